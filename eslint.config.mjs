@@ -1,0 +1,73 @@
+import next from 'eslint-config-next/core-web-vitals'
+import nextTypeScript from 'eslint-config-next/typescript'
+
+/** What each folder of lib/ may import, besides itself and core. docs/architecture.md says why. */
+const layers = {
+  core: [],
+  protocol: [],
+  workflow: [],
+  llm: [],
+  tools: ['llm'],
+  rag: ['llm', 'tools'],
+  agent: ['workflow', 'llm', 'tools'],
+  runs: ['workflow'],
+  compiler: ['llm', 'protocol'],
+  chat: ['protocol', 'runs', 'agent', 'rag', 'workflow', 'llm', 'tools'],
+  http: ['chat', 'protocol', 'compiler'],
+  server: ['http', 'chat', 'protocol', 'compiler', 'runs', 'rag', 'llm'],
+}
+
+const layerRules = Object.entries(layers).map(([layer, allowed]) => {
+  const forbidden = [...Object.keys(layers), 'cli'].filter(
+    (other) => other !== layer && other !== 'core' && !allowed.includes(other),
+  )
+  const patterns = [
+    {
+      regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
+      message: `lib/${layer} may import only ${['core', ...allowed].join(', ')}.`,
+    },
+    { regex: '^flowhost(/|$)', message: 'Inside lib/, import by relative path.' },
+  ]
+  if (layer !== 'server') {
+    patterns.push({ regex: '^next(/|$)', message: 'Only lib/server imports Next.' })
+  }
+  return {
+    files: [`lib/${layer}/**`],
+    ignores: ['**/*.test.ts', '**/*.test-d.ts', '**/fixtures/**'],
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  }
+})
+
+const config = [
+  { ignores: ['dist/', '**/.next*/', 'next/', '.cache/', 'test-results/', 'playwright-report/'] },
+  ...next,
+  ...nextTypeScript,
+  {
+    rules: {
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { ignoreRestSiblings: true, argsIgnorePattern: '^_' },
+      ],
+      // Images come from workflows and uploads, at sizes that Next's optimizer cannot know.
+      '@next/next/no-img-element': 'off',
+    },
+  },
+  {
+    files: ['lib/**/*.ts', 'workflows/**/*.ts'],
+    ignores: ['**/*.test.ts', '**/*.test-d.ts', '**/fixtures/**'],
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
+  },
+  ...layerRules,
+  {
+    files: ['workflows/**'],
+    ignores: ['**/*.test.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '(^|/)lib/', message: 'Ready workflows use the public API only.' }] },
+      ],
+    },
+  },
+]
+
+export default config

@@ -1,0 +1,24 @@
+// A developer's own keys and databases must never be reached by a test. The service tests find
+// theirs under TEST_ names instead.
+for (const name of ['QDRANT_URL', 'QDRANT_API_KEY']) {
+  if (process.env[name]) process.env[`TEST_${name}`] ??= process.env[name]
+}
+
+for (const name of [
+  'OPENAI_API_KEY',
+  'OPENAI_BASE_URL',
+  'MODEL',
+  'EMBEDDING_MODEL',
+  'QDRANT_URL',
+  'QDRANT_API_KEY',
+  'QDRANT_COLLECTION',
+  'DATABASE_URL',
+  'FLOWHOST_API_KEY',
+  'LLAMA_CLOUD_API_KEY',
+  'PORT',
+  'HOST',
+]) {
+  delete process.env[name]
+}
+
+process.env.LOG_LEVEL ??= 'silent'

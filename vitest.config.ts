@@ -1,0 +1,33 @@
+import { fileURLToPath } from 'node:url'
+import { defineConfig } from 'vitest/config'
+
+const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
+
+/** `*.service.test.ts` needs a real server or model, which `.ci/run` provides. */
+const serviceTests = '**/*.service.test.ts'
+const folders = '{app,components,lib,test,workflows}'
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^flowhost$/, replacement: fromRoot('lib/index.ts') },
+      { find: /^flowhost\/workflow$/, replacement: fromRoot('lib/workflow/index.ts') },
+      { find: /^flowhost\/workflows$/, replacement: fromRoot('workflows/index.ts') },
+      { find: /^flowhost\/ui$/, replacement: fromRoot('lib/ui/index.ts') },
+      { find: /^@\//, replacement: fromRoot('./') },
+    ],
+  },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000, interval: 25 } },
+    setupFiles: ['test/clean-environment.ts'],
+    projects: [
+      {
+        extends: true,
+        test: { name: 'unit', include: [`${folders}/**/*.test.{ts,tsx}`], exclude: [serviceTests] },
+      },
+      { extends: true, test: { name: 'services', include: [`${folders}/${serviceTests}`] } },
+    ],
+  },
+})
