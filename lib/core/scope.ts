@@ -1,0 +1,41 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
+import { globalSlot } from './global-slot.ts'
+import type { SpanRecord } from './span.ts'
+
+/** What tools, models and retrievers learn about the run that called them, without arguments. */
+export interface Scope {
+  /** Aborts when the run is cancelled, or when it or the current step times out. */
+  signal?: AbortSignal
+  /** Stays the same when a run is recovered or resumed. */
+  runId?: string
+  /** The files uploaded to the current chat. Retrieval may see these uploads and no others. */
+  uploadIds?: readonly string[]
+  /** Receives each finished model call, tool call and retrieval. */
+  onSpan?: (span: SpanRecord) => void
+  /** The engine's context for the current step. Only the engine knows its shape. */
+  step?: unknown
+}
+
+const storage = globalSlot('scope', () => new AsyncLocalStorage<Scope>())
+const outside: Scope = Object.freeze({})
+
+export function currentScope(): Scope {
+  return storage.getStore() ?? outside
+}
+
+/** Runs `action` in the current scope with `changes` applied. */
+export function withScope<T>(changes: Scope, action: () => T): T {
+  return storage.run({ ...currentScope(), ...changes }, action)
+}
+
+/** Runs `action` in exactly `scope`, inheriting nothing: for work that outlives its caller. */
+export function inScope<T>(scope: Scope, action: () => T): T {
+  return storage.run(scope, action)
+}
+
+/** A signal that aborts with the current run, or with `signal`. */
+export function scopedSignal(signal?: AbortSignal): AbortSignal | undefined {
+  const ambient = currentScope().signal
+  if (!ambient || !signal || ambient === signal) return signal ?? ambient
+  return AbortSignal.any([ambient, signal])
+}

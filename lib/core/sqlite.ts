@@ -1,0 +1,89 @@
+import { mkdirSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import type Libsql from 'libsql'
+import { packageRoot } from './package-root.ts'
+
+export type SqlValue = string | number | boolean | Uint8Array | null | undefined
+
+/**
+ * The one way to libsql. The driver aborts the whole process on a boolean, or on a Buffer given
+ * as the argument list, so values always go in an array and are converted first.
+ */
+export class Sqlite {
+  readonly #database: Libsql.Database
+  readonly #statements = new Map<string, Libsql.Statement>()
+
+  /** Opens or creates `file`, or a private database for `:memory:`. */
+  constructor(file: string) {
+    if (file !== ':memory:') mkdirSync(dirname(file), { recursive: true })
+    // Loaded on use and at run time: a native module must stay out of Next's bundle.
+    const load = createRequire(join(/* turbopackIgnore: true */ packageRoot, 'package.json'))
+    const Database: typeof Libsql = load('libsql')
+    this.#database = new Database(file)
+    this.exec('PRAGMA busy_timeout = 5000')
+  }
+
+  /** Call it after checking the file's version, since it writes to the file. */
+  useWriteAheadLog(): void {
+    this.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
+  }
+
+  /** Runs statements that take no values. */
+  exec(sql: string): void {
+    this.#database.exec(sql)
+  }
+
+  /** Runs one statement and returns the number of rows that it changed. */
+  run(sql: string, values: readonly SqlValue[] = []): number {
+    return this.#prepare(sql).run(values.map(bindable)).changes
+  }
+
+  all<Row>(sql: string, values: readonly SqlValue[] = []): Row[] {
+    return this.#prepare(sql).all(values.map(bindable)) as Row[]
+  }
+
+  get<Row>(sql: string, values: readonly SqlValue[] = []): Row | undefined {
+    return this.all<Row>(sql, values)[0]
+  }
+
+  transaction<T>(action: () => T): T {
+    this.exec('BEGIN IMMEDIATE')
+    try {
+      const result = action()
+      this.exec('COMMIT')
+      return result
+    } catch (error) {
+      this.rollBack()
+      throw error
+    }
+  }
+
+  /** Some errors, a full disk among them, have already ended the transaction. */
+  rollBack(): void {
+    if (this.#database.inTransaction) this.exec('ROLLBACK')
+  }
+
+  close(): void {
+    this.#statements.clear()
+    this.#database.close()
+  }
+
+  #prepare(sql: string): Libsql.Statement {
+    let statement = this.#statements.get(sql)
+    if (!statement) {
+      statement = this.#database.prepare(sql)
+      this.#statements.set(sql, statement)
+    }
+    return statement
+  }
+}
+
+function bindable(value: SqlValue): string | number | Buffer | null {
+  if (value === undefined || value === null) return null
+  if (typeof value === 'boolean') return Number(value)
+  if (typeof value === 'string') return value.toWellFormed()
+  if (typeof value === 'number' && Number.isFinite(value)) return value
+  if (value instanceof Uint8Array) return Buffer.from(value.buffer, value.byteOffset, value.length)
+  throw new TypeError(`SQLite cannot store the value ${String(value)}.`)
+}

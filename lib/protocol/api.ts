@@ -1,0 +1,137 @@
+import { z } from 'zod'
+import { uiMessageSchema } from './message.ts'
+import { artifactSchema } from './parts.ts'
+
+export const refusalSchema = z.object({
+  error: z.object({ code: z.string(), message: z.string() }),
+})
+
+/** `GET /api/config` */
+export const pageConfigSchema = z.object({
+  title: z.string(),
+  /** The first is the default. */
+  workflows: z.array(
+    z.object({
+      name: z.string(),
+      title: z.string(),
+      description: z.string().optional(),
+      starterQuestions: z.array(z.string()),
+    }),
+  ),
+  /** The default chat model, or null when none is set. */
+  model: z.string().nullable(),
+  uploads: z.object({ enabled: z.boolean(), maxBytes: z.number() }),
+  devMode: z.boolean(),
+  indexSelector: z.boolean(),
+  /** Files of `data/` done so far, while they are being indexed. */
+  indexing: z.object({ done: z.number(), total: z.number() }).nullable(),
+})
+
+/** `POST /api/session` trades the API key for a cookie, since links and images send no header. */
+export const sessionRequestSchema = z.object({ key: z.string() })
+
+export const chatSummarySchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  workflow: z.string(),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+})
+
+/** `GET /api/chats?q=&cursor=&limit=`, most recently used first. */
+export const chatListSchema = z.object({
+  chats: z.array(chatSummarySchema),
+  nextCursor: z.string().nullable(),
+})
+
+/** `GET` and `PATCH /api/chats/:id` */
+export const chatSchema = chatSummarySchema.extend({
+  /** While `running`, the unfinished answer is not in `messages`: follow the chat's stream. */
+  status: z.enum(['idle', 'running', 'waiting']),
+  /** The selected branch, from its first message to its last. */
+  messages: z.array(uiMessageSchema),
+})
+
+export const chatChangeSchema = z
+  .object({
+    title: z.string().trim().min(1).max(200).optional(),
+    /** Selects the newest branch that passes through this message. */
+    branch: z.string().optional(),
+  })
+  .refine((change) => change.title !== undefined || change.branch !== undefined, {
+    error: 'Give a "title" or a "branch"',
+  })
+
+/** `POST /api/chats/:id/artifacts` stores a person's edit as the next version of an artifact. */
+export const artifactEditRequestSchema = z.object({ artifact: artifactSchema })
+
+/** The edit now is the last part of the message `messageId`. Its `id` starts with `edit-`. */
+export const artifactEditSchema = z.object({
+  messageId: z.string(),
+  part: z.object({ type: z.literal('data-artifact'), id: z.string(), data: artifactSchema }),
+})
+
+/** `POST /api/files`. Attach it as the part `{ type: 'file', url, mediaType, filename }`. */
+export const uploadSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  size: z.number(),
+  type: z.string(),
+  url: z.string(),
+  /** Why the file, which was kept, cannot be searched. */
+  warning: z.object({ code: z.string(), message: z.string() }).optional(),
+})
+
+const usageSchema = z.object({ inputTokens: z.number(), outputTokens: z.number() })
+
+export const traceEntrySchema = z.object({
+  kind: z.enum(['run', 'step', 'model', 'embedding', 'tool', 'retrieval']),
+  name: z.string(),
+  startedAt: z.number(),
+  durationMs: z.number(),
+  status: z.enum(['success', 'error', 'cancelled']),
+  error: z.string().optional(),
+  usage: usageSchema.optional(),
+  /** Dev mode only. */
+  input: z.unknown().optional(),
+  output: z.unknown().optional(),
+})
+
+/** Steps and events, with what a run went through marked as `taken`. */
+export const graphSchema = z.object({
+  nodes: z.array(
+    z.object({
+      id: z.string(),
+      kind: z.enum(['step', 'event']),
+      label: z.string(),
+      taken: z.boolean(),
+    }),
+  ),
+  edges: z.array(z.object({ from: z.string(), to: z.string(), taken: z.boolean() })),
+})
+
+/** `GET /api/runs/:id` */
+export const runSchema = z.object({
+  id: z.string(),
+  chatId: z.string(),
+  workflow: z.string(),
+  status: z.enum(['running', 'waiting', 'completed', 'cancelled', 'failed']),
+  error: z.string().optional(),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+  usage: usageSchema,
+  trace: z.array(traceEntrySchema),
+  /** Dev mode only. */
+  graph: graphSchema.optional(),
+})
+
+export type Refusal = z.infer<typeof refusalSchema>
+export type PageConfig = z.infer<typeof pageConfigSchema>
+export type ChatSummary = z.infer<typeof chatSummarySchema>
+export type ChatList = z.infer<typeof chatListSchema>
+export type Chat = z.infer<typeof chatSchema>
+export type ArtifactEdit = z.infer<typeof artifactEditSchema>
+export type Upload = z.infer<typeof uploadSchema>
+export type TraceEntry = z.infer<typeof traceEntrySchema>
+export type Graph = z.infer<typeof graphSchema>
+export type RunReport = z.infer<typeof runSchema>

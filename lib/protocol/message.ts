@@ -1,0 +1,56 @@
+import { z } from 'zod'
+
+/** Parts of any type pass through, as the AI SDK adds new ones from version to version. */
+export const messagePartSchema = z
+  .looseObject({ type: z.string() })
+  .refine((part) => part.type !== 'text' || typeof part.text === 'string', {
+    error: 'A text part needs a "text" string',
+  })
+
+export const answerStatusSchema = z.enum(['completed', 'waiting', 'cancelled', 'failed'])
+
+/** What the server knows about a stored message. */
+export const messageMetadataSchema = z.looseObject({
+  /** Milliseconds since the epoch. */
+  createdAt: z.number().optional(),
+  /** The ids of this message and its alternatives, oldest first. Absent when it has none. */
+  branches: z.array(z.string()).optional(),
+  /** The rest is on answers only. */
+  runId: z.string().optional(),
+  status: answerStatusSchema.optional(),
+  error: z.string().optional(),
+})
+
+export const uiMessageSchema = z.object({
+  id: z.string(),
+  role: z.enum(['system', 'user', 'assistant']),
+  parts: z.array(messagePartSchema),
+  metadata: messageMetadataSchema.optional(),
+})
+
+export interface TextPart {
+  type: 'text'
+  text: string
+  state?: 'streaming' | 'done'
+}
+
+export interface DataPart<Type extends `data-${string}` = `data-${string}`, Data = unknown> {
+  type: Type
+  /** A later part with the same type and id replaces this one in place. */
+  id?: string
+  data: Data
+}
+
+export type MessagePart = z.infer<typeof messagePartSchema>
+export type MessageMetadata = z.infer<typeof messageMetadataSchema>
+export type AnswerStatus = z.infer<typeof answerStatusSchema>
+/** A message in the shape that the AI SDK's `useChat` keeps. */
+export type UIMessage = z.infer<typeof uiMessageSchema>
+
+export function isTextPart<Part extends { type: string }>(part: Part): part is Part & TextPart {
+  return part.type === 'text'
+}
+
+export function isDataPart<Part extends { type: string }>(part: Part): part is Part & DataPart {
+  return part.type.startsWith('data-')
+}

@@ -1,0 +1,60 @@
+import type { Json, JsonObject } from '../core/json.ts'
+
+/** Everything needed to continue a run, as plain JSON. */
+export type Snapshot = JsonObject & { version: number }
+
+/** A question that a run has put to a person. */
+export interface Question {
+  /** Unique in its run, and the same after a resume. */
+  id: string
+  /** The part to show: the data of the `humanInputEvent`, without its `response`. */
+  part: { type: string; id?: string; data: unknown }
+}
+
+/** What `once` knows about a key. A `started` record with no successor was interrupted. */
+export type OnceRecord = { status: 'started' } | { status: 'done'; value: Json }
+
+/**
+ * Keeps a run durable. The engine awaits each promise before it goes on, and fails the run with
+ * the error of one that rejects.
+ */
+export interface RunHost {
+  /**
+   * Called synchronously, in order, with each event that `run.events` would yield, except
+   * questions. `attempt` numbers the handler call that sent it; it is 0 outside any handler.
+   * A hosted run keeps no backlog for `run.events`.
+   */
+  onEvent(event: { readonly data: unknown }, attempt: number): void
+  /** The attempt failed and its step will run again, so what it sent is void. */
+  onRetry(attempt: number): void
+  /**
+   * No handler is running and more steps are ready. `take` throws `not_storable` when the run
+   * holds a value that JSON cannot. Not called before the first step or after a stop event.
+   */
+  checkpoint(take: () => Snapshot): void | Promise<void>
+  /** Stores a record of `once` at once, without waiting for the next checkpoint. */
+  remember(key: string, record: OnceRecord): Promise<void>
+  /** Returns what `remember` stored for this run, in this process or an earlier one. */
+  recall(key: string): OnceRecord | undefined
+  /**
+   * Nothing can go on until a person answers. The engine then drops its timers and listeners,
+   * and `run.result` never settles: the host continues the run with `workflow.resume`.
+   */
+  pause(snapshot: Snapshot, questions: Question[]): void
+}
+
+export interface RunOptions {
+  signal?: AbortSignal
+  /** Milliseconds of work left for the run. The workflow's own timeout applies too. */
+  timeout?: number
+  /** The most step invocations in the whole run, counted across resumes. */
+  maxSteps?: number
+  /** Keep each step's input and output in the trace. */
+  tracePayloads?: boolean
+  host?: RunHost
+}
+
+export interface ResumeOptions extends RunOptions {
+  /** Answers to open questions, by question id. */
+  answers?: Record<string, Json>
+}
