@@ -1,0 +1,29 @@
+'use client'
+
+import { Progress as Primitive } from 'radix-ui'
+import type { ComponentProps } from 'react'
+import { cn } from '@/lib/utils'
+
+export function Progress({
+  className,
+  value,
+  max = 100,
+  ...props
+}: ComponentProps<typeof Primitive.Root>) {
+  const bounded = typeof value === 'number' ? Math.min(Math.max(value, 0), max) : null
+  return (
+    <Primitive.Root
+      data-slot="progress"
+      value={bounded}
+      max={max}
+      className={cn('bg-primary/15 h-2 w-full overflow-hidden rounded-full', className)}
+      {...props}
+    >
+      <Primitive.Indicator
+        data-slot="progress-indicator"
+        className="bg-primary h-full rounded-full transition-[width]"
+        style={{ width: `${((bounded ?? 0) / max) * 100 || 0}%` }}
+      />
+    </Primitive.Root>
+  )
+}

@@ -1,0 +1,12 @@
+import type { ComponentProps } from 'react'
+import { cn } from '@/lib/utils'
+
+export function Skeleton({ className, ...props }: ComponentProps<'div'>) {
+  return (
+    <div
+      data-slot="skeleton"
+      className={cn('bg-muted rounded-md motion-safe:animate-pulse', className)}
+      {...props}
+    />
+  )
+}
