@@ -1,0 +1,104 @@
+import * as React from 'react'
+import * as ReactDOM from 'react-dom'
+import * as ReactDOMClient from 'react-dom/client'
+import * as jsxRuntime from 'react/jsx-runtime'
+import { messageOf } from '../../../lib/core/error.ts'
+import {
+  type CompiledComponent,
+  type PageModule,
+  scopeAttribute,
+  scopeSelector,
+} from '../../../lib/protocol/components.ts'
+import { pageUiSlot } from '../../../lib/ui/chat-ui.ts'
+import { cn } from '../../../lib/utils.ts'
+import { MessageIdContext, pageUi } from './page-ui.ts'
+import type { LoadedComponent, ViewProps } from './registry.ts'
+
+interface Module {
+  exports: { default?: React.ComponentType<{ events: unknown[] }> }
+}
+
+type ModuleScript = HTMLScriptElement & {
+  define?(require: (name: string) => unknown, module: Module): void
+}
+
+pageUiSlot().current = pageUi
+
+// A component's zod would otherwise try `eval`, which the page's policy reports as a violation.
+const globals = globalThis as { __zod_globalConfig?: { jitless?: boolean } }
+;(globals.__zod_globalConfig ??= {}).jitless = true
+
+/** Runs a compiled component's module and adds its styles to the page. */
+export function evaluate(compiled: CompiledComponent): LoadedComponent {
+  const { filename, hash } = compiled
+  try {
+    if ('error' in compiled) throw new Error(compiled.error)
+    const { code, css, scope } = compiled
+    const Component = run(code, filename, modulesFor(scope)).default
+    if (!Component) throw new Error('The default export must be a React component.')
+
+    const View = ({ events, messageId }: ViewProps) => (
+      <MessageIdContext value={messageId}>
+        <div {...{ [scopeAttribute]: scope }} className="min-w-0 grow empty:hidden">
+          <Component events={events} />
+        </div>
+      </MessageIdContext>
+    )
+    return { filename, hash, View, removeStyles: addStyles(css) }
+  } catch (error) {
+    console.error(`Error in ${filename}:`, error)
+    return { filename, hash, error: messageOf(error) }
+  }
+}
+
+/** A script with the page's nonce runs as it is inserted, and needs no `unsafe-eval`. */
+function run(code: string, filename: string, modules: Record<string, unknown>): Module['exports'] {
+  const script: ModuleScript = document.createElement('script')
+  script.nonce = document.querySelector<HTMLScriptElement>('script[nonce]')?.nonce ?? ''
+  script.text = `document.currentScript.define = function (require, module) {${code}
+}
+//# sourceURL=components/${encodeURIComponent(filename)}`
+  document.head.append(script)
+  script.remove()
+  if (!script.define) throw new Error('The browser refused to run it. Its console says why.')
+
+  const loaded: Module = { exports: {} }
+  script.define((name) => {
+    if (Object.hasOwn(modules, name)) return modules[name]
+    throw new Error(`"${name}" is not available in the browser.`)
+  }, loaded)
+  return loaded.exports
+}
+
+function modulesFor(scope: string): Record<PageModule, unknown> {
+  return {
+    react: React,
+    'react/jsx-runtime': jsxRuntime,
+    'react-dom': { ...ReactDOM, createPortal: scopedPortal(scope) },
+    'react-dom/client': ReactDOMClient,
+    '@/lib/utils': { cn },
+  }
+}
+
+/** Dialogs and menus leave their component's element, and take its scope along. */
+function scopedPortal(scope: string): typeof ReactDOM.createPortal {
+  return (children, container, key) => {
+    const leaves = container instanceof Element && !container.closest(scopeSelector(scope))
+    const scoped = (
+      <div {...{ [scopeAttribute]: scope }} className="contents">
+        {children}
+      </div>
+    )
+    return ReactDOM.createPortal(leaves ? scoped : children, container, key)
+  }
+}
+
+/** An adopted sheet comes after all of the page's own, even those that load later. */
+function addStyles(css: string): () => void {
+  const sheet = new CSSStyleSheet()
+  sheet.replaceSync(css)
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet]
+  return () => {
+    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((each) => each !== sheet)
+  }
+}

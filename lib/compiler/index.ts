@@ -1,0 +1,1 @@
+export { generateEventComponent, type GenerateComponentOptions } from './generate-component.ts'
