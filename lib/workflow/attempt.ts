@@ -1,0 +1,193 @@
+import { FlowhostError } from '../core/error.ts'
+import { inScope } from '../core/scope.ts'
+import { StepContext } from './context.ts'
+import { isEvent, typeOf, type WorkflowEvent, type WorkflowEventData } from './event.ts'
+import { LogWindow, type Position } from './event-log.ts'
+import type { EventStream, Failure } from './event-stream.ts'
+import { createController, type Execution } from './execution.ts'
+import type { Job } from './reducer.ts'
+import { retryDelay, type Step } from './step.ts'
+import { StepSpan } from './step-span.ts'
+import { startTimer } from './timers.ts'
+
+type Collected = Map<WorkflowEventData, WorkflowEventData[] | undefined>
+
+/** One call of a handler. What it sends counts only until it fails or is cut off. */
+export class Attempt {
+  readonly run: Execution
+  readonly job: Job
+  readonly step: Step
+  readonly id: number
+  readonly signal: AbortSignal
+  readonly #number: number
+  readonly #start: Position
+  readonly #span: StepSpan
+  readonly #controller?: AbortController
+  #status: 'running' | 'done' | 'void' = 'running'
+  /** While a retry is possible, events that would start steps wait here, lest they be doubled. */
+  #held?: [event: WorkflowEventData, to?: number][]
+  /** Shared by all attempts of a job, so that a retry does not collect its event again. */
+  #collected?: Collected
+  #context?: StepContext
+  #window?: LogWindow
+  #timer?: NodeJS.Timeout
+
+  constructor(run: Execution, job: Job, previous?: Attempt) {
+    this.run = run
+    this.job = job
+    this.step = run.blueprint.step(job.step)
+    this.id = ++run.attemptCount
+    this.#number = previous ? previous.#number + 1 : 1
+    this.#start = run.log.tail
+    const { retry, timeout } = this.step
+    if (retry) this.#collected = previous ? previous.#collected : new Map()
+    if (retry && this.#number < retry.attempts) this.#held = []
+    if (retry || timeout) this.#controller = createController()
+    this.signal = this.#controller?.signal ?? run.signal
+    this.#span = new StepSpan(run, job, this.#number)
+  }
+
+  get context(): StepContext {
+    return (this.#context ??= new StepContext(this))
+  }
+
+  get stream(): EventStream {
+    this.#window ??= new LogWindow(this.run.log, this.#start, {
+      consuming: true,
+      quiet: true,
+      onRead: () => this.#release(),
+      onWait: () => this.run.scheduler.wake(),
+    })
+    return this.#window.stream
+  }
+
+  /** Whether the handler waits for an event on the stream. */
+  get isBlocked(): boolean {
+    return this.#window?.isWaiting ?? false
+  }
+
+  endSatisfiedReads(): boolean {
+    return this.#window?.endSatisfiedReads() ?? false
+  }
+
+  start(): void {
+    const { run, step, job } = this
+    run.attempts.add(this)
+    if (step.timeout) this.#timer = startTimer(step.timeout, () => this.#timeOut())
+    const scope = { ...run.scope, signal: this.signal, step: this }
+    let output: unknown
+    try {
+      output = this.#span.run(() => inScope(scope, () => step.handler(...job.events)))
+    } catch (error) {
+      return this.#fail(error)
+    }
+    if (!isThenable(output)) return this.#succeed(output)
+    output.then(
+      (value) => this.#succeed(value),
+      (error) => this.#fail(error),
+    )
+  }
+
+  send(event: WorkflowEventData, stepName?: string): void {
+    if (this.#status === 'void') return
+    const type = this.run.check(event)
+    const to = stepName === undefined ? undefined : this.run.findReceiver(stepName, type)
+    this.#forward(event, type, to)
+  }
+
+  show(event: WorkflowEventData): void {
+    if (this.#status === 'void') return
+    const type = this.run.check(event)
+    if (type.traits.asks) return this.#forward(event, type)
+    this.#span.noteSent(event)
+    this.run.publish(event, type, this)
+  }
+
+  collect(
+    event: WorkflowEventData,
+    wanted: readonly WorkflowEvent[],
+  ): WorkflowEventData[] | undefined {
+    if (this.#status === 'void') return undefined
+    if (this.#number > 1 && this.#collected?.has(event)) return this.#collected.get(event)
+    const [command] = this.run.apply({ kind: 'collect', step: this.job.step, event, wanted })
+    const events = command?.kind === 'collected' ? command.events : undefined
+    this.#collected?.set(event, events)
+    return events
+  }
+
+  /** The run is over while this handler still runs. With no `failure`, it sent the stop event. */
+  cutOff(failure?: Failure): void {
+    this.#close('void')
+    this.#span.end(failure, 'cancelled')
+    if (!failure) return
+    this.#window?.close(failure)
+    this.#controller?.abort(failure.error)
+  }
+
+  #forward(event: WorkflowEventData, type: WorkflowEvent, to?: number): void {
+    this.#span.noteSent(event)
+    if (this.#held && this.run.steers(type)) this.#held.push([event, to])
+    else this.run.dispatch(event, type, this, to)
+  }
+
+  #release(): void {
+    const held = this.#held
+    this.#held = undefined
+    if (!held || this.#status === 'void') return
+    for (const [event, to] of held) this.run.dispatch(event, typeOf(event), this, to)
+  }
+
+  #succeed(output: unknown): void {
+    if (this.#status !== 'running') return
+    const { run } = this
+    const values = output === undefined || output === null ? [] : toList(output)
+    const events = values.filter(isEvent)
+    if (events.length < values.length) run.strayReturns.add(this.step.name)
+    try {
+      for (const event of events) run.check(event)
+    } catch (error) {
+      return this.#fail(error)
+    }
+
+    this.#close('done')
+    for (const event of events) this.#span.noteSent(event)
+    this.#span.end()
+    this.#release()
+    for (const event of events) run.dispatch(event, typeOf(event), this)
+    run.scheduler.finish(this.job)
+  }
+
+  #timeOut(): void {
+    const { name, timeout } = this.step
+    const message = `The step "${name}" timed out after ${timeout} ms.`
+    const error = new FlowhostError('step_timeout', message)
+    this.#window?.close({ error })
+    this.#fail(error)
+  }
+
+  #fail(error: unknown): void {
+    if (this.#status !== 'running') return
+    const { run, job, step } = this
+    this.#close('void')
+    this.#span.end({ error })
+    this.#window?.close()
+    this.#controller?.abort(error)
+    if (!step.retry || this.#number >= step.retry.attempts) return run.fail(error)
+    run.tellHost((host) => host.onRetry(this.id))
+    run.after(retryDelay(step.retry, this.#number), () => new Attempt(run, job, this).start())
+  }
+
+  #close(status: 'done' | 'void'): void {
+    this.#status = status
+    this.run.attempts.delete(this)
+    if (this.#timer) clearTimeout(this.#timer)
+  }
+}
+
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then === 'function'
+}
+
+function toList(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [value]
+}

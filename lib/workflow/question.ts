@@ -1,0 +1,89 @@
+import { FlowhostError, isFlowhostError, messageOf } from '../core/error.ts'
+import { isRecord } from '../core/json.ts'
+import {
+  defineEvent,
+  type EventOptions,
+  isEventType,
+  parseWith,
+  type Schema,
+  type WorkflowEvent,
+  type WorkflowEventData,
+} from './event.ts'
+import type { Question } from './host.ts'
+
+/** The payload of a question. `T` is what its part shows, or else the whole payload. */
+export type HumanInput<T = unknown> = [T] extends [{ type: string; response: WorkflowEvent }]
+  ? T
+  : { type: string; id?: string; data: T; response: WorkflowEvent }
+
+/** The payload of an answer. `T` is what the person sent, or else the whole payload. */
+export type HumanResponse<T = unknown> = [T] extends [{ type: `${string}human_response` }]
+  ? T
+  : { type: 'data-human_response'; data: T }
+
+export interface HumanResponseOptions<T> extends Pick<EventOptions, 'name' | 'debugLabel'> {
+  /** Parses the answer. One that does not fit is refused, and the question stays open. */
+  schema?: Schema<T>
+  /** Throw to refuse the answer. `asked` is the `data` of the question. */
+  check?(answer: T, asked: unknown): void | Promise<void>
+}
+
+export interface OpenQuestion extends Question {
+  response: WorkflowEvent
+}
+
+/** Makes a type of event that puts a question to a person. The reply arrives as its `response`. */
+export function humanInputEvent<T = unknown>(
+  options: Pick<EventOptions, 'name' | 'debugLabel'> = {},
+): WorkflowEvent<HumanInput<T>> {
+  return defineEvent({ ...options, asks: true })
+}
+
+/** Makes a type of event that carries a person's answer. */
+export function humanResponseEvent<T = unknown>({
+  schema,
+  check,
+  ...options
+}: HumanResponseOptions<T> = {}): WorkflowEvent<HumanResponse<T>> {
+  async function readAnswer(answer: unknown, asked: unknown): Promise<T> {
+    const parsed = schema
+      ? parseWith(schema, answer, 'invalid_answer', 'The answer')
+      : (answer as T)
+    await check?.(parsed, asked)
+    return parsed
+  }
+  return defineEvent({ ...options, readAnswer })
+}
+
+/** Splits the payload of a question into the part to show and the type of its answer. */
+export function readQuestion(payload: unknown): Omit<OpenQuestion, 'id'> {
+  if (!isRecord(payload) || typeof payload.type !== 'string' || !isEventType(payload.response)) {
+    throw new FlowhostError(
+      'invalid_event',
+      'A question needs { type, data, response }, where response comes from humanResponseEvent().',
+    )
+  }
+  const { type, id, data, response } = payload
+  return { part: typeof id === 'string' ? { type, id, data } : { type, data }, response }
+}
+
+export function findQuestion(questions: readonly OpenQuestion[], id: string): OpenQuestion {
+  const question = questions.find((open) => open.id === id)
+  if (question) return question
+  throw new FlowhostError('invalid_answer', `The run has no open question with the id "${id}".`)
+}
+
+/** Checks an answer and wraps it in the event that its question waits for. */
+export async function toResponse(
+  { response, part }: OpenQuestion,
+  answer: unknown,
+): Promise<WorkflowEventData> {
+  const { readAnswer } = response.traits
+  try {
+    const data = readAnswer ? await readAnswer(answer, part.data) : answer
+    return response.with({ type: 'data-human_response', data })
+  } catch (error) {
+    if (isFlowhostError(error, 'invalid_answer')) throw error
+    throw new FlowhostError('invalid_answer', messageOf(error), { cause: error })
+  }
+}
