@@ -11,7 +11,7 @@ export function AccordionItem({ className, ...props }: ComponentProps<typeof Pri
   return (
     <Primitive.Item
       data-slot="accordion-item"
-      className={cn('border-border border-b last:border-b-0', className)}
+      className={cn('border-b border-border last:border-b-0', className)}
       {...props}
     />
   )
@@ -27,13 +27,13 @@ export function AccordionTrigger({
       <Primitive.Trigger
         data-slot="accordion-trigger"
         className={cn(
-          'focus-visible:outline-ring flex min-w-0 flex-1 cursor-pointer items-start justify-between gap-3 rounded-md py-3 text-start text-sm font-medium focus-visible:outline-2 focus-visible:outline-offset-2 disabled:cursor-not-allowed disabled:opacity-50 [&[data-state=open]>svg:last-child]:rotate-180',
+          'flex min-w-0 flex-1 cursor-pointer items-start justify-between gap-3 rounded-md py-3 text-start text-sm font-medium focus-visible:outline-2 focus-visible:outline-offset-2 focus-visible:outline-ring disabled:cursor-not-allowed disabled:opacity-50 [&[data-state=open]>svg:last-child]:rotate-180',
           className,
         )}
         {...props}
       >
         {children}
-        <ChevronDown className="text-muted-foreground mt-0.5 size-4 shrink-0 transition-transform" />
+        <ChevronDown className="mt-0.5 size-4 shrink-0 text-muted-foreground transition-transform" />
       </Primitive.Trigger>
     </Primitive.Header>
   )

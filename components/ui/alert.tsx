@@ -38,7 +38,7 @@ export function AlertDescription({ className, ...props }: ComponentProps<'div'>)
   return (
     <div
       data-slot="alert-description"
-      className={cn('text-muted-foreground min-w-0', className)}
+      className={cn('min-w-0 text-muted-foreground', className)}
       {...props}
     />
   )

@@ -29,7 +29,7 @@ export function AvatarFallback({ className, ...props }: ComponentProps<typeof Pr
     <Primitive.Fallback
       data-slot="avatar-fallback"
       className={cn(
-        'bg-muted flex size-full items-center justify-center text-xs font-medium',
+        'flex size-full items-center justify-center bg-muted text-xs font-medium',
         className,
       )}
       {...props}

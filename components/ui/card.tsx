@@ -6,7 +6,7 @@ export function Card({ className, ...props }: ComponentProps<'div'>) {
     <div
       data-slot="card"
       className={cn(
-        'border-border bg-card text-card-foreground flex flex-col gap-4 rounded-xl border py-4',
+        'flex flex-col gap-4 rounded-xl border border-border bg-card py-4 text-card-foreground',
         className,
       )}
       {...props}
@@ -41,7 +41,7 @@ export function CardDescription({ className, ...props }: ComponentProps<'div'>) 
   return (
     <div
       data-slot="card-description"
-      className={cn('text-muted-foreground text-sm', className)}
+      className={cn('text-sm text-muted-foreground', className)}
       {...props}
     />
   )

@@ -10,7 +10,7 @@ export function Checkbox({ className, ...props }: ComponentProps<typeof Primitiv
     <Primitive.Root
       data-slot="checkbox"
       className={cn(
-        'peer group/checkbox border-muted-foreground not-data-[state=unchecked]:border-primary not-data-[state=unchecked]:bg-primary text-primary-foreground focus-visible:outline-ring size-4 shrink-0 cursor-pointer rounded-[4px] border focus-visible:outline-2 focus-visible:outline-offset-2 disabled:cursor-not-allowed disabled:opacity-50',
+        'peer group/checkbox size-4 shrink-0 cursor-pointer rounded-[4px] border border-muted-foreground text-primary-foreground not-data-[state=unchecked]:border-primary not-data-[state=unchecked]:bg-primary focus-visible:outline-2 focus-visible:outline-offset-2 focus-visible:outline-ring disabled:cursor-not-allowed disabled:opacity-50',
         className,
       )}
       {...props}

@@ -36,7 +36,7 @@ export function DialogContent({
       <Primitive.Content
         data-slot="dialog-content"
         className={cn(
-          'border-border bg-background text-foreground fixed top-1/2 left-1/2 z-50 grid max-h-[calc(100dvh-2rem)] w-[calc(100%-2rem)] -translate-1/2 gap-4 overflow-y-auto rounded-2xl border p-6 shadow-xl outline-hidden duration-150 motion-safe:transition-[scale] sm:max-w-lg starting:scale-95',
+          'fixed top-1/2 left-1/2 z-50 grid max-h-[calc(100dvh-2rem)] w-[calc(100%-2rem)] -translate-1/2 gap-4 overflow-y-auto rounded-2xl border border-border bg-background p-6 text-foreground shadow-xl outline-hidden duration-150 motion-safe:transition-[scale] sm:max-w-lg starting:scale-95',
           className,
         )}
         {...props}
@@ -48,7 +48,7 @@ export function DialogContent({
               variant="ghost"
               size="icon-sm"
               aria-label="Close"
-              className="text-muted-foreground absolute end-3 top-3"
+              className="absolute end-3 top-3 text-muted-foreground"
             >
               <X />
             </Button>
@@ -96,7 +96,7 @@ export function DialogDescription({
   return (
     <Primitive.Description
       data-slot="dialog-description"
-      className={cn('text-muted-foreground text-sm', className)}
+      className={cn('text-sm text-muted-foreground', className)}
       {...props}
     />
   )

@@ -104,7 +104,7 @@ export function DropdownMenuLabel({
     <Primitive.Label
       data-slot="dropdown-menu-label"
       className={cn(
-        'text-muted-foreground px-2 py-1.5 text-xs font-medium',
+        'px-2 py-1.5 text-xs font-medium text-muted-foreground',
         inset && 'ps-8',
         className,
       )}
@@ -120,7 +120,7 @@ export function DropdownMenuSeparator({
   return (
     <Primitive.Separator
       data-slot="dropdown-menu-separator"
-      className={cn('bg-border -mx-1 my-1 h-px', className)}
+      className={cn('-mx-1 my-1 h-px bg-border', className)}
       {...props}
     />
   )
@@ -130,7 +130,7 @@ export function DropdownMenuShortcut({ className, ...props }: ComponentProps<'sp
   return (
     <span
       data-slot="dropdown-menu-shortcut"
-      className={cn('text-muted-foreground ms-auto text-xs', className)}
+      className={cn('ms-auto text-xs text-muted-foreground', className)}
       {...props}
     />
   )

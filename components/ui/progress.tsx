@@ -16,12 +16,12 @@ export function Progress({
       data-slot="progress"
       value={bounded}
       max={max}
-      className={cn('bg-primary/15 h-2 w-full overflow-hidden rounded-full', className)}
+      className={cn('h-2 w-full overflow-hidden rounded-full bg-primary/15', className)}
       {...props}
     >
       <Primitive.Indicator
         data-slot="progress-indicator"
-        className="bg-primary h-full rounded-full transition-[width]"
+        className="h-full rounded-full bg-primary transition-[width]"
         style={{ width: `${((bounded ?? 0) / max) * 100 || 0}%` }}
       />
     </Primitive.Root>

@@ -15,12 +15,12 @@ export function RadioGroupItem({ className, ...props }: ComponentProps<typeof Pr
     <Primitive.Item
       data-slot="radio-group-item"
       className={cn(
-        'peer border-muted-foreground data-[state=checked]:border-primary focus-visible:outline-ring grid size-4 shrink-0 cursor-pointer place-content-center rounded-full border focus-visible:outline-2 focus-visible:outline-offset-2 disabled:cursor-not-allowed disabled:opacity-50',
+        'peer grid size-4 shrink-0 cursor-pointer place-content-center rounded-full border border-muted-foreground focus-visible:outline-2 focus-visible:outline-offset-2 focus-visible:outline-ring disabled:cursor-not-allowed disabled:opacity-50 data-[state=checked]:border-primary',
         className,
       )}
       {...props}
     >
-      <Primitive.Indicator className="bg-primary size-2 rounded-full" />
+      <Primitive.Indicator className="size-2 rounded-full bg-primary" />
     </Primitive.Item>
   )
 }

@@ -17,7 +17,7 @@ export function ScrollArea({
     >
       <Primitive.Viewport
         tabIndex={0}
-        className="focus-visible:outline-ring size-full max-h-[inherit] rounded-[inherit] focus-visible:outline-2 focus-visible:-outline-offset-2"
+        className="size-full max-h-[inherit] rounded-[inherit] focus-visible:outline-2 focus-visible:-outline-offset-2 focus-visible:outline-ring"
       >
         {children}
       </Primitive.Viewport>
@@ -37,7 +37,7 @@ export function ScrollBar({ className, ...props }: ComponentProps<typeof Primiti
       )}
       {...props}
     >
-      <Primitive.Thumb className="bg-muted-foreground/40 flex-1 rounded-full" />
+      <Primitive.Thumb className="flex-1 rounded-full bg-muted-foreground/40" />
     </Primitive.Scrollbar>
   )
 }

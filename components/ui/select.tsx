@@ -21,7 +21,7 @@ export function SelectTrigger({
       data-slot="select-trigger"
       className={cn(
         field,
-        'data-placeholder:text-muted-foreground flex w-fit cursor-pointer items-center justify-between gap-2 text-sm whitespace-nowrap [&>span]:truncate',
+        'flex w-fit cursor-pointer items-center justify-between gap-2 text-sm whitespace-nowrap data-placeholder:text-muted-foreground [&>span]:truncate',
         size === 'sm' ? 'h-8' : 'h-9',
         className,
       )}
@@ -29,7 +29,7 @@ export function SelectTrigger({
     >
       {children}
       <Primitive.Icon asChild>
-        <ChevronDown className="text-muted-foreground size-4 shrink-0" />
+        <ChevronDown className="size-4 shrink-0 text-muted-foreground" />
       </Primitive.Icon>
     </Primitive.Trigger>
   )
@@ -81,7 +81,7 @@ export function SelectLabel({ className, ...props }: ComponentProps<typeof Primi
   return (
     <Primitive.Label
       data-slot="select-label"
-      className={cn('text-muted-foreground px-2 py-1.5 text-xs font-medium', className)}
+      className={cn('px-2 py-1.5 text-xs font-medium text-muted-foreground', className)}
       {...props}
     />
   )
@@ -94,7 +94,7 @@ export function SelectSeparator({
   return (
     <Primitive.Separator
       data-slot="select-separator"
-      className={cn('bg-border -mx-1 my-1 h-px', className)}
+      className={cn('-mx-1 my-1 h-px bg-border', className)}
       {...props}
     />
   )

@@ -5,7 +5,7 @@ export function Skeleton({ className, ...props }: ComponentProps<'div'>) {
   return (
     <div
       data-slot="skeleton"
-      className={cn('bg-muted rounded-md motion-safe:animate-pulse', className)}
+      className={cn('rounded-md bg-muted motion-safe:animate-pulse', className)}
       {...props}
     />
   )

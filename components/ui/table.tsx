@@ -31,7 +31,7 @@ export function TableFooter({ className, ...props }: ComponentProps<'tfoot'>) {
   return (
     <tfoot
       data-slot="table-footer"
-      className={cn('border-border bg-muted/50 border-t font-medium', className)}
+      className={cn('border-t border-border bg-muted/50 font-medium', className)}
       {...props}
     />
   )
@@ -41,7 +41,7 @@ export function TableRow({ className, ...props }: ComponentProps<'tr'>) {
   return (
     <tr
       data-slot="table-row"
-      className={cn('border-border data-[state=selected]:bg-muted border-b', className)}
+      className={cn('border-b border-border data-[state=selected]:bg-muted', className)}
       {...props}
     />
   )
@@ -52,7 +52,7 @@ export function TableHead({ className, ...props }: ComponentProps<'th'>) {
     <th
       data-slot="table-head"
       className={cn(
-        'text-muted-foreground h-9 px-2 text-start font-medium whitespace-nowrap',
+        'h-9 px-2 text-start font-medium whitespace-nowrap text-muted-foreground',
         className,
       )}
       {...props}
@@ -68,7 +68,7 @@ export function TableCaption({ className, ...props }: ComponentProps<'caption'>)
   return (
     <caption
       data-slot="table-caption"
-      className={cn('text-muted-foreground mt-3 text-sm', className)}
+      className={cn('mt-3 text-sm text-muted-foreground', className)}
       {...props}
     />
   )

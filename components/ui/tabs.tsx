@@ -14,7 +14,7 @@ export function TabsList({ className, ...props }: ComponentProps<typeof Primitiv
   return (
     <Primitive.List
       data-slot="tabs-list"
-      className={cn('bg-muted inline-flex h-9 w-fit items-center rounded-lg p-0.5', className)}
+      className={cn('inline-flex h-9 w-fit items-center rounded-lg bg-muted p-0.5', className)}
       {...props}
     />
   )
@@ -25,7 +25,7 @@ export function TabsTrigger({ className, ...props }: ComponentProps<typeof Primi
     <Primitive.Trigger
       data-slot="tabs-trigger"
       className={cn(
-        "text-foreground/70 hover:text-foreground data-[state=active]:bg-background data-[state=active]:text-foreground focus-visible:outline-ring inline-flex h-full flex-1 cursor-pointer items-center justify-center gap-1.5 rounded-md px-3 text-sm font-medium whitespace-nowrap transition-colors focus-visible:outline-2 disabled:cursor-not-allowed disabled:opacity-50 data-[state=active]:shadow-xs [&_svg:not([class*='size-'])]:size-4",
+        "inline-flex h-full flex-1 cursor-pointer items-center justify-center gap-1.5 rounded-md px-3 text-sm font-medium whitespace-nowrap text-foreground/70 transition-colors hover:text-foreground focus-visible:outline-2 focus-visible:outline-ring disabled:cursor-not-allowed disabled:opacity-50 data-[state=active]:bg-background data-[state=active]:text-foreground data-[state=active]:shadow-xs [&_svg:not([class*='size-'])]:size-4",
         className,
       )}
       {...props}
@@ -38,7 +38,7 @@ export function TabsContent({ className, ...props }: ComponentProps<typeof Primi
     <Primitive.Content
       data-slot="tabs-content"
       className={cn(
-        'focus-visible:outline-ring flex-1 focus-visible:outline-2 focus-visible:-outline-offset-2',
+        'flex-1 focus-visible:outline-2 focus-visible:-outline-offset-2 focus-visible:outline-ring',
         className,
       )}
       {...props}

@@ -24,7 +24,7 @@ export function TooltipContent({ className, ...props }: ComponentProps<typeof Pr
         sideOffset={6}
         collisionPadding={8}
         className={cn(
-          'bg-foreground text-background z-50 max-w-xs rounded-md px-2 py-1 text-xs',
+          'z-50 max-w-xs rounded-md bg-foreground px-2 py-1 text-xs text-background',
           className,
         )}
         {...props}

@@ -1,0 +1,99 @@
+import { type EventComponentProps, type UIMessage, useChatMessage, useChatUI } from 'flowhost/ui'
+import { Check, FileText, X } from 'lucide-react'
+import { Badge } from '@/components/ui/badge'
+import { Button } from '@/components/ui/button'
+import {
+  Card,
+  CardContent,
+  CardDescription,
+  CardFooter,
+  CardHeader,
+  CardTitle,
+} from '@/components/ui/card'
+import type { SaveDigest } from '../workflows/parts.ts'
+
+const mostFiles = 6
+
+/** The digest's question, and in the next message what came of it. */
+export default function SaveDigestPart({ events }: EventComponentProps<SaveDigest>) {
+  const digest = events.at(-1)
+  if (!digest) return null
+  if (digest.status === 'pending') return <Question digest={digest} />
+  const isSaved = digest.status === 'saved'
+  return (
+    <Verdict
+      isPositive={isSaved}
+      text={isSaved ? `Saved ${digest.filename}` : 'Digest discarded'}
+    />
+  )
+}
+
+function Question({ digest: { topic, filename, passages, files } }: { digest: SaveDigest }) {
+  return (
+    <Card role="group" aria-label="Save this digest?" className="gap-3 text-sm wrap-anywhere">
+      <CardHeader>
+        <CardTitle>Save this digest?</CardTitle>
+        <CardDescription>
+          {passages} {passages === 1 ? 'passage' : 'passages'} on “<bdi>{topic}</bdi>”, to be saved
+          as <bdi className="font-medium text-foreground">{filename}</bdi>
+        </CardDescription>
+      </CardHeader>
+      <CardContent className="flex flex-wrap gap-1.5 empty:hidden">
+        {files.slice(0, mostFiles).map((file, index) => (
+          <Badge key={index} variant="secondary" className="max-w-full font-normal">
+            <FileText className="shrink-0 text-muted-foreground" />
+            <span className="truncate">{file}</span>
+          </Badge>
+        ))}
+        {files.length > mostFiles && (
+          <Badge variant="outline">{files.length - mostFiles} more</Badge>
+        )}
+      </CardContent>
+      <CardFooter className="gap-2 pt-1">
+        <Answer />
+      </CardFooter>
+    </Card>
+  )
+}
+
+/** The stored question stays pending, so the answer is read from the message that follows it. */
+function Answer() {
+  const { messages, isLoading, sendMessage } = useChatUI()
+  const { message, isLast } = useChatMessage()
+
+  if (!isLast) {
+    const approved = approvalIn(message && messages[messages.indexOf(message) + 1])
+    if (approved === undefined) return <p className="text-muted-foreground">Not answered</p>
+    return (
+      <Verdict isPositive={approved} text={`You chose to ${approved ? 'save' : 'discard'} it`} />
+    )
+  }
+
+  const answer = (approved: boolean) =>
+    sendMessage({ parts: [{ type: 'data-human_response', data: { approved } }] })
+  return (
+    <>
+      <Button size="sm" disabled={isLoading} onClick={() => answer(true)}>
+        Save
+      </Button>
+      <Button size="sm" variant="outline" disabled={isLoading} onClick={() => answer(false)}>
+        Discard
+      </Button>
+    </>
+  )
+}
+
+function approvalIn(reply: UIMessage | undefined): boolean | undefined {
+  const data = reply?.parts.find(({ type }) => type === 'data-human_response')?.data
+  return typeof data === 'object' && data && 'approved' in data ? data.approved === true : undefined
+}
+
+function Verdict({ isPositive, text }: { isPositive: boolean; text: string }) {
+  const Icon = isPositive ? Check : X
+  return (
+    <p className="flex items-center gap-2 text-sm wrap-anywhere text-muted-foreground">
+      <Icon className={isPositive ? 'size-4 shrink-0 text-primary' : 'size-4 shrink-0'} />
+      {text}
+    </p>
+  )
+}
