@@ -1,0 +1,1 @@
+export { WorkflowEditorButton } from './workflow-editor-button.tsx'
