@@ -1,0 +1,123 @@
+// The source viewer runs this in the browser too, so it imports nothing from Node.
+import { analyse } from 'chardet'
+
+const sampleBytes = 64 * 1024
+
+const byteOrderMarks: [string, number[]][] = [
+  ['utf-8', [0xef, 0xbb, 0xbf]],
+  ['utf-32le', [0xff, 0xfe, 0, 0]],
+  ['utf-32be', [0, 0, 0xfe, 0xff]],
+  ['utf-16le', [0xff, 0xfe]],
+  ['utf-16be', [0xfe, 0xff]],
+]
+
+/** The encoding of a text file. `declared` is believed unless the bytes are plainly Unicode. */
+export function detectEncoding(bytes: Uint8Array, declared?: string): string {
+  const marked = byteOrderMarks.find(([, mark]) => mark.every((byte, at) => bytes[at] === byte))
+  if (marked) return marked[0]
+  const unicode = unmarkedUtf16(bytes.subarray(0, sampleBytes)) ?? (isUtf8(bytes) && 'utf-8')
+  if (unicode) return unicode
+  if (declared && !/^utf/i.test(declared)) return declared
+
+  const firstHighByte = bytes.findIndex((byte) => byte >= 0x80)
+  const start = Math.max(0, firstHighByte - 1024)
+  return legacyEncoding(bytes.subarray(start, start + sampleBytes))
+}
+
+/** A few damaged bytes in a text that is otherwise UTF-8 do not make it something else. */
+function isUtf8(bytes: Uint8Array): boolean {
+  const text = new TextDecoder().decode(bytes)
+  if (!text.includes('\ufffd')) return true
+  const damaged = count(text, /\ufffd/g)
+  return count(text, /[^\0-\x7f]/g) - damaged >= damaged * 4
+}
+
+/** Spaces, digits and line ends put a zero in every other byte, which no other text has. */
+function unmarkedUtf16(sample: Uint8Array): string | undefined {
+  if (sample.length % 2 === 1) return undefined
+  const hasZeros = sample.includes(0)
+  if (!hasZeros && isUtf8(sample) && !sample.some((byte) => byte < 9)) return undefined
+  const [best] = ['utf-16le', 'utf-16be']
+    .map((name) => ({ name, text: decodeStrictly(sample, name) ?? '' }))
+    .filter(({ text }) => text && !/[\0-\b\p{Co}\p{Cn}]/u.test(text))
+    .map(({ name, text }) => ({
+      name,
+      share: count(text, /[\t-\u06ff\u3000-\u30ff]/g) / text.length,
+    }))
+    .sort((a, b) => b.share - a.share)
+  return best && best.share > (hasZeros ? 0 : 0.25) ? best.name : undefined
+}
+
+/** Statistics need a few hundred bytes. Below that, the shape of the bytes says more. */
+function legacyEncoding(sample: Uint8Array): string {
+  const latin = Array.from(sample, (byte) => String.fromCharCode(byte)).join('')
+  const matches = analyse(sample).filter(({ name }) => !/^(UTF|ASCII|ISO-2022)/.test(name))
+  if (isJapanese(sample, latin)) return 'shift_jis'
+
+  const highBytes = count(latin, /[\x80-\xff]/g)
+  const withinLatinWords = count(
+    latin,
+    /(?<=[a-z][\x80-\xff]?)[\x80-\xff]|[\x80-\xff](?=[a-z]{2})/gi,
+  )
+  const isLatinScript =
+    !/[\x80-\xff]{4}/.test(latin) ||
+    withinLatinWords >= highBytes * 0.4 ||
+    /^[^\x80-\xff]*([ÄÖÜßàâäçèéêñöü]+[^\x80-\xff]*)$/.test(latin)
+  const sure = matches.find(({ name, confidence }) => isMultiByte(name) && confidence >= 80)
+  if (sure && decodeStrictly(sample, sure.name)) return sure.name
+  if (isLatinScript) {
+    const [best] = matches.filter(({ name }) => /125[024]|8859-[129]$/.test(name))
+    const isSure = best && highBytes >= 12 && best.confidence >= 25
+    return isSure && best.name !== 'ISO-8859-1' ? best.name : 'windows-1252'
+  }
+  const singleByte = matches.find(
+    ({ name }) => !isMultiByte(name) && !/125[024]|8859-[129]$/.test(name),
+  )
+  if (singleByte && singleByte.confidence >= 25) return singleByte.name
+  return shortMultiByte(sample, latin) ?? singleByte?.name ?? 'windows-1251'
+}
+
+/** Kana and the common kanji start with bytes that Western text uses only for odd punctuation. */
+function isJapanese(sample: Uint8Array, latin: string): boolean {
+  const text = decodeStrictly(sample, 'shift_jis')
+  if (!text) return false
+  const common = count(latin, /[\x81-\x98][\x40-\xfc]/g)
+  const standsApart = /[\u3000-\u9fff]{2}|(?<![a-z])[\u3000-\u9fff](?![a-z])/i.test(text)
+  return standsApart && common >= count(text, /[^\0-\x7f]/g) * 0.4
+}
+
+/** Each encoding keeps its everyday characters in a known range of bytes. */
+function shortMultiByte(sample: Uint8Array, latin: string): string | undefined {
+  const pairs = latin.match(/[\x81-\xfe][^]/g) ?? []
+  const everyday: [string, RegExp][] = [
+    ['euc-kr', /[\xa1\xb0-\xc8][\xa1-\xfe]/],
+    ['gb18030', /[\xa1\xa3\xb0-\xd7][\xa1-\xfe]/],
+    ['euc-jp', /[\xa1-\xa5\xb0-\xcf][\xa1-\xfe]/],
+    ['big5', /[\xa1-\xc6][\x40-\xfe]/],
+  ]
+  return everyday.find(
+    ([name, range]) =>
+      pairs.filter((pair) => range.test(pair)).length >= pairs.length * 0.95 &&
+      decodeStrictly(sample, name),
+  )?.[0]
+}
+
+function isMultiByte(name: string): boolean {
+  return /^(Shift_JIS|EUC|GB|Big5)/.test(name)
+}
+
+function decodeStrictly(sample: Uint8Array, encoding: string): string | undefined {
+  try {
+    // A full sample may end in the middle of a character.
+    const stream = sample.length === sampleBytes
+    return new TextDecoder(encoding, { fatal: true }).decode(sample, { stream })
+  } catch {
+    return undefined
+  }
+}
+
+function count(text: string, pattern: RegExp): number {
+  let found = 0
+  while (pattern.test(text)) found += 1
+  return found
+}

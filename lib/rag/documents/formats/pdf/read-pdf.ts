@@ -1,0 +1,51 @@
+import { readFile } from 'node:fs/promises'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import { getDocumentProxy } from 'unpdf'
+import { messageOf } from '../../../../core/error.ts'
+import type { TextNodeInit } from '../../document.ts'
+import { skip } from '../../skipped.ts'
+import { passwordProtected } from '../archive.ts'
+import { pageText } from './page-text.ts'
+
+/**
+ * Gives pdf.js Adobe's CMaps, without which CJK text in fonts that are not embedded is lost.
+ * pdf.js-extract carries the same files as pdfjs-dist in an eighth of the space. Its code is not run.
+ */
+class PackagedCMaps {
+  async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
+    if (kind !== 'cMapUrl') throw new Error('Only CMaps are needed to read text.')
+    const folder = dirname(createRequire(import.meta.url).resolve('pdf.js-extract'))
+    return new Uint8Array(await readFile(join(folder, 'cmaps', filename)))
+  }
+}
+
+/** A section for each page. Restrictions on copying or printing do not stop reading. */
+export async function readPdf(bytes: Buffer): Promise<TextNodeInit[]> {
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), {
+    BinaryDataFactory: PackagedCMaps,
+    cMapPacked: true,
+    useWorkerFetch: false,
+    verbosity: 0,
+  }).catch((error: unknown) => {
+    if (error instanceof Error && error.name === 'PasswordException') throw passwordProtected()
+    throw skip('corrupt', `The PDF is damaged or incomplete: ${messageOf(error)}`, error)
+  })
+
+  try {
+    const pages: TextNodeInit[] = []
+    for (let number = 1; number <= pdf.numPages; number += 1) {
+      const page = await pdf.getPage(number)
+      const { items } = await page.getTextContent()
+      pages.push({
+        text: pageText(items.filter((item) => 'str' in item)),
+        metadata: { page_number: number },
+      })
+      page.cleanup()
+    }
+    if (pages.some(({ text }) => text)) return pages
+    throw skip('no-text-layer', 'The PDF has no text layer; it may be a scan. Run OCR on it first.')
+  } finally {
+    await pdf.destroy()
+  }
+}

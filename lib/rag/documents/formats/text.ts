@@ -1,0 +1,34 @@
+import iconv from 'iconv-lite'
+import { skip } from '../skipped.ts'
+import { detectEncoding } from './encoding.ts'
+
+/** Control characters that no text holds. Tabs, line ends, page breaks and escapes are fine. */
+const controls = /[\0-\b\x0e-\x1a\x1c-\x1f]/g
+
+/** Decodes a text file. Every line then ends in `\n`, and accents are composed. */
+export function decodeText(bytes: Buffer, declared?: string): string {
+  const encoding = detectEncoding(
+    bytes,
+    declared && iconv.encodingExists(declared) ? declared : undefined,
+  )
+  // Files that claim Latin-1 or ASCII are written with Windows' quotes and dashes all the same.
+  const isWestern =
+    /^(iso-?8859-1|latin-?1|(us-)?ascii)$/i.test(encoding) || !iconv.encodingExists(encoding)
+  const text = iconv.decode(bytes, isWestern ? 'windows-1252' : encoding)
+  if (isBinary(text, encoding)) {
+    throw skip('unsupported-format', 'The file holds binary data, though its name says text.')
+  }
+  return text
+    .replace(controls, '')
+    .replaceAll('\ufeff', '')
+    .replace(/\r\r\n|\r\n?/g, '\n')
+    .normalize()
+}
+
+function isBinary(text: string, encoding: string): boolean {
+  // DOS ends a text with 0x1A, and some exports pad it with zeros.
+  const sample = text.slice(0, 8192).replace(/(?<![\0\x1a])[\0\x1a]+$/, '')
+  const odd = encoding.startsWith('utf-16') ? /[\0-\b\p{Co}\p{Cn}\p{Cs}]/gu : controls
+  const found = sample.match(odd)?.length ?? 0
+  return found > 1 && found > sample.length * 0.02
+}

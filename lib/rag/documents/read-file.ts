@@ -1,0 +1,81 @@
+import { stat } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import { globalSlot } from '../../core/global-slot.ts'
+import { callReader, customReaderFor, type FileReader } from './custom-readers.ts'
+import { Document, type Metadata, TextNode, type TextNodeInit } from './document.ts'
+import { checkFileSize, type FileLimits, fileLimits } from './file-limits.ts'
+import type { JsonOptions } from './formats/json.ts'
+import type { ParseJob } from './parse-worker.ts'
+import { SentenceSplitter } from './sentence-splitter.ts'
+import { toSkip } from './skipped.ts'
+import { type JobOptions, longestDelayMs, timedOut, WorkerPool } from './worker-pool.ts'
+
+export interface ReadOptions {
+  /** Put on every result, and left out of embedded text. Its `file_name` decides the format. */
+  metadata?: Metadata
+  limits?: Partial<FileLimits>
+  json?: JsonOptions
+  /** Replaces the registered reader. With `null`, the built-in one is used. */
+  reader?: FileReader | null
+  signal?: AbortSignal
+}
+
+export const parsers = globalSlot(
+  'parser-pool',
+  () => new WorkerPool<ParseJob, TextNodeInit>('rag/documents/parse-worker'),
+)
+
+/** Parses a file off the main thread. Throws a `FlowhostError` with a skip code. */
+export async function readDocuments(path: string, options: ReadOptions = {}): Promise<Document[]> {
+  const job = await prepare(path, options)
+  return parsers.run(job, { ...options, limits: job.limits }, (init) => new Document(init))
+}
+
+/** Parses and splits a file off the main thread. Throws a `FlowhostError` with a skip code. */
+export async function readNodes(
+  path: string,
+  options: ReadOptions & { chunkSize?: number; chunkOverlap?: number } = {},
+): Promise<TextNode[]> {
+  const { chunkSize, chunkOverlap } = new SentenceSplitter(options)
+  const job = { ...(await prepare(path, options)), split: { chunkSize, chunkOverlap } }
+  return parsers.run(job, { ...options, limits: job.limits }, (init) => new TextNode(init))
+}
+
+async function prepare(path: string, options: ReadOptions): Promise<ParseJob> {
+  const { metadata = {}, json, signal } = options
+  const name = typeof metadata.file_name === 'string' ? metadata.file_name : path
+  const { reader = customReaderFor(name) } = options
+  const job = { path: resolve(path), name, metadata, json, limits: fileLimits(options.limits) }
+  if (!reader) return job
+
+  signal?.throwIfAborted()
+  try {
+    checkFileSize((await stat(job.path)).size, job.limits)
+    const sections = await inTime(callReader(reader, job.path), { limits: job.limits, signal })
+    return { ...job, sections: structuredClone(sections) }
+  } catch (error) {
+    signal?.throwIfAborted()
+    throw toSkip(error)
+  }
+}
+
+/** A custom reader is a closure, which cannot move to a thread. It can only be given up on. */
+function inTime<T>(reading: Promise<T>, { limits, signal }: JobOptions): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(
+      () => fail(timedOut(limits)),
+      Math.min(limits.parseTimeMs, longestDelayMs),
+    )
+    const onAbort = (): void => fail(signal?.reason)
+    const stopWaiting = (): void => {
+      clearTimeout(timer)
+      signal?.removeEventListener('abort', onAbort)
+    }
+    const fail = (reason: unknown): void => {
+      stopWaiting()
+      reject(reason)
+    }
+    signal?.addEventListener('abort', onAbort)
+    reading.then(resolve, reject).finally(stopWaiting)
+  })
+}
