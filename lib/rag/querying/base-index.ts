@@ -1,0 +1,64 @@
+import type { Tool } from '../../tools/index.ts'
+import { ContextChatEngine, type ContextChatEngineOptions } from './chat-engine.ts'
+import type { NodePostprocessor } from './postprocessor.ts'
+import { RetrieverQueryEngine } from './query-engine.ts'
+import { type QueryToolMetadata, type QueryToolResult, retrieverTool } from './query-tool.ts'
+import type { MetadataFilters, Retriever, RetrieverOptions } from './retriever.ts'
+import {
+  getResponseSynthesizer,
+  type ResponseMode,
+  type ResponseSynthesizer,
+  type SynthesizerOptions,
+} from './synthesizer.ts'
+
+export interface RetrievalOptions extends RetrieverOptions {
+  /** Used instead of the index's own retriever. */
+  retriever?: Retriever
+  /** LlamaIndex's name for `filters`. */
+  preFilters?: MetadataFilters
+  nodePostprocessors?: readonly NodePostprocessor[]
+}
+
+export interface QueryEngineOptions extends RetrievalOptions, SynthesizerOptions {
+  responseMode?: ResponseMode
+  responseSynthesizer?: ResponseSynthesizer
+}
+
+export type ChatEngineOptions = RetrievalOptions & Omit<ContextChatEngineOptions, 'retriever'>
+
+export interface QueryToolOptions extends RetrievalOptions {
+  metadata?: QueryToolMetadata
+  /** Where LlamaIndex takes the retriever's options. They may also be given directly. */
+  options?: RetrieverOptions
+  /** Accepted for programs written for LlamaIndex. Sources are always included. */
+  includeSourceNodes?: boolean
+}
+
+/** Gives anything that can retrieve a query engine, a chat engine and a tool. */
+export abstract class BaseIndex {
+  abstract asRetriever(options?: RetrieverOptions): Retriever
+
+  /** Answers single questions with a model. */
+  asQueryEngine(options: QueryEngineOptions = {}): RetrieverQueryEngine {
+    return new RetrieverQueryEngine(
+      this.retrieverFor(options),
+      options.responseSynthesizer ?? getResponseSynthesizer(options.responseMode, options),
+      options.nodePostprocessors,
+    )
+  }
+
+  /** Holds a conversation with a model, retrieving for each message. */
+  asChatEngine(options: ChatEngineOptions = {}): ContextChatEngine {
+    return new ContextChatEngine({ ...options, retriever: this.retrieverFor(options) })
+  }
+
+  /** Lets an agent search this index and cite what it finds. The tool itself calls no model. */
+  queryTool({ options, ...rest }: QueryToolOptions = {}): Tool<{ query: string }, QueryToolResult> {
+    return retrieverTool({ ...rest, retriever: this.retrieverFor({ ...options, ...rest }) })
+  }
+
+  private retrieverFor(options: RetrievalOptions): Retriever {
+    const { retriever, preFilters, filters = preFilters } = options
+    return retriever ?? this.asRetriever({ ...options, filters })
+  }
+}

@@ -1,0 +1,48 @@
+import { type ChatMessage, extractText, type LLM } from '../../llm/index.ts'
+import type { NodeWithScore } from '../documents/index.ts'
+import { dropUnknownCitations, streamKnownCitations } from './citations.ts'
+
+/** An answer with its sources. In a stream, each one holds the next piece of the answer. */
+export class EngineResponse {
+  readonly message: ChatMessage & { content: string }
+  readonly sourceNodes: NodeWithScore[]
+
+  constructor(text: string, sourceNodes: NodeWithScore[] = []) {
+    this.message = { role: 'assistant', content: text }
+    this.sourceNodes = sourceNodes
+  }
+
+  get response(): string {
+    return this.message.content
+  }
+
+  get delta(): string {
+    return this.message.content
+  }
+
+  toString(): string {
+    return this.message.content
+  }
+}
+
+export type EngineStream = AsyncIterable<EngineResponse>
+
+/** Asks the model for the final answer, which may cite `nodes` and nothing else. */
+export async function answerWith(
+  llm: LLM,
+  messages: ChatMessage[],
+  nodes: NodeWithScore[],
+  stream: boolean,
+): Promise<EngineResponse | EngineStream> {
+  if (stream)
+    return streamOf(streamKnownCitations(await llm.chat({ messages, stream }), nodes), nodes)
+  const { message } = await llm.chat({ messages })
+  return new EngineResponse(dropUnknownCitations(extractText(message.content), nodes), nodes)
+}
+
+export async function* streamOf(
+  deltas: AsyncIterable<string> | Iterable<string>,
+  nodes: NodeWithScore[],
+): AsyncGenerator<EngineResponse> {
+  for await (const delta of deltas) yield new EngineResponse(delta, nodes)
+}
