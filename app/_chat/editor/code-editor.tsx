@@ -1,0 +1,104 @@
+'use client'
+
+import { indentWithTab } from '@codemirror/commands'
+import { Annotation, Compartment, EditorState, Transaction } from '@codemirror/state'
+import { EditorView, keymap } from '@codemirror/view'
+import { basicSetup } from 'codemirror'
+import { type ReactElement, useEffect, useEffectEvent, useId, useRef } from 'react'
+import { smallestChange } from './smallest-change.ts'
+import { useEditorView } from './use-editor-view.ts'
+
+export interface CodeEditorProps {
+  value: string
+  onChange?: (value: string) => void
+  /** A language name or a file extension, such as `python` or `tsx`. */
+  language: string
+  /** The accessible name of the text box. */
+  label: string
+  readOnly?: boolean
+  /** Takes the focus when it turns true. */
+  autoFocus?: boolean
+  /** Keeps the end in view as `value` grows, until the reader scrolls up. */
+  followEnd?: boolean
+  /** Puts the cursor here, in view, each time it is a new object. Both count from 1. */
+  position?: { line: number; column: number }
+}
+
+const fromProps = Annotation.define<true>()
+const settings = new Compartment()
+
+export function CodeEditor(props: CodeEditorProps): ReactElement {
+  const { value, onChange, language, label, position } = props
+  const { readOnly = false, autoFocus = false, followEnd = false } = props
+  const parent = useRef<HTMLDivElement>(null)
+  const hintId = useId()
+  const latestOnChange = useRef(onChange)
+  useEffect(() => {
+    latestOnChange.current = onChange
+  })
+
+  const view = useEditorView(parent, language, () => ({
+    doc: value,
+    extensions: [
+      basicSetup,
+      keymap.of([indentWithTab]),
+      settings.of([]),
+      EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        const typed = docChanged && !transactions.some((each) => each.annotation(fromProps))
+        if (typed) latestOnChange.current?.(state.doc.toString())
+      }),
+    ],
+  }))
+
+  useEffect(() => {
+    const attributes = { 'aria-label': label, 'aria-describedby': hintId, tabindex: '0' }
+    const next = [EditorState.readOnly.of(readOnly), EditorView.contentAttributes.of(attributes)]
+    view.current?.dispatch({ effects: settings.reconfigure(next) })
+  }, [view, label, hintId, readOnly])
+
+  const show = useEffectEvent((text: string) => {
+    if (view.current) replaceText(view.current, text, followEnd)
+  })
+  useEffect(() => show(value), [value])
+
+  useEffect(() => {
+    if (autoFocus) view.current?.focus()
+  }, [view, autoFocus])
+
+  useEffect(() => {
+    if (view.current && position) moveCursor(view.current, position.line, position.column)
+  }, [view, position])
+
+  return (
+    <div ref={parent} className="h-full min-h-0 w-full min-w-0" dir="ltr">
+      <span id={hintId} hidden>
+        Tab indents. To leave the editor, press Escape and then Tab.
+      </span>
+    </div>
+  )
+}
+
+function replaceText(view: EditorView, text: string, followEnd: boolean): void {
+  // CodeMirror holds every kind of line break as "\n".
+  const next = text.replace(/\r\n?/g, '\n')
+  const current = view.state.doc.toString()
+  if (next === current) return
+  const { scrollHeight, scrollTop, clientHeight } = view.scrollDOM
+  const atEnd = scrollHeight - scrollTop - clientHeight < 80
+  view.dispatch({
+    changes: smallestChange(current, next),
+    annotations: [fromProps.of(true), Transaction.addToHistory.of(false)],
+    effects: followEnd && atEnd ? EditorView.scrollIntoView(next.length) : [],
+  })
+}
+
+function moveCursor(view: EditorView, line: number, column: number): void {
+  const { doc } = view.state
+  const { from, to } = doc.line(Math.max(1, Math.min(line, doc.lines)))
+  const anchor = Math.min(from + Math.max(0, column - 1), to)
+  view.dispatch({
+    selection: { anchor },
+    effects: EditorView.scrollIntoView(anchor, { y: 'center' }),
+  })
+  view.focus()
+}
