@@ -6,6 +6,7 @@ import { buildProblems } from './problems.ts'
 import { contentHash, type SourceFiles } from './source-files.ts'
 import { generateCss } from './tailwind.ts'
 import { browserTargets, loadEsbuild, providedPackagePaths } from './toolchain.ts'
+import { usedIcons } from './used-icons.ts'
 
 export interface BundleOptions {
   /** Stands in for the file, which then need not exist. */
@@ -49,7 +50,7 @@ export async function bundleComponent(
   { content, readable = false, sources }: BundleOptions = {},
 ): Promise<ComponentBundle | { problems: CodeProblem[] }> {
   try {
-    const { outputFiles, warnings } = await loadEsbuild().build({
+    const { outputFiles, metafile } = await loadEsbuild().build({
       ...browserBuild,
       // Through this entry, a missing default export is an error and other exports are dropped.
       stdin: {
@@ -57,6 +58,7 @@ export async function bundleComponent(
         sourcefile: entryName,
         resolveDir: process.cwd(),
       },
+      metafile: true,
       absWorkingDir: process.cwd(),
       nodePaths: providedPackagePaths(),
       minify: !readable,
@@ -64,10 +66,12 @@ export async function bundleComponent(
         ...(sources ? [sources.plugin] : []),
         ...(content === undefined ? [] : [unsavedFile(path, content)]),
         componentImports(path),
+        usedIcons,
       ],
     })
-    // For a file with no imports or exports at all, esbuild only warns.
-    if (warnings.some(({ location }) => location?.file.endsWith(entryName))) {
+    // A file with no imports or exports passes as CommonJS, which always has a default export.
+    const component = metafile.inputs[entryName]?.imports[0]?.path ?? ''
+    if (metafile.inputs[component]?.format !== 'esm') {
       return { problems: [{ file: basename(path), message: noDefaultExport }] }
     }
     const output = (extension: string): string =>
@@ -88,11 +92,13 @@ function unsavedFile(path: string, contents: string): Plugin {
       build.onResolve({ filter: /\.[jt]sx$/ }, (args) =>
         args.path === path ? { path } : undefined,
       )
-      build.onLoad({ filter: /\.[jt]sx$/ }, (args) =>
-        args.path === path
-          ? { contents, loader: path.endsWith('.tsx') ? 'tsx' : 'jsx', resolveDir: dirname(path) }
-          : undefined,
-      )
+      const file = {
+        contents,
+        loader: 'default',
+        resolveDir: dirname(path),
+        pluginData: 'unsaved',
+      } as const
+      build.onLoad({ filter: /\.[jt]sx$/ }, (args) => (args.path === path ? file : undefined))
     },
   }
 }

@@ -68,6 +68,16 @@ describe('imports', () => {
     expect(bundleOf(component).code.length).toBeLessThan(20_000)
   })
 
+  it.each([
+    `import { type LucideIcon, StarIcon as Icon, Moon } from 'lucide-react'`,
+    `import * as all from 'lucide-react'; const Icon = all['St' + 'ar']`,
+    `import { Moon, icons } from 'lucide-react'; const Icon = icons.Star`,
+  ])('reach icons through %s', async (imports) => {
+    expect(render(await compile(`${imports}\nexport default () => <Icon />`))).toContain(
+      'lucide-star',
+    )
+  })
+
   it('reach every primitive', async () => {
     const names = primitiveNames()
     const imports = names.map(
@@ -127,6 +137,7 @@ describe('a component that does not compile', () => {
   it.each([
     ['\nconst é = = 1', /^components\/card\.tsx:2:11: Unexpected "="\n +const é = = 1$/],
     ['export const Card = () => null', /^card\.tsx: There is no default export/],
+    ['function Card() {}', /^card\.tsx: There is no default export/],
     [`export { default } from 'left-pad'`, /Could not resolve "left-pad"/],
     [`export { default } from '@/components/ui/dial'`, /ui\/dial\.tsx, or use one of: accordion, /],
     [
