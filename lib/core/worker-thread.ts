@@ -16,9 +16,9 @@ export function startWorker(module: string, options: WorkerOptions = {}): Worker
   const file = join(/* turbopackIgnore: true */ libraryRoot, module + moduleExtension)
   if (moduleExtension === '.js') return new threads.Worker(file, { execArgv: [], ...options })
 
-  // A worker does not inherit its parent's TypeScript loader.
-  const bootstrap = `
-    require('node:module').createRequire(${JSON.stringify(file)})('tsx/esm/api').register()
-    import(${JSON.stringify(pathToFileURL(file).href)})`
+  // A worker does not inherit its parent's TypeScript loader, and only tsx's ES build finds its own.
+  const tsx = load.resolve('tsx/esm/api').replace(/\.cjs$/, '.mjs')
+  const [tsxUrl, fileUrl] = [tsx, file].map((path) => JSON.stringify(pathToFileURL(path).href))
+  const bootstrap = `import(${tsxUrl}).then(({ register }) => (register(), import(${fileUrl})))`
   return new threads.Worker(bootstrap, { execArgv: [], ...options, eval: true })
 }
