@@ -1,0 +1,39 @@
+import { citationPattern } from '../../../protocol/citation.ts'
+import { type FrameContent, report } from '../messages.ts'
+
+type Citations = NonNullable<FrameContent['citations']>
+
+export const citationStyles = `
+.flowhost-citation { all: unset; display: inline-block; box-sizing: border-box; min-width: 18px;
+  padding: 0 4px; border-radius: 9px; font: 500 12px/18px system-ui, sans-serif; text-align: center;
+  vertical-align: 2px; color: #0b6e66; background: #e7f1f0; cursor: pointer }
+.flowhost-citation:hover { color: #fff; background: #0b6e66 }
+.flowhost-citation:focus-visible { outline: 2px solid #0b6e66; outline-offset: 2px }`
+
+function badge(id: string, citations: Citations): Node | string {
+  const index = citations.findIndex(([known]) => known === id)
+  const [, name, passage] = citations[index] ?? []
+  if (name === undefined) return ''
+  return Object.assign(document.createElement('button'), {
+    type: 'button',
+    className: 'flowhost-citation',
+    textContent: String(index + 1),
+    ariaLabel: `Source ${index + 1}: ${name}`,
+    title: `${name}\n\n${passage}`,
+    onclick: () => report('citation', id),
+  })
+}
+
+/** Turns each `[citation:id]` outside code into a numbered button. An unknown id is dropped. */
+export function numberCitations(citations: Citations): void {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT)
+  const texts: Text[] = []
+  while (walker.nextNode()) texts.push(walker.currentNode as Text)
+
+  for (const text of texts) {
+    const pieces = text.data.split(citationPattern)
+    if (pieces.length === 1 || text.parentElement?.closest('script, style, textarea, code'))
+      continue
+    text.replaceWith(...pieces.map((piece, index) => (index % 2 ? badge(piece, citations) : piece)))
+  }
+}

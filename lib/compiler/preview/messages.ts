@@ -1,0 +1,36 @@
+/** The answer to `POST /api/preview`. */
+export interface CompiledPreview {
+  script?: string
+  css: string
+}
+
+/** What the page sends to the frame. */
+export interface FrameContent extends Partial<CompiledPreview> {
+  html: string
+  /** Adds readable defaults, for a document that brings no styles. */
+  prose?: boolean
+  /** Source number `n` is at index `n - 1`. */
+  citations?: [id: string, name: string, passage: string][]
+  scrollY?: number
+}
+
+export const reportTypes = [
+  'ready',
+  'error',
+  'blocked',
+  'link',
+  'alert',
+  'citation',
+  'scroll',
+] as const
+
+/** What the frame sends back. Previewed code can forge one, so `detail` is only ever text. */
+export interface FrameReport {
+  type: (typeof reportTypes)[number]
+  detail: string
+}
+
+/** Tells the parent frame. Neither has an origin that could be named as the target. */
+export function report(type: FrameReport['type'], detail = ''): void {
+  parent.postMessage({ type, detail: detail.slice(0, 2000) } satisfies FrameReport, '*')
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod'
+import { compilePreview } from '../compiler/preview/compile-preview.ts'
+import { frameDocument, frameHeaders } from '../compiler/preview/frame-document.ts'
+import { isFlowhostError } from '../core/error.ts'
+import { readJson } from './read-body.ts'
+import { Refusal } from './refusal.ts'
+import type { Routes } from './resource.ts'
+
+const previewRequestSchema = z.object({ language: z.enum(['html', 'react']), code: z.string() })
+const limits = { bodyBytes: 2 ** 20, jsonDepth: 4 }
+
+/** The frame in which the canvas runs code, and the compiler for that code. */
+export function previewRoutes(): Routes {
+  let document: string | undefined
+  return {
+    '/api/preview': {
+      async GET() {
+        document ??= await frameDocument()
+        return new Response(document, { headers: frameHeaders })
+      },
+      async POST({ request }) {
+        const { language, code } = await readJson(request, previewRequestSchema, limits)
+        try {
+          return Response.json(await compilePreview(language, code))
+        } catch (error) {
+          if (!isFlowhostError(error, 'compile_failed')) throw error
+          throw new Refusal(422, error.code, error.message)
+        }
+      },
+    },
+  }
+}
