@@ -1,0 +1,89 @@
+import { isRecord } from '@/lib/core/json.ts'
+import type { AnyArtifact } from '@/lib/protocol/parts.ts'
+import type { SourceReference } from '../sources/source-nodes.ts'
+
+/** An artifact of any type, reduced to what the canvas shows. */
+export interface Artifact {
+  kind: 'document' | 'code' | 'other'
+  /** The versions of one artifact share this. */
+  key: string
+  title: string
+  /** What it is, for a person: "Document", "Python". */
+  label: string
+  text: string
+  /** In lower case. */
+  language: string
+  sources: SourceReference[]
+  /** As it was sent. */
+  raw: Record<string, unknown>
+}
+
+const languageNames = new Map([
+  ['javascript', 'JavaScript'],
+  ['js', 'JavaScript'],
+  ['typescript', 'TypeScript'],
+  ['ts', 'TypeScript'],
+  ['py', 'Python'],
+  ['jsx', 'React'],
+  ['tsx', 'React'],
+  ...['html', 'css', 'json', 'sql', 'svg', 'xml', 'yaml', 'php', 'csv'].map(
+    (name) => [name, name.toUpperCase()] as const,
+  ),
+])
+
+function fieldsOf(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {}
+}
+
+const textOf = (value: unknown): string => (typeof value === 'string' ? value.trim() : '')
+const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1)
+
+export function extensionOf(fileName: string): string {
+  return /\.([^./\\]+)$/.exec(fileName)?.[1]?.toLowerCase() ?? ''
+}
+
+function sourcesIn(list: unknown): SourceReference[] {
+  if (!Array.isArray(list)) return []
+  return list.filter((each): each is SourceReference => typeof fieldsOf(each).id === 'string')
+}
+
+/** Never throws: a workflow may send any JSON, and what has no known shape is shown as data. */
+export function readArtifact(value: unknown): Artifact {
+  const raw = fieldsOf(value)
+  const data = fieldsOf(raw.data)
+  const type = textOf(raw.type) || 'artifact'
+  const name = textOf(data.title) || textOf(data.file_name)
+  const shared = { key: `${type}:${name}`, raw, sources: sourcesIn(data.sources) }
+
+  if (type === 'document' && typeof data.content === 'string') {
+    return {
+      ...shared,
+      kind: 'document',
+      title: name || 'Untitled document',
+      label: 'Document',
+      text: data.content,
+      language: data.type === 'html' ? 'html' : 'markdown',
+    }
+  }
+  if (type === 'code' && typeof data.code === 'string') {
+    const language = textOf(data.language).toLowerCase() || extensionOf(name)
+    return {
+      ...shared,
+      kind: 'code',
+      title: name || 'Untitled code',
+      label: languageNames.get(language) ?? capitalised(language || 'code'),
+      text: data.code,
+      language,
+    }
+  }
+  const label = capitalised(type.replace(/[_-]+/g, ' '))
+  const text = JSON.stringify(raw.data ?? value ?? null, null, 2)
+  return { ...shared, kind: 'other', title: name || label, label, text, language: 'json' }
+}
+
+/** The artifact to store as a next version: new text, and every other field as it was. */
+export function nextVersion({ kind, raw }: Artifact, text?: string): AnyArtifact {
+  const field = kind === 'code' ? 'code' : 'content'
+  const data = text === undefined ? raw.data : { ...fieldsOf(raw.data), [field]: text }
+  return { ...raw, type: textOf(raw.type) || 'artifact', created_at: Date.now(), data }
+}

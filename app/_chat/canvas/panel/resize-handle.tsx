@@ -1,0 +1,84 @@
+import {
+  type KeyboardEvent,
+  type PointerEvent,
+  type ReactElement,
+  type RefObject,
+  useState,
+} from 'react'
+
+// The panel's share of the width beside the sidebar, in percent.
+const smallest = 25
+const usual = 55
+const largest = 75
+const step = 5
+const storageKey = 'flowhost.canvas-share'
+
+const clamp = (share: number): number => Math.min(largest, Math.max(smallest, share))
+
+function storedShare(): number {
+  try {
+    return clamp(Number(localStorage.getItem(storageKey)) || usual)
+  } catch {
+    return usual
+  }
+}
+
+export function usePanelShare(): [number, (share: number) => void] {
+  const [share, setShare] = useState(storedShare)
+  function change(next: number): void {
+    setShare(clamp(next))
+    try {
+      localStorage.setItem(storageKey, String(clamp(next)))
+    } catch {
+      // With storage off, the width lasts until the panel closes.
+    }
+  }
+  return [share, change]
+}
+
+interface ResizeHandleProps {
+  panel: RefObject<HTMLElement | null>
+  share: number
+  onChange: (share: number) => void
+}
+
+export function ResizeHandle({ panel, share, onChange }: ResizeHandleProps): ReactElement {
+  function onPointerMove({ currentTarget, pointerId, clientX }: PointerEvent): void {
+    const row = panel.current?.parentElement?.getBoundingClientRect()
+    if (!row || !currentTarget.hasPointerCapture(pointerId)) return
+    onChange((100 * (row.right - clientX)) / row.width)
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const moves: Record<string, number> = {
+      ArrowLeft: share + step,
+      ArrowRight: share - step,
+      Home: smallest,
+      End: largest,
+      Enter: usual,
+    }
+    const next = moves[event.key]
+    if (next === undefined) return
+    event.preventDefault()
+    onChange(next)
+  }
+
+  return (
+    <div
+      role="separator"
+      aria-label="Resize the canvas"
+      aria-orientation="vertical"
+      aria-valuemin={smallest}
+      aria-valuemax={largest}
+      aria-valuenow={Math.round(share)}
+      tabIndex={0}
+      onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
+      onPointerMove={onPointerMove}
+      onDoubleClick={() => onChange(usual)}
+      onKeyDown={onKeyDown}
+      className="group absolute inset-y-0 -left-1 z-20 w-3 cursor-col-resize touch-none outline-none select-none"
+    >
+      <div className="ml-0.5 h-full w-0.5 transition-colors group-hover:bg-primary/60 group-focus-visible:bg-primary group-active:bg-primary" />
+    </div>
+  )
+}

@@ -1,0 +1,18 @@
+import { useEffect, useEffectEvent, useState } from 'react'
+
+/** While `active`, follows `value` once per interval, for views that cost too much per delta. */
+export function useThrottled<T>(value: T, active: boolean, intervalMs = 600): T {
+  const [sample, setSample] = useState({ value, active })
+  const takeSample = useEffectEvent(() => {
+    setSample((last) => (last.value === value ? last : { value, active }))
+  })
+  if (sample.active !== active) setSample({ value, active })
+
+  useEffect(() => {
+    if (!active) return
+    const timer = setInterval(() => takeSample(), intervalMs)
+    return () => clearInterval(timer)
+  }, [active, intervalMs])
+
+  return active ? sample.value : value
+}

@@ -1,0 +1,25 @@
+import type { SourceNode } from '@/lib/protocol/parts.ts'
+import { extensionOf } from '../canvas/artifact.ts'
+
+export type SourceKind = 'pdf' | 'prose' | 'monospaced' | 'other'
+
+const prose = new Set(['txt', 'text', 'md', 'markdown', 'mdx', 'rst', 'adoc', 'org', 'tex'])
+const monospaced = new Set(
+  `csv tsv json jsonl ndjson log xml yaml yml toml ini sql sh css
+   js jsx mjs ts tsx py rb go rs java kt c h cpp cs php swift`.split(/\s+/),
+)
+
+/** Whether the source is a file on this server. Nothing else is ever fetched. */
+export function isOwnFile(url: string): boolean {
+  return (
+    url.startsWith('/') && new URL(`http://own.invalid${url}`).pathname.startsWith('/api/files/')
+  )
+}
+
+export function sourceKind({ url, fileName }: SourceNode): SourceKind {
+  if (!isOwnFile(url)) return 'other'
+  const extension = extensionOf(url.replace(/[?#].*/, '')) || extensionOf(fileName)
+  if (extension === 'pdf') return 'pdf'
+  if (prose.has(extension)) return 'prose'
+  return monospaced.has(extension) ? 'monospaced' : 'other'
+}
