@@ -1,5 +1,5 @@
 import type { ZodType } from 'zod'
-import type { JsonObject } from '../core/json.ts'
+import type { Json, JsonObject } from '../core/json.ts'
 import type { TokenUsage } from '../core/span.ts'
 
 export type MessageContentDetail =
@@ -13,6 +13,8 @@ export interface ToolCall {
   name: string
   /** The parsed arguments, or the model's text when that is not valid JSON. */
   input: JsonObject | string
+  /** Provider data that must return with the call, such as Gemini's thought signature. */
+  extraContent?: Json
 }
 
 export interface ToolResult {
@@ -24,8 +26,16 @@ export interface ToolResult {
 export interface ChatMessage {
   role: 'system' | 'user' | 'assistant'
   content: MessageContent
-  options?: { toolCall?: ToolCall[]; toolResult?: ToolResult }
+  options?: {
+    toolCall?: ToolCall[]
+    toolResult?: ToolResult
+    /** Reasoning that the provider wants back in the next request. It is never shown. */
+    reasoningContent?: string
+  }
 }
+
+/** Why the model stopped: `stop`, `tool_calls`, `length`, `content_filter`, or a provider's own. */
+export type FinishReason = string
 
 /** What a model is told about a tool. */
 export interface ToolMetadata {
@@ -38,26 +48,38 @@ export interface ToolMetadata {
 export interface ChatParams {
   messages: ChatMessage[]
   tools?: readonly { metadata: ToolMetadata }[]
+  /** A zod schema, a JSON Schema, or an OpenAI `response_format`. */
   responseFormat?: ZodType | JsonObject
+  /** Further fields of the request body, such as `tool_choice`. */
+  additionalChatOptions?: Record<string, unknown>
   /** Inside a workflow, the run's own signal applies as well. */
   signal?: AbortSignal
 }
 
 export interface ChatResponse {
   message: ChatMessage
+  finishReason?: FinishReason
   usage?: TokenUsage
   raw?: unknown
 }
 
+/** The last chunk of a stream carries the whole tool calls, the finish reason and the usage. */
 export interface ChatResponseChunk {
   delta: string
   options?: ChatMessage['options']
+  finishReason?: FinishReason
   usage?: TokenUsage
   raw?: unknown
+}
+
+export interface CompletionParams extends Pick<ChatParams, 'responseFormat' | 'signal'> {
+  prompt: MessageContent
 }
 
 export interface CompletionResponse {
   text: string
+  finishReason?: FinishReason
+  usage?: TokenUsage
   raw?: unknown
 }
 
@@ -65,8 +87,8 @@ export interface LLM {
   readonly metadata: { model: string; contextWindow: number }
   chat(params: ChatParams & { stream: true }): Promise<AsyncIterable<ChatResponseChunk>>
   chat(params: ChatParams & { stream?: false }): Promise<ChatResponse>
-  complete(params: { prompt: string; stream: true }): Promise<AsyncIterable<CompletionResponse>>
-  complete(params: { prompt: string; stream?: false }): Promise<CompletionResponse>
+  complete(params: CompletionParams & { stream: true }): Promise<AsyncIterable<CompletionResponse>>
+  complete(params: CompletionParams & { stream?: false }): Promise<CompletionResponse>
 }
 
 export interface EmbeddingModel {

@@ -1,0 +1,85 @@
+import { estimateMessageTokens, estimateTokens, takeTokens } from './tokens.ts'
+import type { ChatMessage, LLM } from './types.ts'
+
+const shortestClip = 48
+
+/** The tokens that a prompt may use, leaving the model room to answer. */
+export function promptBudget({ contextWindow }: LLM['metadata']): number {
+  return contextWindow - Math.min(Math.floor(contextWindow / 4), 8192)
+}
+
+/**
+ * Makes a conversation fit `budget` tokens. Old turns go first, and whole, so no call loses its
+ * result. System messages and the current turn always stay, with their longest texts clipped.
+ */
+export function fitMessages(messages: readonly ChatMessage[], budget: number): ChatMessage[] {
+  let excess = estimateMessageTokens(messages) - budget
+  if (excess <= 0) return [...messages]
+
+  const currentTurn = messages.findLastIndex(startsTurn)
+  let dropping = true
+  const kept = messages.filter((message, index) => {
+    if (index >= currentTurn || (excess <= 0 && startsTurn(message))) dropping = false
+    if (!dropping || message.role === 'system') return true
+    excess -= estimateMessageTokens([message])
+    return false
+  })
+
+  const clipped = clipLongest(kept, budget, (message) => !!message.options?.toolResult)
+  return clipLongest(clipped, budget, (message) => !message.options?.toolResult)
+}
+
+function startsTurn({ role, options }: ChatMessage): boolean {
+  return role === 'user' && !options?.toolResult
+}
+
+/** Clips the texts of the `eligible` messages to one length, the greatest that fits. */
+function clipLongest(
+  messages: ChatMessage[],
+  budget: number,
+  eligible: (message: ChatMessage) => boolean,
+): ChatMessage[] {
+  const excess = estimateMessageTokens(messages) - budget
+  if (excess <= 0) return messages
+  const sizes = messages.filter(eligible).flatMap(textsOf).map(estimateTokens)
+  const cap = Math.max(capThatSaves(excess, sizes), shortestClip)
+  return messages.map((message) => (eligible(message) ? clipMessage(message, cap) : message))
+}
+
+function capThatSaves(tokens: number, sizes: number[]): number {
+  const descending = sizes.toSorted((a, b) => b - a)
+  let total = 0
+  for (const [index, size] of descending.entries()) {
+    total += size
+    const cap = Math.floor((total - tokens) / (index + 1))
+    if (cap >= (descending[index + 1] ?? 0)) return cap
+  }
+  return 0
+}
+
+function textsOf({ content }: ChatMessage): string[] {
+  if (typeof content === 'string') return [content]
+  return content.flatMap((part) => (part.type === 'text' ? [part.text] : []))
+}
+
+function clipMessage(message: ChatMessage, tokens: number): ChatMessage {
+  const { content, options } = message
+  if (typeof content !== 'string') {
+    const parts = content.map((part) =>
+      part.type === 'text' ? { ...part, text: clip(part.text, tokens) } : part,
+    )
+    return { ...message, content: parts }
+  }
+  const text = clip(content, tokens)
+  if (!options?.toolResult) return { ...message, content: text }
+  const toolResult = { ...options.toolResult, result: text }
+  return { ...message, content: text, options: { ...options, toolResult } }
+}
+
+/** Keeps the end as well as the start: a question often follows the text that was pasted. */
+function clip(text: string, tokens: number): string {
+  if (estimateTokens(text) <= tokens) return text
+  const marker = `\n[... clipped to fit the context; ${text.length} characters in all ...]\n`
+  const end = text.slice(-Math.ceil(tokens / 4)).replace(/^[\udc00-\udfff]/, '')
+  return takeTokens(text, tokens - estimateTokens(marker + end)) + marker + end
+}

@@ -1,0 +1,48 @@
+import type { ChatMessage } from './types.ts'
+
+const tokensPerMessage = 4
+const tokensPerImage = 1000
+
+/** Hundredths of a token, so that sums stay exact. */
+function weightOf(code: number): number {
+  if ((code >= 97 && code <= 122) || code === 32) return 27
+  if (code < 0x80) return 70
+  return code < 0x800 ? 60 : 125
+}
+
+/** A quick guess at a text's tokens that needs no tokenizer, and errs high on prose and code. */
+export function estimateTokens(text: string): number {
+  let weight = 0
+  for (let index = 0; index < text.length; index++) weight += weightOf(text.charCodeAt(index))
+  return Math.ceil(weight / 100)
+}
+
+/** The longest start of `text` that is within `tokens`, cut between characters. */
+export function takeTokens(text: string, tokens: number): string {
+  let left = tokens * 100
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index)
+    left -= weightOf(code)
+    if (left >= 0) continue
+    const splitsPair = code >= 0xdc00 && code <= 0xdfff
+    return text.slice(0, Math.max(0, splitsPair ? index - 1 : index))
+  }
+  return text
+}
+
+export function estimateMessageTokens(messages: readonly ChatMessage[]): number {
+  let tokens = 0
+  for (const { content, options } of messages) {
+    tokens += tokensPerMessage
+    if (options?.toolCall) tokens += estimateTokens(JSON.stringify(options.toolCall))
+    if (options?.reasoningContent) tokens += estimateTokens(options.reasoningContent)
+    if (typeof content === 'string') {
+      tokens += estimateTokens(content)
+      continue
+    }
+    for (const part of content) {
+      tokens += part.type === 'text' ? estimateTokens(part.text) : tokensPerImage
+    }
+  }
+  return tokens
+}
