@@ -9,7 +9,10 @@ export function describeStall(run: Execution): FlowhostError {
   const { blueprint, flow, attempts, strayReturns } = run
   const findings = new Set([
     ...flow.steps.flatMap((state, position) => unfilledBarriers(blueprint, position, state)),
-    ...[...attempts].map(({ step }) => `The step "${step.name}" is waiting on the stream.`),
+    ...[...attempts].map(
+      ({ step }) =>
+        `The step "${step.name}" is waiting on the stream (if it has other work to wait for, give it a timeout).`,
+    ),
     ...unhandledEvents(run),
     ...[...strayReturns].map((name) => `The step "${name}" returned a value that is not an event.`),
   ])
