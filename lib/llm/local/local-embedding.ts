@@ -3,8 +3,8 @@ import { inSpan } from '../../core/span.ts'
 import { untilAborted } from '../deadline.ts'
 import { estimateTokens } from '../tokens.ts'
 import type { EmbeddingModel } from '../types.ts'
-import { embedInThread, type LocalModel } from './embedding-thread.ts'
 import { modelCacheFolder, resolveModelSource } from './model-source.ts'
+import { embedInThread, type LocalModel } from './model-thread.ts'
 
 export interface LocalEmbeddingOptions {
   /** A Hugging Face name or a folder, with ONNX weights. Default: `Xenova/all-MiniLM-L6-v2`. */

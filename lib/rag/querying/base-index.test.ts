@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest'
+import { CannedIndex, idsOf, passage } from '../../../test/canned-index.ts'
+import { scriptedLlm } from '../../../test/scripted-llm.ts'
 import type { ChatMessage } from '../../llm/index.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
 import { CondenseQuestionChatEngine } from './chat-engine.ts'
-import { CannedIndex, idsOf, passage } from './fixtures/canned-index.ts'
-import { scriptedLlm } from './fixtures/scripted-llm.ts'
 import { SimilarityPostprocessor } from './postprocessor.ts'
 import { queryEngineTool } from './query-tool.ts'
 

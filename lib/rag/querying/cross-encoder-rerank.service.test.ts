@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
+import { idsOf, passage } from '../../../test/canned-index.ts'
 import { CrossEncoderRerank } from './cross-encoder-rerank.ts'
-import { idsOf, passage } from './fixtures/canned-index.ts'
 
 // Where the default model cannot be downloaded, fixtures/export-cross-encoder.py makes a folder.
 const model = process.env.TEST_RERANK_MODEL

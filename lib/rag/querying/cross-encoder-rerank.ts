@@ -2,9 +2,9 @@ import { scopedSignal } from '../../core/scope.ts'
 import { inSpan } from '../../core/span.ts'
 import { untilAborted } from '../../llm/deadline.ts'
 import type { MessageContent } from '../../llm/index.ts'
-import { scoreInThread } from '../../llm/local/embedding-thread.ts'
 import { batchesByLength } from '../../llm/local/local-embedding.ts'
 import { modelCacheFolder, resolveModelSource } from '../../llm/local/model-source.ts'
+import { type LocalWeights, scoreInThread } from '../../llm/local/model-thread.ts'
 import { MetadataMode, type NodeWithScore } from '../documents/index.ts'
 import { bestByScore, checkTopN, type NodePostprocessor, rerankQuery } from './postprocessor.ts'
 import { clipToTokens } from './token-budget.ts'
@@ -27,7 +27,7 @@ const longestQuery = 192
 export class CrossEncoderRerank implements NodePostprocessor {
   readonly model: string
   readonly topN: number
-  readonly #local: { source: string; dtype: string; cacheDir: string }
+  readonly #local: LocalWeights
 
   constructor(options: CrossEncoderRerankOptions = {}) {
     const { topN = 5, dtype = 'fp32', cacheDir = modelCacheFolder() } = options

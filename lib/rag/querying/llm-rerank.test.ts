@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
+import { idsOf, passage } from '../../../test/canned-index.ts'
+import { promptOf, scriptedLlm } from '../../../test/scripted-llm.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
-import { idsOf, passage } from './fixtures/canned-index.ts'
-import { promptOf, scriptedLlm } from './fixtures/scripted-llm.ts'
 import { LLMRerank } from './llm-rerank.ts'
 
 it('orders by rating, and drops what is irrelevant, unrated or made up', async () => {

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest'
+import { idsOf, passage } from '../../../test/canned-index.ts'
+import { scriptedLlm } from '../../../test/scripted-llm.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
 import { TextNode } from '../documents/index.ts'
 import { citedNodes, dropUnknownCitations, streamKnownCitations } from './citations.ts'
-import { idsOf, passage } from './fixtures/canned-index.ts'
-import { scriptedLlm } from './fixtures/scripted-llm.ts'
 import { formatPassages, passagesOf } from './passages.ts'
 import { splitToTokens } from './token-budget.ts'
 
