@@ -1,0 +1,77 @@
+import { type ComponentProps, lazy } from 'react'
+import type { Components, ExtraProps } from 'react-markdown'
+import { SafeImage } from '../parts/safe-image.tsx'
+import { linkTarget } from '../safe-url.ts'
+import { Citation } from '../sources/citation.tsx'
+import { Deferred } from '../widgets/deferred.tsx'
+import { CodeBlock } from './code-block.tsx'
+
+const Maths = lazy(() => import('./maths.tsx'))
+
+type Props<Tag extends 'a' | 'code' | 'pre' | 'p'> = ComponentProps<Tag> & ExtraProps
+
+function Formula({ tex, isBlock }: { tex: string; isBlock: boolean }) {
+  return (
+    <Deferred fallback={<code>{tex}</code>}>
+      <Maths tex={tex} isBlock={isBlock} />
+    </Deferred>
+  )
+}
+
+function Link({ node: _node, href = '', children, ...props }: Props<'a'>) {
+  const target = linkTarget(href)
+  if (!target) return <span>{children}</span>
+  const newTab = target.startsWith('#') ? {} : { target: '_blank', rel: 'noopener noreferrer' }
+  return (
+    <a {...props} {...newTab} href={target}>
+      {children}
+    </a>
+  )
+}
+
+function InlineCode({ className, children }: Props<'code'>) {
+  if (className?.includes('math-inline')) return <Formula tex={String(children)} isBlock={false} />
+  return <code dir="ltr">{children}</code>
+}
+
+function Preformatted({ node }: Props<'pre'>) {
+  const element = node?.children[0]
+  if (element?.type !== 'element') return null
+  const [content] = element.children
+  const code = content?.type === 'text' ? content.value.replace(/\n$/, '') : ''
+  const language = /language-([^\s,]+)/.exec(String(element.properties.className))?.[1]
+  if (language === 'math') return <Formula tex={code} isBlock />
+  return <CodeBlock code={code} language={language} />
+}
+
+/** Each block takes its direction from its own text. */
+function directed(Tag: 'p' | 'ul' | 'ol' | 'h1' | 'h2' | 'h3' | 'h4' | 'h5' | 'h6') {
+  return function Directed({ node: _node, ...props }: ExtraProps) {
+    return <Tag dir="auto" {...props} />
+  }
+}
+
+export const elements: Components = {
+  a: Link,
+  code: InlineCode,
+  pre: Preformatted,
+  data: ({ value }) => <Citation id={String(value)} />,
+  img: ({ src, alt }) => <SafeImage url={typeof src === 'string' ? src : ''} alt={alt} />,
+  input: ({ checked }) => (
+    <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'Not done'} />
+  ),
+  table: ({ children }) => (
+    <div className="markdown-table" tabIndex={0} dir="auto">
+      <table>{children}</table>
+    </div>
+  ),
+  p: directed('p'),
+  ul: directed('ul'),
+  ol: directed('ol'),
+  h1: directed('h1'),
+  h2: directed('h2'),
+  h3: directed('h3'),
+  h4: directed('h4'),
+  h5: directed('h5'),
+  h6: directed('h6'),
+}
