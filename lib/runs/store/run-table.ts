@@ -1,0 +1,204 @@
+import type { Sql } from './database.ts'
+import { storable } from './text-column.ts'
+
+export type RunStatus = 'running' | 'waiting' | 'completed' | 'cancelled' | 'failed'
+
+/** A run gives one answer, and one more each time that a person replies to its questions. */
+export interface RunRecord {
+  id: string
+  chatId: string
+  owner: string
+  workflow: string
+  status: RunStatus
+  /** The instance that works on it. */
+  holder: string | null
+  /** Rises with each change of holder. A write that names an older epoch is refused. */
+  epoch: number
+  /** Takeovers since the last checkpoint. */
+  recoveries: number
+  /** The message being answered, and the id that the answer will have. */
+  parentId: string
+  answerId: string
+  createdAt: number
+  updatedAt: number
+  error: string | null
+  // The rest is JSON that the store does not look into.
+  request: string | null
+  questions: string | null
+  /** Replies to `questions` that no checkpoint holds yet. */
+  replies: string | null
+  checkpoint: string | null
+  report: string | null
+}
+
+export type Continuation = Pick<
+  RunRecord,
+  'holder' | 'parentId' | 'answerId' | 'request' | 'replies'
+>
+
+const columns = `id, chat_id AS "chatId", owner, workflow, status, holder, epoch, recoveries,
+  parent_id AS "parentId", answer_id AS "answerId", created_at AS "createdAt",
+  updated_at AS "updatedAt", error, request, questions, replies, checkpoint, report`
+
+export class RunTable {
+  readonly #sql: Sql
+
+  constructor(sql: Sql) {
+    this.#sql = sql
+  }
+
+  async create(run: RunRecord): Promise<void> {
+    const { id, chatId, owner, workflow, status, holder, epoch, recoveries } = run
+    const { parentId, answerId, createdAt, updatedAt, request } = run
+    await this.#sql.insert(
+      `INSERT INTO flowhost_runs (id, chat_id, owner, workflow, status, holder, epoch, recoveries,
+         parent_id, answer_id, created_at, updated_at, request) VALUES ?`,
+      [
+        [id, chatId, owner, workflow, status, holder, epoch, recoveries].concat([
+          parentId,
+          answerId,
+          createdAt,
+          updatedAt,
+          request,
+        ]),
+      ],
+    )
+  }
+
+  get(id: string): Promise<RunRecord | undefined> {
+    return this.#one(`SELECT ${columns} FROM flowhost_runs WHERE id = ?`, [id])
+  }
+
+  /** A chat has at most one run that is running or waiting. */
+  unfinishedIn(chatId: string): Promise<RunRecord | undefined> {
+    return this.#one(
+      `SELECT ${columns} FROM flowhost_runs
+       WHERE chat_id = ? AND status IN ('running', 'waiting')`,
+      [chatId],
+    )
+  }
+
+  async isWriting(id: string, answerId: string): Promise<boolean> {
+    const rows = await this.#sql.all(
+      `SELECT 1 FROM flowhost_runs WHERE id = ? AND answer_id = ? AND status = 'running'`,
+      [id, answerId],
+    )
+    return rows.length > 0
+  }
+
+  /** In a transaction, the count cannot rise until it ends. */
+  async countRunning(owner: string): Promise<number> {
+    await this.#sql.lock(`flowhost runs of ${owner}`)
+    const [row] = await this.#sql.all<{ running: number }>(
+      `SELECT count(*) AS running FROM flowhost_runs WHERE owner = ? AND status = 'running'`,
+      [owner],
+    )
+    return row?.running ?? 0
+  }
+
+  /** Continues a waiting run for exactly one caller, however many race for it. */
+  continue(run: RunRecord, next: Continuation): Promise<RunRecord | undefined> {
+    const { holder, parentId, answerId, request, replies } = next
+    return this.#one(
+      `UPDATE flowhost_runs SET status = 'running', epoch = epoch + 1, holder = ?, parent_id = ?,
+         answer_id = ?, request = ?, replies = ?, updated_at = ?
+       WHERE id = ? AND epoch = ? AND status = 'waiting' RETURNING ${columns}`,
+      [holder, parentId, answerId, request, replies, Date.now(), run.id, run.epoch],
+    )
+  }
+
+  /** Takes a running run from its holder, unless someone else did so first. */
+  takeOver(
+    run: { id: string; epoch: number },
+    holder: string,
+    { wait }: { wait: boolean },
+  ): Promise<RunRecord | undefined> {
+    const { forUpdate, forUpdateUnlessLocked } = this.#sql.dialect
+    // A run that was handed over has no holder, and that is no recovery.
+    return this.#one(
+      `UPDATE flowhost_runs SET holder = ?, epoch = epoch + 1,
+         recoveries = recoveries + CASE WHEN holder IS NULL THEN 0 ELSE 1 END
+       WHERE id IN (SELECT id FROM flowhost_runs WHERE id = ? AND epoch = ? AND status = 'running'
+         ${wait ? forUpdate : forUpdateUnlessLocked})
+       RETURNING ${columns}`,
+      [holder, run.id, run.epoch],
+    )
+  }
+
+  /** Leaves a holder's runs for any instance to take. */
+  async handOver(holder: string): Promise<void> {
+    await this.#sql.run(
+      `UPDATE flowhost_runs SET holder = NULL, epoch = epoch + 1
+       WHERE status = 'running' AND holder = ?`,
+      [holder],
+    )
+  }
+
+  /** The epoch of each of these runs that is running, fixed until the transaction ends. */
+  async lockEpochs(ids: string[]): Promise<Map<string, number>> {
+    const { list, forUpdate } = this.#sql.dialect
+    const rows = await this.#sql.all<{ id: string; epoch: number; status: RunStatus }>(
+      `SELECT id, epoch, status FROM flowhost_runs WHERE id IN ${list} ${forUpdate}`,
+      [JSON.stringify(ids)],
+    )
+    return new Map(rows.filter((row) => row.status === 'running').map((row) => [row.id, row.epoch]))
+  }
+
+  async saveCheckpoint(id: string, checkpoint: string, report: string | null): Promise<void> {
+    await this.#sql.run(
+      `UPDATE flowhost_runs SET checkpoint = ?, report = coalesce(?, report), replies = NULL,
+         recoveries = 0, updated_at = ? WHERE id = ?`,
+      [checkpoint, report, Date.now(), id],
+    )
+  }
+
+  async pause(id: string, questions: string): Promise<void> {
+    await this.#sql.run(
+      `UPDATE flowhost_runs SET status = 'waiting', holder = NULL, questions = ? WHERE id = ?`,
+      [questions, id],
+    )
+  }
+
+  /** Ends a run, and drops all that only served to continue it. */
+  async finish(
+    id: string,
+    end: { status: RunStatus; error?: string; report?: string },
+  ): Promise<void> {
+    await this.#sql.run(
+      `UPDATE flowhost_runs SET status = ?, error = ?, report = coalesce(?, report), updated_at = ?,
+         holder = NULL, request = NULL, questions = NULL, replies = NULL, checkpoint = NULL
+       WHERE id = ?`,
+      [end.status, end.error ? storable(end.error) : null, end.report ?? null, Date.now(), id],
+    )
+    await this.#sql.run('DELETE FROM flowhost_run_values WHERE run_id = ?', [id])
+  }
+
+  /** What `once` recorded, and the large pieces of the checkpoint, by name. */
+  async values(id: string): Promise<Map<string, string>> {
+    const rows = await this.#sql.all<{ name: string; value: string }>(
+      'SELECT name, value FROM flowhost_run_values WHERE run_id = ?',
+      [id],
+    )
+    return new Map(rows.map(({ name, value }) => [name, value]))
+  }
+
+  /** A null value deletes. */
+  async saveValues(id: string, values: ReadonlyMap<string, string | null>): Promise<void> {
+    const entries = [...values]
+    await this.#sql.insert(
+      `INSERT INTO flowhost_run_values (run_id, name, value) VALUES ?
+       ON CONFLICT (run_id, name) DO UPDATE SET value = excluded.value`,
+      entries.filter(([, value]) => value !== null).map((entry) => [id, ...entry]),
+    )
+    const dropped = entries.filter(([, value]) => value === null).map(([name]) => name)
+    if (dropped.length === 0) return
+    await this.#sql.run(
+      `DELETE FROM flowhost_run_values WHERE run_id = ? AND name IN ${this.#sql.dialect.list}`,
+      [id, JSON.stringify(dropped)],
+    )
+  }
+
+  async #one(text: string, values: (string | number | null)[]): Promise<RunRecord | undefined> {
+    return (await this.#sql.all<RunRecord>(text, values))[0]
+  }
+}

@@ -1,0 +1,88 @@
+import { codeOf, messageOf } from '../../core/error.ts'
+import { Sqlite } from '../../core/sqlite.ts'
+import { type Database, type Sql, storageFull, storageUnavailable } from './database.ts'
+import { migrate, refuseNewerFormat } from './migrations.ts'
+
+export async function openSqlite(file: string): Promise<Database> {
+  const sqlite = attempt(() => new Sqlite(file))
+  const sql = sqlOn(sqlite)
+
+  // Callers share one connection, so each waits for the one before it to finish.
+  let queue: Promise<unknown> = Promise.resolve()
+  function session<T>(action: (sql: Sql) => Promise<T>): Promise<T> {
+    const result = queue.then(() => action(sql))
+    queue = result.catch(() => {})
+    return result
+  }
+
+  let closed = false
+  const database: Database = {
+    pollMs: 250,
+    session: (action) =>
+      closed ? Promise.reject(storageUnavailable('it is closed.', undefined)) : session(action),
+    transaction: (action) =>
+      database.session(async () => {
+        await sql.run('BEGIN IMMEDIATE')
+        try {
+          const result = await action(sql)
+          await sql.run('COMMIT')
+          return result
+        } catch (error) {
+          sqlite.rollBack()
+          throw error
+        }
+      }),
+    listen() {},
+    async close() {
+      if (closed) return
+      closed = true
+      await session(async () => sqlite.close())
+    },
+  }
+
+  try {
+    const tables = await sql.all(`SELECT 1 FROM sqlite_master WHERE name = 'flowhost_format'`)
+    if (tables.length > 0) await refuseNewerFormat(sql)
+    attempt(() => sqlite.useWriteAheadLog())
+    await sql.script('PRAGMA foreign_keys = ON')
+    await database.transaction(migrate)
+    return database
+  } catch (error) {
+    await database.close()
+    throw error
+  }
+}
+
+function sqlOn(sqlite: Sqlite): Sql {
+  return {
+    dialect: {
+      now: `CAST(unixepoch('subsec') * 1000 AS INTEGER)`,
+      forUpdate: '',
+      forUpdateUnlessLocked: '',
+      list: '(SELECT value FROM json_each(?))',
+    },
+    all: async (text, values) => attempt(() => sqlite.all(text, values)),
+    run: async (text, values) => attempt(() => sqlite.run(text, values)),
+    async insert(text, rows) {
+      if (!rows[0]) return
+      const single = text.replace('VALUES ?', `VALUES (${rows[0].map(() => '?').join()})`)
+      attempt(() => rows.forEach((row) => sqlite.run(single, row)))
+    },
+    script: async (text) => attempt(() => sqlite.exec(text)),
+    // A transaction already excludes every other writer, and other processes poll.
+    async lock() {},
+    async notify() {},
+  }
+}
+
+function attempt<T>(action: () => T): T {
+  try {
+    return action()
+  } catch (error) {
+    const code = codeOf(error) ?? ''
+    if (code === 'SQLITE_FULL' || code === 'ENOSPC') throw storageFull(error)
+    if (error instanceof TypeError || /^SQLITE_(CONSTRAINT|ERROR)/.test(code)) throw error
+    const reason = messageOf(error)
+    throw storageUnavailable(`${reason}. Check that storage/ is writable and has space.`, error)
+  }
+}

@@ -1,0 +1,74 @@
+import { EventEmitter } from 'node:events'
+import { FlowhostError } from '../../core/error.ts'
+import { projectPath } from '../../core/project-folders.ts'
+import { ChatTable } from './chat-table.ts'
+import type { Database, Sql } from './database.ts'
+import { LeaseTable } from './lease-table.ts'
+import { LogTable } from './log-table.ts'
+import { MessageTable } from './message-table.ts'
+import { RunTable } from './run-table.ts'
+import { openSqlite } from './sqlite-database.ts'
+import { UploadTable } from './upload-table.ts'
+
+export interface Tables {
+  chats: ChatTable
+  messages: MessageTable
+  uploads: UploadTable
+  runs: RunTable
+  log: LogTable
+  leases: LeaseTable
+}
+
+/** Everything that is remembered about chats and runs, on either database. */
+export class Store {
+  /** Emits the topics that `Sql.notify` was given, on PostgreSQL. */
+  readonly news = new EventEmitter().setMaxListeners(0)
+  readonly #database: Database
+
+  constructor(database: Database) {
+    this.#database = database
+    database.listen((topic) => this.news.emit(topic))
+  }
+
+  get pollMs(): number {
+    return this.#database.pollMs
+  }
+
+  /** For statements that stand alone. */
+  use<T>(action: (tables: Tables) => Promise<T>): Promise<T> {
+    return this.#database.session((sql) => action(tablesOn(sql)))
+  }
+
+  /** `action` may run twice, so it must do nothing but use the tables. */
+  transaction<T>(action: (tables: Tables) => Promise<T>): Promise<T> {
+    return this.#database.transaction((sql) => action(tablesOn(sql)))
+  }
+
+  close(): Promise<void> {
+    return this.#database.close()
+  }
+}
+
+/** Opens PostgreSQL when there is a URL, and otherwise SQLite in `storage/`. */
+export async function openStore(url = process.env.DATABASE_URL): Promise<Store> {
+  if (!url) return new Store(await openSqlite(projectPath('storage', 'chats.db')))
+  if (!/^postgres(ql)?:\/\//.test(url)) {
+    throw new FlowhostError(
+      'invalid_setting',
+      'DATABASE_URL must start with postgres://. Unset it to keep chats in storage/.',
+    )
+  }
+  const { openPostgres } = await import('./postgres-database.ts')
+  return new Store(await openPostgres(url))
+}
+
+function tablesOn(sql: Sql): Tables {
+  return {
+    chats: new ChatTable(sql),
+    messages: new MessageTable(sql),
+    uploads: new UploadTable(sql),
+    runs: new RunTable(sql),
+    log: new LogTable(sql),
+    leases: new LeaseTable(sql),
+  }
+}

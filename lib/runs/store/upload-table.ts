@@ -1,0 +1,70 @@
+import type { Sql } from './database.ts'
+import { storable } from './text-column.ts'
+
+export interface UploadRecord {
+  id: string
+  owner: string
+  name: string
+  type: string
+  size: number
+}
+
+const unattached = `NOT EXISTS (
+  SELECT 1 FROM flowhost_chat_uploads WHERE upload_id = flowhost_uploads.id)`
+
+export class UploadTable {
+  readonly #sql: Sql
+
+  constructor(sql: Sql) {
+    this.#sql = sql
+  }
+
+  async create({ id, owner, name, type, size }: UploadRecord): Promise<void> {
+    await this.#sql.insert(
+      'INSERT INTO flowhost_uploads (id, owner, name, type, size, created_at) VALUES ?',
+      [[id, owner, storable(name), type, size, Date.now()]],
+    )
+  }
+
+  async get(id: string): Promise<UploadRecord | undefined> {
+    const [upload] = await this.#sql.all<UploadRecord>(
+      'SELECT id, owner, name, type, size FROM flowhost_uploads WHERE id = ?',
+      [id],
+    )
+    return upload
+  }
+
+  async attach(chatId: string, ids: string[]): Promise<void> {
+    await this.#sql.insert(
+      'INSERT INTO flowhost_chat_uploads (chat_id, upload_id) VALUES ? ON CONFLICT DO NOTHING',
+      ids.map((id) => [chatId, id]),
+    )
+  }
+
+  async idsIn(chatId: string): Promise<string[]> {
+    return this.#ids('SELECT upload_id AS id FROM flowhost_chat_uploads WHERE chat_id = ?', [
+      chatId,
+    ])
+  }
+
+  /** Forgets those of `ids` that no chat uses, and returns them. */
+  async deleteUnattached(ids: string[]): Promise<string[]> {
+    return this.#ids(
+      `DELETE FROM flowhost_uploads WHERE id IN ${this.#sql.dialect.list} AND ${unattached}
+       RETURNING id`,
+      [JSON.stringify(ids)],
+    )
+  }
+
+  /** Forgets uploads that were made before `time` and that no chat uses, and returns them. */
+  async deleteUnattachedSince(time: number): Promise<string[]> {
+    return this.#ids(
+      `DELETE FROM flowhost_uploads WHERE created_at < ? AND ${unattached} RETURNING id`,
+      [time],
+    )
+  }
+
+  async #ids(text: string, values: (string | number)[]): Promise<string[]> {
+    return (await this.#sql.all<{ id: string }>(text, values)).map(({ id }) => id)
+  }
+}
