@@ -1,0 +1,79 @@
+import { type RunWrite, storeWrites } from './run-write.ts'
+import type { Store } from './store/store.ts'
+
+export interface Writer {
+  /** Gives all that is waiting to be stored. Called again only after an outcome below. */
+  takeWrite(): RunWrite | undefined
+  committed(write: RunWrite): void
+  /** With an error, the store failed. Without, the run has changed hands. */
+  lose(error?: unknown): void
+}
+
+const shortestWaitMs = 25
+const longestWaitMs = 150
+/** Each send costs about as much as any other, so more runs share fewer, larger ones. */
+const waitPerRunMs = 0.15
+
+/** Commits the pending writes of all runs together, one transaction at a time. */
+export class Journal {
+  readonly #store: Store
+  readonly #countRuns: () => number
+  readonly #due = new Set<Writer>()
+  readonly #waiting = new Set<Writer>()
+  #timer: NodeJS.Timeout | undefined
+  #flushing = false
+
+  constructor(store: Store, countRuns: () => number) {
+    this.#store = store
+    this.#countRuns = countRuns
+  }
+
+  /** Commits in this turn of the event loop. */
+  now(writer: Writer): void {
+    this.#due.add(writer)
+    if (this.#flushing) return
+    this.#flushing = true
+    setImmediate(() => void this.#flush())
+  }
+
+  /** Commits after a short wait, in which the run's deltas can merge. */
+  soon(writer: Writer): void {
+    this.#waiting.add(writer)
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined
+      for (const waiting of this.#waiting) this.now(waiting)
+    }, this.#waitMs())
+  }
+
+  #waitMs(): number {
+    return Math.min(longestWaitMs, Math.max(shortestWaitMs, this.#countRuns() * waitPerRunMs))
+  }
+
+  async #flush(): Promise<void> {
+    const batch = new Map<RunWrite, Writer>()
+    for (const writer of this.#due) {
+      this.#waiting.delete(writer)
+      const write = writer.takeWrite()
+      if (write) batch.set(write, writer)
+    }
+    this.#due.clear()
+    if (batch.size > 0) await this.#commit(batch)
+
+    if (this.#due.size > 0) setImmediate(() => void this.#flush())
+    else this.#flushing = false
+  }
+
+  async #commit(batch: Map<RunWrite, Writer>): Promise<void> {
+    let accepted: Set<RunWrite>
+    try {
+      accepted = await this.#store.transaction((tables) => storeWrites(tables, [...batch.keys()]))
+    } catch (error) {
+      for (const writer of batch.values()) writer.lose(error)
+      return
+    }
+    for (const [write, writer] of batch) {
+      if (accepted.has(write)) writer.committed(write)
+      else writer.lose()
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto'
+import { hostname } from 'node:os'
+import { codeOf } from '../core/error.ts'
+import { globalSlot } from '../core/global-slot.ts'
+import type { Holding, Instance } from './store/lease-table.ts'
+import type { Store } from './store/store.ts'
+
+/** One process may run several servers. */
+const instancesHere = globalSlot('instances', () => new Set<string>())
+
+/** This server's claim to be alive. While it lasts, no other server takes its runs. */
+export class Lease {
+  readonly instance: Instance = { id: randomUUID(), host: hostname(), pid: process.pid }
+  readonly #store: Store
+  readonly #durationMs: number
+
+  constructor(store: Store, durationMs: number) {
+    this.#store = store
+    this.#durationMs = durationMs
+    instancesHere.add(this.instance.id)
+  }
+
+  renew(): Promise<void> {
+    return this.#store.use(({ leases }) => leases.renew(this.instance, this.#durationMs))
+  }
+
+  /**
+   * Whether a run's holder is gone. On this host that is known without waiting for its lease.
+   * Two containers with one host name can be wrong here, which the epoch makes harmless.
+   */
+  isAbandoned({ holder, host, pid }: Holding): boolean {
+    if (holder === null || pid === null) return true
+    if (host !== this.instance.host) return false
+    return pid === process.pid ? !instancesHere.has(holder) : !isAlive(pid)
+  }
+
+  /** Offers this server's runs to the others at once. */
+  async end(): Promise<void> {
+    instancesHere.delete(this.instance.id)
+    await this.#store.transaction(async ({ runs, leases }) => {
+      await runs.handOver(this.instance.id)
+      await leases.end(this.instance)
+      await leases.announceChange()
+    })
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return codeOf(error) === 'EPERM'
+  }
+}

@@ -1,0 +1,101 @@
+import type { LiveLog } from './live-log.ts'
+import type { LogPage } from './store/log-table.ts'
+import type { Store } from './store/store.ts'
+
+const rowsPerRead = 64
+
+export interface LogPosition {
+  runId: string
+  answerId: string
+  /** The number of the last frame that the reader already has, or 0. */
+  after: number
+}
+
+/** Follows one answer, whichever instance writes it and however often that changes. */
+export class LogReader {
+  readonly #store: Store
+  readonly #findLive: () => LiveLog | undefined
+  readonly #position: LogPosition
+  #live: LiveLog | undefined
+  #closed = false
+  #changed = false
+  #resume: (() => void) | undefined
+
+  constructor(store: Store, position: LogPosition, findLive: () => LiveLog | undefined) {
+    this.#store = store
+    this.#position = { ...position }
+    this.#findLive = findLive
+    this.#use(findLive())
+  }
+
+  /**
+   * Waits for more of the answer. Gives nothing when the answer cannot be continued from this
+   * position, because frames that were read have been voided or the reader was closed.
+   */
+  async next(): Promise<LogPage | undefined> {
+    while (!this.#closed) {
+      this.#changed = false
+      const page = await this.#read()
+      if (page === 'gone') return undefined
+      if (page) return this.#advance(page)
+      await this.#wait()
+    }
+    return undefined
+  }
+
+  close(): void {
+    this.#closed = true
+    this.#unsubscribe()
+    this.#wake()
+  }
+
+  #advance(page: LogPage): LogPage | undefined {
+    const { after } = this.#position
+    // A rewritten log skips a number, so that its readers can tell.
+    if (after > 0 && page.firstSeq !== after + 1) return undefined
+    this.#position.after = page.firstSeq + page.frames.length - 1
+    return page
+  }
+
+  async #read(): Promise<LogPage | 'gone' | undefined> {
+    const { runId, answerId, after } = this.#position
+    if (!this.#live || this.#live.abandoned) {
+      const unread = this.#live?.read(after)
+      if (unread) return unread
+      if (this.#live?.abandoned?.error) throw this.#live.abandoned.error
+      this.#use(this.#findLive())
+    }
+    if (this.#live) return this.#live.read(after)
+
+    return this.#store.use(async ({ log, runs }) => {
+      const page = await log.read(answerId, after, rowsPerRead)
+      if (page || (await runs.isWriting(runId, answerId))) return page
+      // It may have ended between the two queries.
+      return (await log.read(answerId, after, rowsPerRead)) ?? 'gone'
+    })
+  }
+
+  async #wait(): Promise<void> {
+    if (this.#changed) return
+    const timer = this.#live ? undefined : setTimeout(this.#wake, this.#store.pollMs)
+    await new Promise<void>((resolve) => (this.#resume = resolve))
+    clearTimeout(timer)
+  }
+
+  readonly #wake = (): void => {
+    this.#changed = true
+    this.#resume?.()
+  }
+
+  #use(live: LiveLog | undefined): void {
+    this.#unsubscribe()
+    this.#live = live
+    if (live) live.listeners.add(this.#wake)
+    else this.#store.news.on(this.#position.answerId, this.#wake)
+  }
+
+  #unsubscribe(): void {
+    this.#live?.listeners.delete(this.#wake)
+    this.#store.news.off(this.#position.answerId, this.#wake)
+  }
+}

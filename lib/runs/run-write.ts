@@ -1,0 +1,61 @@
+import type { Ending, LogPage } from './store/log-table.ts'
+import type { MessageRecord } from './store/message-table.ts'
+import type { RunRecord } from './store/run-table.ts'
+import type { Tables } from './store/store.ts'
+
+/** The end of an answer: the message that it becomes, and what becomes of its run. */
+export interface Settlement {
+  ending: Ending
+  parts: MessageRecord['parts']
+  report: string
+  /** What a waiting run waits for. */
+  questions?: string
+}
+
+/** All that one run has to store since its last write. It is stored whole or not at all. */
+export interface RunWrite {
+  run: RunRecord
+  page?: LogPage
+  /** The page takes the place of the log so far. */
+  replacesLog: boolean
+  values: Map<string, string | null>
+  checkpoint?: { text: string; report: string | null }
+  settlement?: Settlement
+}
+
+/** Stores the writes of runs that have not changed hands, and returns those. */
+export async function storeWrites(tables: Tables, writes: RunWrite[]): Promise<Set<RunWrite>> {
+  const { runs, log } = tables
+  const epochs = await runs.lockEpochs(writes.map(({ run }) => run.id))
+  const accepted = writes.filter(({ run }) => epochs.get(run.id) === run.epoch)
+
+  for (const { run, replacesLog, values, checkpoint, settlement } of accepted) {
+    if (replacesLog) await log.clear(run.answerId)
+    if (values.size > 0) await runs.saveValues(run.id, values)
+    if (checkpoint) await runs.saveCheckpoint(run.id, checkpoint.text, checkpoint.report)
+    if (settlement) await storeSettlement(tables, run, settlement)
+  }
+  await log.append(
+    accepted.flatMap(({ run, page }) => (page ? [{ answerId: run.answerId, ...page }] : [])),
+  )
+  return new Set(accepted)
+}
+
+async function storeSettlement(
+  { chats, messages, runs }: Tables,
+  run: RunRecord,
+  { ending, parts, report, questions }: Settlement,
+): Promise<void> {
+  await chats.advance(run.chatId, run.answerId, run.workflow)
+  await messages.add(run.chatId, [
+    {
+      id: run.answerId,
+      parentId: run.parentId,
+      role: 'assistant',
+      parts,
+      metadata: { createdAt: Date.now(), runId: run.id, ...ending },
+    },
+  ])
+  if (questions === undefined) await runs.finish(run.id, { ...ending, report })
+  else await runs.pause(run.id, questions)
+}
