@@ -8,7 +8,7 @@ const layers = {
   workflow: [],
   llm: [],
   tools: ['llm'],
-  rag: ['llm', 'tools'],
+  rag: ['llm', 'tools', 'protocol'],
   agent: ['workflow', 'llm', 'tools'],
   runs: ['workflow'],
   compiler: ['llm', 'protocol'],

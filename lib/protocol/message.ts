@@ -51,6 +51,10 @@ export function isTextPart<Part extends { type: string }>(part: Part): part is P
   return part.type === 'text'
 }
 
-export function isDataPart<Part extends { type: string }>(part: Part): part is Part & DataPart {
-  return part.type.startsWith('data-')
+/** Whether a part is a data part, of the given type if there is one. */
+export function isDataPart<Part extends { type: string }, Type extends `data-${string}`>(
+  part: Part,
+  type?: Type,
+): part is Part & DataPart<Type> {
+  return type === undefined ? part.type.startsWith('data-') : part.type === type
 }

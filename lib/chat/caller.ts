@@ -1,0 +1,39 @@
+import { FlowhostError } from '../core/error.ts'
+
+/** What the `auth` hook returns. Fields besides `id` reach the workflow factory too. */
+export interface User {
+  id: string
+}
+
+/** Who is asking. */
+export interface Caller {
+  /** Recorded on the chats and uploads that this caller makes. */
+  owner: string
+  user: User | null
+}
+
+/** A caller with no identity, such as curl. */
+export const nobody: Caller = { owner: '', user: null }
+
+export function signedIn(user: User): Caller {
+  return { owner: `user:${user.id}`, user }
+}
+
+export function visitor(id: string): Caller {
+  return { owner: `visitor:${id}`, user: null }
+}
+
+/** Visitors also reach what has no owner, since dropping their cookie would get them there. */
+export function reaches(caller: Caller, thing: { owner: string }): boolean {
+  return thing.owner === caller.owner || (thing.owner === nobody.owner && caller.user === null)
+}
+
+/** Someone else's thing looks exactly like one that does not exist. */
+export function owned<Thing extends { owner: string }>(
+  caller: Caller,
+  thing: Thing | undefined,
+  kind: 'chat' | 'run' | 'upload',
+): Thing {
+  if (thing && reaches(caller, thing)) return thing
+  throw new FlowhostError('not_found', `You have no ${kind} with that id.`)
+}

@@ -1,0 +1,120 @@
+import { randomUUID } from 'node:crypto'
+import { FlowhostError } from '../core/error.ts'
+import type { ArtifactEdit, Chat, ChatList, ChatSummary, RunReport } from '../protocol/api.ts'
+import type { AnyArtifact } from '../protocol/parts.ts'
+import type { ChatQuery, ChatRecord } from '../runs/store/chat-table.ts'
+import type { Store, Tables } from '../runs/store/store.ts'
+import { runActive } from './accept.ts'
+import type { Answers } from './answers.ts'
+import { type Caller, nobody, owned } from './caller.ts'
+import { editPrefix, MessageTree } from './message-tree.ts'
+import { parseReport } from './run-report.ts'
+import type { Runner } from './runner.ts'
+import { removeUploadedFiles } from './uploads.ts'
+
+/** Stored chats and their runs, each for its owner only. */
+export class Chats {
+  readonly #store: Store
+  readonly #runner: Runner
+  readonly #answers: Answers
+
+  constructor(store: Store, runner: Runner, answers: Answers) {
+    this.#store = store
+    this.#runner = runner
+    this.#answers = answers
+  }
+
+  async list(
+    { owner }: Caller,
+    { text, cursor, limit }: { text?: string; cursor?: string; limit: number },
+  ): Promise<ChatList> {
+    if (owner === nobody.owner) return { chats: [], nextCursor: null }
+    const query = { owner, text, after: cursor ? parseCursor(cursor) : undefined, limit: limit + 1 }
+    const found = await this.#store.use(({ chats }) => chats.list(query))
+    const last = found.length > limit ? found[limit - 1] : undefined
+    return {
+      chats: found.slice(0, limit).map(toSummary),
+      nextCursor: last ? Buffer.from(`${last.updatedAt} ${last.id}`).toString('base64url') : null,
+    }
+  }
+
+  get(caller: Caller, id: string): Promise<Chat> {
+    return this.#store.transaction((tables) => readChat(tables, caller, id))
+  }
+
+  change(caller: Caller, id: string, change: { title?: string; branch?: string }): Promise<Chat> {
+    return this.#store.transaction(async (tables) => {
+      const { chats, messages, runs } = tables
+      owned(caller, await chats.get(id), 'chat')
+      if (change.title !== undefined) await chats.rename(id, change.title)
+      if (change.branch !== undefined) {
+        if ((await runs.unfinishedIn(id))?.status === 'running') throw runActive()
+        const tree = new MessageTree(await messages.list(id))
+        await chats.selectLeaf(id, tree.newestLeafUnder(change.branch).id)
+      }
+      return readChat(tables, caller, id)
+    })
+  }
+
+  /** An answer in progress is not stored yet, so its version follows this one and both stay. */
+  addArtifactEdit(caller: Caller, id: string, artifact: AnyArtifact): Promise<ArtifactEdit> {
+    const part = { type: 'data-artifact' as const, id: editPrefix + randomUUID(), data: artifact }
+    return this.#store.transaction(async ({ chats, messages }) => {
+      const { leafId } = owned(caller, await chats.get(id), 'chat')
+      const message = await messages.get(id, leafId ?? '')
+      if (!message) throw new FlowhostError('not_found', 'This chat has no message yet.')
+      await messages.update(id, { ...message, parts: [...message.parts, part] })
+      return { messageId: message.id, part }
+    })
+  }
+
+  /** Stops its run, and deletes it with its messages, runs and uploads. */
+  async delete(caller: Caller, id: string): Promise<void> {
+    await this.#answers.cancel(caller, id)
+    const unused = await this.#store.transaction(async (tables) => {
+      owned(caller, await tables.chats.get(id), 'chat')
+      return deleteChat(tables, id)
+    })
+    await removeUploadedFiles(unused)
+  }
+
+  async run(caller: Caller, id: string): Promise<RunReport> {
+    const run = owned(caller, await this.#store.use(({ runs }) => runs.get(id)), 'run')
+    const { chatId, workflow, status, createdAt, updatedAt } = run
+    const { usage, trace, graph } = this.#runner.report(run) ?? parseReport(run.report)
+    const error = run.error ?? undefined
+    return { id, chatId, workflow, status, error, createdAt, updatedAt, usage, trace, graph }
+  }
+}
+
+/** Returns the uploads that no other chat uses. Remove their files after the commit. */
+export async function deleteChat({ chats, uploads }: Tables, id: string): Promise<string[]> {
+  const uploadIds = await uploads.idsIn(id)
+  await chats.delete(id)
+  return uploads.deleteUnattached(uploadIds)
+}
+
+async function readChat(tables: Tables, caller: Caller, id: string): Promise<Chat> {
+  const chat = owned(caller, await tables.chats.get(id), 'chat')
+  const tree = new MessageTree(await tables.messages.list(id))
+  const status = (await tables.runs.unfinishedIn(id))?.status
+  return {
+    ...toSummary(chat),
+    status: status === 'running' || status === 'waiting' ? status : 'idle',
+    messages: tree.pathTo(chat.leafId).map((message) => tree.toUIMessage(message)),
+  }
+}
+
+function toSummary({ id, title, workflow, createdAt, updatedAt }: ChatRecord): ChatSummary {
+  return { id, title, workflow, createdAt, updatedAt }
+}
+
+function parseCursor(cursor: string): ChatQuery['after'] {
+  const [, time, id] =
+    /^(\d{1,15}) ([!-~]+)$/.exec(Buffer.from(cursor, 'base64url').toString()) ?? []
+  if (time && id) return { updatedAt: Number(time), id }
+  throw new FlowhostError(
+    'invalid_request',
+    'Pass the "nextCursor" of the page before as "cursor".',
+  )
+}

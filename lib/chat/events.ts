@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto'
+import type { DataPart } from '../protocol/message.ts'
+import type {
+  AnyArtifact,
+  Artifact,
+  EventPartData,
+  FilePartData,
+  SourcesPartData,
+} from '../protocol/parts.ts'
+import { type WorkflowEvent, type WorkflowEventData, workflowEvent } from '../workflow/index.ts'
+
+function partEvent<Part>(name: string): WorkflowEvent<Part> {
+  return workflowEvent<Part>({ name, streamOnly: true })
+}
+
+export const textStartEvent = partEvent<{ type: 'text-start'; id: string }>('textStart')
+export const textDeltaEvent = partEvent<{ type: 'text-delta'; id: string; delta: string }>(
+  'textDelta',
+)
+export const textEndEvent = partEvent<{ type: 'text-end'; id: string }>('textEnd')
+
+/** Shows progress as a card. Send it again with the same `id` to update the card. */
+export const runEvent = partEvent<DataPart<'data-event', EventPartData>>('runEvent')
+
+/** Opens a document or code in the canvas. Send it again with the same `id` to stream it in. */
+export const artifactEvent =
+  partEvent<DataPart<'data-artifact', Artifact | AnyArtifact>>('artifactEvent')
+
+/** Offers a file for download. */
+export const fileEvent = partEvent<DataPart<'data-file', FilePartData>>('fileEvent')
+
+/** Lists the passages that the answer may cite. `toSourceEvent` makes one from nodes. */
+export const sourceEvent = partEvent<DataPart<'data-sources', SourcesPartData>>('sourceEvent')
+
+/** Offers questions to ask next, in place of those that the server would suggest. */
+export const suggestionEvent =
+  partEvent<DataPart<'data-suggested_questions', string[]>>('suggestionEvent')
+
+/** Sends a model's stream to the chat as one text part, and returns the whole text. */
+export async function streamText(
+  stream: AsyncIterable<string | { delta: string } | { text: string }>,
+  sendEvent: (event: WorkflowEventData<unknown>) => void,
+): Promise<string> {
+  const id = randomUUID()
+  let text = ''
+  sendEvent(textStartEvent.with({ type: 'text-start', id }))
+  for await (const chunk of stream) {
+    const delta = typeof chunk === 'string' ? chunk : 'delta' in chunk ? chunk.delta : chunk.text
+    if (!delta) continue
+    text += delta
+    sendEvent(textDeltaEvent.with({ type: 'text-delta', id, delta }))
+  }
+  sendEvent(textEndEvent.with({ type: 'text-end', id }))
+  return text
+}

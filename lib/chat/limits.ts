@@ -1,0 +1,41 @@
+import { z } from 'zod'
+
+const megabyte = 2 ** 20
+const count = z.number().int().positive()
+/** Timers overflow past this. */
+const duration = count.max(2 ** 31 - 1)
+
+export const limitsSchema = z.strictObject({
+  /** The size of a chat request's body. */
+  bodyBytes: count.default(10 * megabyte),
+  /** How deeply a request's JSON may nest. */
+  jsonDepth: count.default(64),
+  /** The number of messages in a conversation. */
+  messages: count.default(5000),
+  /** The size of an uploaded file. */
+  uploadBytes: count.default(50 * megabyte),
+  /** The size of a file in `data/`. */
+  fileBytes: count.default(200 * megabyte),
+  /** The unpacked size of a zip-based file, such as a Word document. */
+  unpackedBytes: count.default(500 * megabyte),
+  /** How long a run may work. Waiting for a person does not count. */
+  runMs: duration.default(10 * 60_000),
+  /** The number of step invocations in a run. */
+  steps: count.default(100_000),
+  /** The size of an answer. */
+  outputBytes: count.default(50 * megabyte),
+  /** The number of runs that one identity may have going. */
+  runsPerUser: count.default(20),
+  /** The number of runs that this process works on at once. */
+  runsPerProcess: count.default(2000),
+  /** How long a stream stays open for suggested questions after its answer. */
+  suggestionsMs: duration.default(5000),
+  /** The longest silence on a stream. */
+  heartbeatMs: duration.default(5000),
+  /** How long a server may be silent before another takes its runs. */
+  leaseMs: duration.default(10_000),
+  /** How long a closing server lets its runs finish before it hands them over. */
+  drainMs: duration.or(z.literal(0)).default(8000),
+})
+
+export type Limits = z.output<typeof limitsSchema>

@@ -1,0 +1,20 @@
+import type { UIMessage } from '../protocol/message.ts'
+import type { RunRecord } from '../runs/store/run-table.ts'
+import type { User } from './caller.ts'
+import type { ChatBody } from './workflow-factory.ts'
+
+/** What is stored of a request until its run ends, so that the factory can be called again. */
+export interface RunRequest {
+  /** The body without its messages, which are stored in the chat. */
+  body: Record<string, unknown>
+  user: User | null
+  suggest: boolean
+}
+
+export function requestOf(run: RunRecord): RunRequest {
+  return run.request === null ? { body: {}, user: null, suggest: false } : JSON.parse(run.request)
+}
+
+export function toChatBody(run: RunRecord, { body }: RunRequest, messages: UIMessage[]): ChatBody {
+  return { ...body, id: run.chatId, messages }
+}

@@ -1,0 +1,186 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
+import { context } from '@opentelemetry/api'
+import { startAgentEvent } from '../agent/events.ts'
+import { FlowhostError } from '../core/error.ts'
+import { logger } from '../core/log.ts'
+import { inScope } from '../core/scope.ts'
+import type { UIMessage } from '../protocol/message.ts'
+import type { HeldRun } from '../runs/held-run.ts'
+import { RunKeeper } from '../runs/run-keeper.ts'
+import type { RunRecord } from '../runs/store/run-table.ts'
+import type { Store } from '../runs/store/store.ts'
+import type { Workflow } from '../workflow/index.ts'
+import { AnswerFeed } from './answer-feed.ts'
+import type { Checkpoint } from './answer-host.ts'
+import { Execution } from './execution.ts'
+import type { Limits } from './limits.ts'
+import { MessageTree } from './message-tree.ts'
+import type { Report } from './run-report.ts'
+import { requestOf, toChatBody } from './run-request.ts'
+import { startInput } from './start-input.ts'
+import { Suggester } from './suggester.ts'
+import type { Workflows } from './workflows.ts'
+
+/** A run that brings its server down must not do so for ever. */
+const maxRecoveries = 5
+
+export interface RunnerOptions {
+  store: Store
+  workflows: Workflows
+  limits: Limits
+  devMode: boolean
+}
+
+/** What a run needs from its chat. A workflow comes with the signal that its factory was given. */
+export interface RunInput {
+  conversation: UIMessage[]
+  uploadIds: string[]
+  built?: { workflow: Workflow; controller: AbortController }
+}
+
+/** Works on this server's runs: new ones, and those that it takes over. */
+export class Runner {
+  readonly keeper: RunKeeper
+  readonly #options: RunnerOptions
+  readonly #suggester: Suggester
+  /** By answer id. */
+  readonly #executions = new Map<string, Execution>()
+  /** A run outlives its request, so it must not see or retain Next's request context. */
+  readonly #outsideRequest = AsyncLocalStorage.snapshot()
+
+  constructor(options: RunnerOptions) {
+    const { store, limits } = options
+    this.#options = options
+    this.#suggester = new Suggester(store, limits.suggestionsMs)
+    this.keeper = new RunKeeper(store, {
+      leaseMs: limits.leaseMs,
+      recover: (held) => this.#recover(held),
+    })
+  }
+
+  get activeRuns(): number {
+    return this.#executions.size
+  }
+
+  /** Starts the answer of a run that was just stored in this server's name. */
+  start(record: RunRecord, input: RunInput, values = new Map<string, string>()): void {
+    const held = this.keeper.hold({ record, values })
+    const controller = input.built?.controller ?? new AbortController()
+    const launch = context.bind(context.active(), () =>
+      this.#launch(held, this.#execute(held, 0, controller), controller, async () => input),
+    )
+    this.#outsideRequest(launch)
+  }
+
+  follow({ id: runId, chatId, answerId }: RunRecord, after = 0): AnswerFeed {
+    const reader = this.keeper.read({ runId, answerId, after })
+    return new AnswerFeed({ chatId, runId, answerId }, reader, () => this.#suggester.for(answerId))
+  }
+
+  /** Stops a running run, wherever it runs. Returns false if it changed before it could be. */
+  async cancel(run: RunRecord): Promise<boolean> {
+    let execution = this.#executions.get(run.answerId)
+    if (!execution) {
+      const held = await this.keeper.takeOver(run, { wait: true })
+      if (!held) return false
+      execution = this.#execute(held, Infinity, new AbortController())
+    }
+    execution.cancel()
+    return (await execution.finished)?.status === 'cancelled'
+  }
+
+  stopSuggesting(chatId: string): void {
+    this.#suggester.stop(chatId)
+  }
+
+  /** The report so far of a run that is running here. */
+  report(run: RunRecord): Report | undefined {
+    return this.#executions.get(run.answerId)?.report()
+  }
+
+  /** Lets runs finish for a bounded time, and hands the rest over. */
+  async close(): Promise<void> {
+    this.keeper.stopRecovering()
+    let timer: NodeJS.Timeout | undefined
+    await Promise.race([
+      Promise.all([...this.#executions.values()].map(({ finished }) => finished)),
+      new Promise((resolve) => (timer = setTimeout(resolve, this.#options.limits.drainMs))),
+    ])
+    clearTimeout(timer)
+    this.#suggester.close()
+    await this.keeper.handOver()
+  }
+
+  #execute(held: HeldRun, keptFrames: number, controller: AbortController): Execution {
+    const { limits, devMode } = this.#options
+    const { answerId } = held.record
+    const execution = new Execution(held, { limits, devMode, controller, keptFrames })
+    this.#executions.set(answerId, execution)
+    void execution.finished.then(() => {
+      if (this.#executions.get(answerId) === execution) this.#executions.delete(answerId)
+    })
+    return execution
+  }
+
+  #launch(
+    held: HeldRun,
+    execution: Execution,
+    { signal }: AbortController,
+    load: () => Promise<RunInput>,
+  ): void {
+    const { record } = held
+    execution.start(async (options) => {
+      const { conversation, uploadIds, built } = await load()
+      const request = requestOf(record)
+      if (request.suggest) this.#suggester.prepare(record, conversation, execution.finished)
+
+      return inScope({ runId: record.id, uploadIds, signal }, async () => {
+        const body = toChatBody(record, request, conversation)
+        const { user } = request
+        const { workflows } = this.#options
+        const workflow =
+          built?.workflow ?? (await workflows.build(record.workflow, body, { user, signal }))
+        const checkpoint = held.storedCheckpoint() as Checkpoint | undefined
+        if (checkpoint && 'snapshot' in checkpoint) {
+          const answers = JSON.parse(record.replies ?? '{}')
+          return { run: workflow.resume(checkpoint.snapshot, { ...options, answers }) }
+        }
+        const start = startAgentEvent.with(await startInput(conversation, uploadIds))
+        return { run: workflow.run(start, options) }
+      })
+    })
+  }
+
+  #recover(held: HeldRun): void {
+    const { id: runId, chatId, parentId } = held.record
+    const controller = new AbortController()
+    let keptFrames: number
+    try {
+      keptFrames = framesAtCheckpoint(held)
+    } catch (error) {
+      return this.#execute(held, Infinity, controller).fail(error)
+    }
+    logger().info({ runId }, 'Continuing a run from its last checkpoint')
+    this.#launch(held, this.#execute(held, keptFrames, controller), controller, () =>
+      this.#options.store.use(async ({ messages, uploads }) => {
+        const tree = new MessageTree(await messages.list(chatId))
+        const conversation = tree.pathTo(parentId).map((message) => tree.toUIMessage(message))
+        return { conversation, uploadIds: await uploads.idsIn(chatId) }
+      }),
+    )
+  }
+}
+
+/** Throws the reason if the run cannot be continued. */
+function framesAtCheckpoint(held: HeldRun): number {
+  const refuse = (reason: string): FlowhostError =>
+    new FlowhostError('not_recoverable', `The server stopped during this answer. ${reason}`)
+  if (held.record.recoveries > maxRecoveries) {
+    throw refuse(`It was restarted ${maxRecoveries} times without progress, and given up.`)
+  }
+  const checkpoint = held.storedCheckpoint() as Checkpoint | undefined
+  if (checkpoint && 'unrecoverable' in checkpoint) {
+    throw refuse(`It could not be continued: ${checkpoint.unrecoverable}`)
+  }
+  return checkpoint?.frames ?? 0
+}

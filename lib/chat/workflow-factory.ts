@@ -1,0 +1,36 @@
+import type { UIMessage } from '../protocol/message.ts'
+import type { Workflow } from '../workflow/index.ts'
+import type { User } from './caller.ts'
+
+/** The request's body, with the whole conversation in `messages` however it was sent. */
+export interface ChatBody {
+  id: string
+  messages: UIMessage[]
+  workflow?: string
+  [extra: string]: unknown
+}
+
+export interface FactoryContext {
+  /** What the `auth` hook returned, or null without one. */
+  user: User | null
+  /** Aborts when the run is cancelled or fails. */
+  signal: AbortSignal
+}
+
+// Declared as a method, so that a factory may type `messages` as its own AI SDK version does.
+interface FactoryMethod {
+  create(chatBody: ChatBody, context: FactoryContext): Workflow | Promise<Workflow>
+}
+
+/** Makes the workflow for one request. It is called again to continue a paused or recovered run. */
+export type WorkflowFactory = FactoryMethod['create']
+
+export interface WorkflowEntry {
+  factory: WorkflowFactory
+  title?: string
+  description?: string
+  starterQuestions?: string[]
+}
+
+/** Workflows by name. The first is the default. */
+export type WorkflowCatalog = ReadonlyMap<string, WorkflowEntry>

@@ -1,0 +1,19 @@
+import { FlowhostError } from './error.ts'
+
+/** Aborts `controller` after `ms`. Rejects on any abort, even if `action` ignores its signal. */
+export function withDeadline<T>(
+  controller: AbortController,
+  ms: number,
+  action: (signal: AbortSignal) => Promise<T>,
+  what = 'The work',
+): Promise<T> {
+  const { signal } = controller
+  const timer = setTimeout(() => {
+    controller.abort(new FlowhostError('timeout', `${what} took longer than ${ms / 1000} s.`))
+  }, ms)
+  return new Promise<T>((resolve, reject) => {
+    signal.throwIfAborted()
+    signal.addEventListener('abort', () => reject(signal.reason), { once: true })
+    action(signal).then(resolve, reject)
+  }).finally(() => clearTimeout(timer))
+}
