@@ -1,0 +1,104 @@
+import type { AnswerFeed, FeedPage } from '../chat/answer-feed.ts'
+import type { Answers } from '../chat/answers.ts'
+import type { Limits } from '../chat/limits.ts'
+import { chatRequestSchema } from '../protocol/chat-request.ts'
+import { eventStream } from './event-stream.ts'
+import { readJson } from './read-body.ts'
+import { Refusal } from './refusal.ts'
+import type { Call, Routes } from './resource.ts'
+
+export interface ChatRouteOptions {
+  answers: Answers
+  limits: Limits
+  suggestNextQuestions: boolean
+}
+
+export function chatRoutes({ answers, limits, suggestNextQuestions }: ChatRouteOptions): Routes {
+  function stream({ request }: Call, feed: AnswerFeed, onDisconnect: () => void): Response {
+    return eventStream(
+      { next: () => feed.next().then(toEvents), onDisconnect },
+      {
+        heartbeatMs: limits.heartbeatMs,
+        signal: request.signal,
+        headers: { 'X-Chat-Id': feed.address.chatId, 'x-vercel-ai-ui-message-stream': 'v1' },
+      },
+    )
+  }
+
+  async function finishedMessage(
+    call: Call,
+    feed: AnswerFeed,
+    leave: () => void,
+  ): Promise<Response> {
+    const headers = { 'X-Chat-Id': feed.address.chatId }
+    const message = await whileConnected(call.request, leave, () => answers.message(feed))
+    const { status, error = '' } = message.metadata ?? {}
+    if (status === 'failed') throw new Refusal(500, 'run_failed', error, headers)
+    return Response.json(message, { headers })
+  }
+
+  return {
+    '/api/chat': {
+      async POST(call) {
+        const body = await readJson(call.request, chatRequestSchema, limits)
+        const streams = body.stream !== false
+        const feed = await answers.ask(call.caller, body, {
+          suggest: suggestNextQuestions && streams,
+        })
+        // With no chat id of its own, a client that has left cannot come back for the answer.
+        const leave = (): void => (body.id ? feed.close() : answers.abandon(call.caller, feed))
+        return streams ? stream(call, feed, leave) : finishedMessage(call, feed, leave)
+      },
+    },
+
+    '/api/chat/:id/stream': {
+      async GET(call) {
+        const feed = await answers.follow(
+          call.caller,
+          call.params.id ?? '',
+          lastEventId(call.request),
+        )
+        return feed ? stream(call, feed, () => feed.close()) : new Response(null, { status: 204 })
+      },
+    },
+
+    '/api/chat/:id/cancel': {
+      async POST({ caller, params }) {
+        return Response.json({ cancelled: await answers.cancel(caller, params.id ?? '') })
+      },
+    },
+  }
+}
+
+/** Calls `onDisconnect` if the client leaves before `action` has ended. */
+export async function whileConnected<T>(
+  { signal }: Request,
+  onDisconnect: () => void,
+  action: () => Promise<T>,
+): Promise<T> {
+  if (signal.aborted) onDisconnect()
+  signal.addEventListener('abort', onDisconnect)
+  try {
+    return await action()
+  } finally {
+    signal.removeEventListener('abort', onDisconnect)
+  }
+}
+
+function toEvents({ firstSeq, frames, trailer, done }: FeedPage): { text: string; done: boolean } {
+  let text = ''
+  for (const [index, frame] of frames.entries())
+    text += `id: ${firstSeq + index}\ndata: ${frame}\n\n`
+  for (const frame of trailer) text += `data: ${frame}\n\n`
+  return { text: done ? `${text}data: [DONE]\n\n` : text, done }
+}
+
+function lastEventId(request: Request): number {
+  const id = request.headers.get('last-event-id') || '0'
+  if (/^\d{1,15}$/.test(id)) return Number(id)
+  throw new Refusal(
+    400,
+    'invalid_request',
+    'Last-Event-ID must be the id of an event in this stream.',
+  )
+}

@@ -1,0 +1,41 @@
+import { realpath } from 'node:fs/promises'
+import { isAbsolute, join, relative, sep } from 'node:path'
+import { uploadsFolder } from '../chat/stored-file.ts'
+import type { Uploads } from '../chat/uploads.ts'
+import { projectPath } from '../core/project-folders.ts'
+import { Refusal } from './refusal.ts'
+import type { Resource, Routes } from './resource.ts'
+import { sendFile } from './send-file.ts'
+
+export function fileRoutes(uploads: Uploads): Routes {
+  const folderResource = (folder: 'data' | 'output'): Resource => ({
+    async GET({ request, caller, params: { '*': path = '' } }) {
+      const file = await locate(projectPath(folder), path)
+      if (!file) throw new Refusal(404, 'not_found', `There is no such file in ${folder}/.`)
+      // Decided by where the file really is, so that no other spelling or link gets around it.
+      const upload = await pathInside(projectPath('output', uploadsFolder), file)
+      const name = upload === undefined ? path : await uploads.nameOf(caller, upload)
+      return sendFile(request, file, name)
+    },
+  })
+  return {
+    '/api/files/data/*': folderResource('data'),
+    '/api/files/output/*': folderResource('output'),
+  }
+}
+
+/** The real path of a file that may be served: inside `folder`, and not hidden. */
+export async function locate(folder: string, path: string): Promise<string | undefined> {
+  const isHidden = (segments: string[]): boolean => segments.some((name) => name.startsWith('.'))
+  if (isHidden(path.split(/[\\/]/))) return undefined
+  const file = await realpath(join(/* turbopackIgnore: true */ folder, path)).catch(() => undefined)
+  const inside = file && (await pathInside(folder, file))
+  return inside && !isHidden(inside.split(sep)) ? file : undefined
+}
+
+async function pathInside(folder: string, file: string): Promise<string | undefined> {
+  const root = await realpath(folder).catch(() => undefined)
+  if (root === undefined) return undefined
+  const inside = relative(root, file)
+  return inside.split(sep)[0] === '..' || isAbsolute(inside) ? undefined : inside
+}

@@ -1,0 +1,78 @@
+import { createHash, scryptSync, timingSafeEqual } from 'node:crypto'
+import { type Caller, nobody, signedIn, type User, visitor } from '../chat/caller.ts'
+import { FlowhostError } from '../core/error.ts'
+import { sessionRequestSchema } from '../protocol/api.ts'
+import { anonymousId } from './anonymous-cookie.ts'
+import { readCookie, writeCookie } from './cookies.ts'
+import { readJson } from './read-body.ts'
+import { Refusal } from './refusal.ts'
+import type { Routes } from './resource.ts'
+
+/** Says who is calling, or returns null to refuse them. */
+export type Auth = (request: Request) => User | null | undefined | Promise<User | null | undefined>
+
+const sessionCookie = 'flowhost_session'
+const challenge = { 'WWW-Authenticate': 'Bearer' }
+
+/** The API key, and the cookie that stands for it in a browser. */
+export class ApiKey {
+  readonly #key: string
+  readonly #session: string
+
+  constructor(key: string) {
+    this.#key = key
+    // Slow to reverse, so a stolen cookie does not give away a weak key.
+    this.#session = scryptSync(key, sessionCookie, 32).toString('base64url')
+  }
+
+  require(request: Request): void {
+    const [, bearer] = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '') ?? []
+    if (same(bearer, this.#key) || same(readCookie(request, sessionCookie), this.#session)) return
+    const message = 'This server needs its API key. Send it as "Authorization: Bearer <key>".'
+    throw new Refusal(401, 'api_key_required', message, challenge)
+  }
+
+  /** The `Set-Cookie` value for a browser that knows the key. */
+  exchange(request: Request, key: string): string {
+    if (same(key, this.#key)) return writeCookie(request, sessionCookie, this.#session)
+    throw new Refusal(401, 'api_key_required', 'That is not the API key of this server.', challenge)
+  }
+}
+
+export function sessionRoutes(apiKey: ApiKey | undefined): Routes {
+  return {
+    '/api/session': {
+      async POST({ request }) {
+        const { key } = await readJson(request, sessionRequestSchema, {
+          bodyBytes: 8192,
+          jsonDepth: 4,
+        })
+        const headers = apiKey && { 'Set-Cookie': apiKey.exchange(request, key) }
+        return new Response(null, { status: 204, headers })
+      },
+    },
+  }
+}
+
+export async function identify(request: Request, auth: Auth | undefined): Promise<Caller> {
+  if (!auth) {
+    const id = anonymousId(request)
+    return id ? visitor(id) : nobody
+  }
+  const user = await auth(request)
+  if (!user) throw new Refusal(401, 'unauthorized', 'Sign in to use this server.')
+  if (
+    typeof user.id !== 'string' ||
+    !user.id ||
+    !user.id.isWellFormed() ||
+    user.id.includes('\0')
+  ) {
+    throw new FlowhostError('invalid_option', 'The auth hook must return { id: string } or null.')
+  }
+  return signedIn(user)
+}
+
+function same(given: string | undefined, expected: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
+  return given !== undefined && timingSafeEqual(digest(given), digest(expected))
+}

@@ -1,0 +1,44 @@
+import { FlowhostError, isFlowhostError } from '../core/error.ts'
+
+/** A request that will not be served, with the status to say so. */
+export class Refusal extends FlowhostError {
+  readonly status: number
+  readonly headers: Record<string, string>
+
+  constructor(status: number, code: string, message: string, headers: Record<string, string> = {}) {
+    super(code, message)
+    this.status = status
+    this.headers = headers
+  }
+}
+
+/** The layers below know no HTTP, so their errors get a status here. */
+const statusByCode: Record<string, number> = {
+  invalid_request: 400,
+  invalid_answer: 400,
+  empty_message: 400,
+  too_many_messages: 400,
+  unknown_workflow: 404,
+  not_found: 404,
+  run_active: 409,
+  nothing_waiting: 409,
+  workflow_changed: 409,
+  too_many_runs: 429,
+  server_busy: 503,
+  shutting_down: 503,
+  storage_unavailable: 503,
+  storage_full: 507,
+}
+
+/** The refusal for an error with a known cause. */
+export function toRefusal(error: unknown): Refusal | undefined {
+  if (!isFlowhostError(error)) return undefined
+  if (error instanceof Refusal) return error
+  const status = statusByCode[error.code] ?? 500
+  const temporary = status === 429 || status === 503
+  return new Refusal(status, error.code, error.message, temporary ? { 'Retry-After': '2' } : {})
+}
+
+export function refusalResponse({ status, code, message, headers }: Refusal): Response {
+  return Response.json({ error: { code, message } }, { status, headers })
+}
