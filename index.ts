@@ -1,0 +1,12 @@
+import { ChatServer } from 'flowhost'
+import { readyWorkflows } from './workflows/index.ts'
+
+await new ChatServer({
+  workflows: readyWorkflows,
+  uiConfig: {
+    enableFileUpload: true,
+    componentsDir: 'components',
+    devMode: process.argv.includes('--dev'),
+    workflowFile: 'workflows/index.ts',
+  },
+}).start()

@@ -1,0 +1,23 @@
+import './core/load-env.ts'
+
+export * from './agent/index.ts'
+export * from './chat/index.ts'
+export * from './compiler/index.ts'
+export type { Json, JsonObject } from './core/json.ts'
+export { fileUrl, projectPath } from './core/project-folders.ts'
+export type { SpanRecord, TokenUsage } from './core/span.ts'
+export * from './llm/index.ts'
+export { requireLlm } from './llm/settings.ts'
+export { estimateTokens } from './llm/tokens.ts'
+export type { DataPart, MessagePart, UIMessage } from './protocol/message.ts'
+export type {
+  AnyArtifact,
+  Artifact,
+  CodeArtifact,
+  DocumentArtifact,
+  SourceNode,
+} from './protocol/parts.ts'
+export * from './rag/index.ts'
+export * from './server/index.ts'
+export * from './tools/index.ts'
+export * from './workflow/index.ts'

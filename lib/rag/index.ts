@@ -1,0 +1,7 @@
+export * from './documents/index.ts'
+export * from './evaluation/evaluators.ts'
+export * from './indexing/index.ts'
+export * from './llama-cloud/index.ts'
+export * from './querying/index.ts'
+export * from './stores/index.ts'
+export * from './tables/index.ts'

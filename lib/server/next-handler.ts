@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs'
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { FlowhostError } from '../core/error.ts'
+import { moduleExtension, packageRoot } from '../core/package-root.ts'
+import { nextOptionsOf, type ServerSettings } from './options.ts'
+
+export interface NextHandler {
+  handle(request: IncomingMessage, response: ServerResponse): Promise<void>
+  close(): Promise<void>
+}
+
+/** Loads Next, and with it the page and the route handlers. */
+export async function startNext(settings: ServerSettings, port: number): Promise<NextHandler> {
+  // Next's development server does not work from inside node_modules.
+  const dev = settings.dev && moduleExtension === '.ts'
+  if (!dev && !existsSync(join(/* turbopackIgnore: true */ packageRoot, '.next', 'BUILD_ID'))) {
+    throw new FlowhostError(
+      'not_built',
+      `The chat page has not been built. Run "npm run build" in ${packageRoot}, or install Flowhost again with scripts allowed.`,
+    )
+  }
+  const load = createRequire(join(/* turbopackIgnore: true */ packageRoot, 'package.json'))
+  const next: typeof import('next').default = load('next')
+  const app = next({
+    ...nextOptionsOf(settings),
+    dir: packageRoot,
+    dev,
+    hostname: settings.hostname,
+    port,
+  })
+  await app.prepare()
+  return { handle: app.getRequestHandler(), close: () => app.close() }
+}

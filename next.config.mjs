@@ -1,0 +1,15 @@
+import { dirname } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+/** @type {import('next').NextConfig} */
+const config = {
+  agentRules: false,
+  poweredByHeader: false,
+  // Nothing may be written inside the installed package, and the optimizer keeps a cache there.
+  images: { unoptimized: true },
+  // `npm run lint` checks the types, so that a first `npm start` need not wait for that.
+  typescript: { ignoreBuildErrors: true },
+  turbopack: { root: dirname(fileURLToPath(import.meta.url)) },
+}
+
+export default config

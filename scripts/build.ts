@@ -1,0 +1,45 @@
+// Builds the Next app, and unless `--app` is given, the library. What is up to date is skipped.
+import { createHash } from 'node:crypto'
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { runTool } from './run-tool.ts'
+
+const settings = ['package-lock.json', 'tsconfig.json']
+
+function filesIn(path: string): string[] {
+  if (!statSync(path).isDirectory()) return [path]
+  return readdirSync(path)
+    .filter((name) => !/\.test(-d)?\.tsx?$|^fixtures$/.test(name))
+    .sort()
+    .flatMap((name) => filesIn(join(path, name)))
+}
+
+function buildIfChanged(label: string, output: string, inputs: string[], build: () => void): void {
+  const hash = createHash('sha256')
+  for (const file of inputs.flatMap(filesIn)) hash.update(file).update(readFileSync(file))
+  const digest = hash.digest('hex')
+  const stamp = join(output, 'sources.sha256')
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return
+  console.log(`Building ${label}…`)
+  build()
+  writeFileSync(stamp, digest)
+}
+
+buildIfChanged(
+  'the chat page',
+  '.next',
+  [...settings, 'app', 'components/ui', 'lib', 'next.config.mjs', 'proxy.ts'],
+  () => runTool('next/dist/bin/next', ['build'], { NEXT_TELEMETRY_DISABLED: '1' }),
+)
+
+if (!process.argv.includes('--app')) {
+  buildIfChanged(
+    'the library',
+    'dist',
+    [...settings, 'tsconfig.build.json', 'lib', 'workflows'],
+    () => {
+      rmSync('dist', { recursive: true, force: true })
+      runTool('typescript/lib/tsc.js', ['--project', 'tsconfig.build.json'])
+    },
+  )
+}
