@@ -1,0 +1,97 @@
+import { setImmediate } from 'node:timers/promises'
+import type { Sqlite } from '../../../core/sqlite.ts'
+import { type Fields, fieldsOf } from '../condition.ts'
+import { segmentSize } from './database.ts'
+import { Postings } from './postings.ts'
+
+interface Row {
+  seq: number
+  partition_name: string
+  metadata: string
+  terms: ArrayBuffer
+  weights: ArrayBuffer
+  embedding: ArrayBuffer | null
+}
+
+/** The searchable side of some consecutive rows. It is replaced, never changed. */
+export class Segment {
+  readonly seqs: number[]
+  readonly partitions: string[]
+  readonly postings: Postings
+  /** One row after another, in memory that the scanning thread can read. */
+  readonly embeddings: Float32Array
+  readonly #metadata: string[]
+  #fields: Fields[] | undefined
+
+  constructor(rows: readonly Row[]) {
+    this.seqs = rows.map((row) => row.seq)
+    this.partitions = sharing(
+      rows.map((row) => row.partition_name),
+      (name) => name,
+    )
+    this.#metadata = sharing(
+      rows.map((row) => row.metadata),
+      (json) => json,
+    )
+    this.postings = new Postings(
+      rows.map((row) => ({
+        indices: new Uint32Array(row.terms),
+        values: new Float32Array(row.weights),
+      })),
+    )
+    const rowBytes = rows[0]?.embedding?.byteLength ?? 0
+    this.embeddings = new Float32Array(new SharedArrayBuffer(rows.length * rowBytes))
+    rows.forEach(({ embedding }, row) => {
+      if (embedding) this.embeddings.set(new Float32Array(embedding), (row * rowBytes) / 4)
+    })
+  }
+
+  /** Parsed when a filter first needs them. */
+  get fields(): Fields[] {
+    return (this.#fields ??= sharing(this.#metadata, (json) => fieldsOf(JSON.parse(json))))
+  }
+}
+
+/** Neighbouring chunks mostly come from one document, so they share one result. */
+function sharing<T>(texts: readonly string[], convert: (text: string) => T): T[] {
+  const results: T[] = []
+  texts.forEach((text, index) => {
+    results.push(text === texts[index - 1] ? results[index - 1]! : convert(text))
+  })
+  return results
+}
+
+/** Keeps a database's segments in memory, following the writes of any process. */
+export class Segments {
+  readonly #database: Sqlite
+  readonly #loaded = new Map<number, { stamp: number; segment: Segment }>()
+
+  constructor(database: Sqlite) {
+    this.#database = database
+  }
+
+  /** Loads what has changed, one segment per turn of the event loop. */
+  async current(): Promise<Segment[]> {
+    const segments: Segment[] = []
+    const stamps = this.#database.all<{ id: number; stamp: number }>('SELECT * FROM segments')
+    for (const { id, stamp } of stamps) {
+      let entry = this.#loaded.get(id)
+      if (entry?.stamp !== stamp) {
+        entry = { stamp, segment: this.#load(id) }
+        this.#loaded.set(id, entry)
+        await setImmediate()
+      }
+      if (entry.segment.seqs.length > 0) segments.push(entry.segment)
+    }
+    return segments
+  }
+
+  #load(id: number): Segment {
+    const rows = this.#database.all<Row>(
+      `SELECT seq, partition_name, metadata, terms, weights, embedding FROM chunks
+       WHERE seq >= ? AND seq < ?`,
+      [id * segmentSize, (id + 1) * segmentSize],
+    )
+    return new Segment(rows)
+  }
+}

@@ -1,0 +1,3 @@
+export { EmbeddedVectorStore, type EmbeddedVectorStoreOptions } from './embedded/embedded-store.ts'
+export { QdrantVectorStore, type QdrantVectorStoreOptions } from './qdrant/qdrant-store.ts'
+export type { VectorStore } from './vector-store.ts'

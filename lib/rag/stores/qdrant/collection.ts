@@ -1,0 +1,132 @@
+import type { Schemas } from '@qdrant/js-client-rest'
+import { FlowhostError, isFlowhostError } from '../../../core/error.ts'
+import type { Manifest } from '../vector-store.ts'
+import type { Connection } from './connection.ts'
+import { denseName, sparseName } from './points.ts'
+
+/** The version of the points' layout. */
+const format = 1
+
+/** Kept in the collection's metadata. */
+type Label = Manifest & { format: number }
+
+const payloadIndexes: Record<string, Schemas['PayloadSchemaType']> = {
+  source: 'keyword',
+  revision: 'keyword',
+  partition: 'keyword',
+  tags: 'keyword',
+  position: 'integer',
+  isLast: 'bool',
+}
+
+/** One collection of ours. Somebody else's is never written to or dropped. */
+export class Collection {
+  readonly #connection: Connection
+  readonly #name: string
+  readonly #path: string
+  #indexed = new Set<string>()
+  #pageSize = 1000
+
+  constructor(connection: Connection, name: string) {
+    if (!/^[^<>:"/\\|?*\p{Cc}]{1,255}$/u.test(name) || /^\.+$/.test(name)) {
+      const message = `"${name}" cannot name a Qdrant collection. Use letters, digits, - and _.`
+      throw new FlowhostError('invalid_option', message)
+    }
+    this.#connection = connection
+    this.#name = name
+    this.#path = `/collections/${encodeURIComponent(name)}`
+  }
+
+  async manifest(): Promise<Manifest | undefined> {
+    const label = await this.#label()
+    if (!label) return undefined
+    // Also completes a creation that was interrupted, or that another instance has just begun.
+    for (const [field, type] of Object.entries(payloadIndexes)) await this.ensureIndex(field, type)
+    return { analysis: label.analysis, embedding: label.embedding ?? null }
+  }
+
+  async create(manifest: Manifest): Promise<void> {
+    const size = manifest.embedding?.dimensions
+    const settings: Schemas['CreateCollection'] = {
+      vectors: size ? { [denseName]: { size, distance: 'Cosine' } } : {},
+      sparse_vectors: { [sparseName]: { modifier: 'idf' } },
+      metadata: { flowhost: { format, ...manifest } satisfies Label },
+    }
+    await this.#connection.request('PUT', this.#path, settings).catch((error: unknown) => {
+      const exists = isFlowhostError(error) && error.message.includes('already exists')
+      if (!exists) throw error
+    })
+    await this.manifest()
+  }
+
+  async drop(): Promise<void> {
+    if (await this.#label()) await this.#connection.request('DELETE', this.#path)
+  }
+
+  async ensureIndex(field: string, type: Schemas['PayloadSchemaType']): Promise<void> {
+    if (this.#indexed.has(field)) return
+    await this.write('PUT', '/index', { field_name: field, field_schema: type })
+    this.#indexed.add(field)
+  }
+
+  /** Resolves once the change is visible to searches. */
+  async write(method: 'PUT' | 'POST', path: string, body: object | string): Promise<void> {
+    const url = `${this.#path}${path}?wait=true`
+    const { status } = await this.#connection.request<Schemas['UpdateResult']>(method, url, body)
+    if (status === 'completed') return
+    throw new FlowhostError(
+      'qdrant_unavailable',
+      `Qdrant at ${this.#connection.url} did not complete a write (${status}). Try again.`,
+    )
+  }
+
+  async query<Payload>(
+    body: Schemas['QueryRequest'],
+  ): Promise<{ payload: Payload; score: number }[]> {
+    type Result = { points: { payload: Payload; score: number }[] }
+    return (await this.#connection.request<Result>('POST', `${this.#path}/points/query`, body))
+      .points
+  }
+
+  /** The given payload fields of every point that passes `filter`. */
+  async scroll<Payload>(filter: Schemas['Filter'], fields: string[]): Promise<Payload[]> {
+    type Page = { points: { payload: Payload }[]; next_page_offset?: string | null }
+    const payloads: Payload[] = []
+    let offset: string | undefined
+    do {
+      const body = { filter, offset, limit: this.#pageSize, with_payload: fields }
+      const page = await this.#connection.request<Page>('POST', `${this.#path}/points/scroll`, body)
+      payloads.push(...page.points.map((point) => point.payload))
+      offset = page.next_page_offset ?? undefined
+    } while (offset)
+    return payloads
+  }
+
+  async #label(): Promise<Label | undefined> {
+    const info = await this.#connection
+      .request<Schemas['CollectionInfo']>('GET', this.#path)
+      .catch((error: unknown) => {
+        if (!isFlowhostError(error, 'qdrant_not_found')) throw error
+      })
+    if (!info) return undefined
+    const label = info.config.metadata?.flowhost as Label | undefined
+    if (!label) {
+      throw new FlowhostError(
+        'qdrant_foreign_collection',
+        `The collection "${this.#name}" was not made by Flowhost, or Qdrant is older than 1.16. Choose another name in QDRANT_COLLECTION.`,
+      )
+    }
+    if (label.format > format) {
+      throw new FlowhostError(
+        'index_too_new',
+        `The collection "${this.#name}" was written by a newer Flowhost. Upgrade, or choose another name in QDRANT_COLLECTION.`,
+      )
+    }
+    this.#indexed = new Set(Object.keys(info.payload_schema))
+    this.#pageSize = Math.min(
+      1000,
+      Number(info.config.strict_mode_config?.max_query_limit ?? Infinity),
+    )
+    return label
+  }
+}
