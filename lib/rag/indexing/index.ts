@@ -1,0 +1,12 @@
+export { openIndex } from './open-index.ts'
+export {
+  StorageContext,
+  storageContextFromDefaults,
+  type StorageContextOptions,
+} from './storage-context.ts'
+export type { Transformation } from './transformations.ts'
+export {
+  loadIndexFromStorage,
+  VectorStoreIndex,
+  type VectorStoreIndexOptions,
+} from './vector-store-index.ts'

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs'
+import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { FlowhostError, messageOf } from '../../core/error.ts'
+import type { Skipped } from '../documents/index.ts'
+import { type ListedFile, listFiles } from '../documents/list-files.ts'
+
+const sourcePrefix = 'file:'
+
+export function fileSource(name: string): string {
+  return sourcePrefix + name
+}
+
+export interface Listing {
+  /** By name: the `file_path` of their nodes, such as `data/a/notes.md`. */
+  files: Map<string, ListedFile>
+  /** Files and folders that could not be looked at. They are not taken for deleted. */
+  unreadable: Skipped[]
+}
+
+/** A folder whose files are indexed. Its sync leaves the rest of the index alone. */
+export class SourceFolder {
+  readonly path: string
+  /** Relative to the project if the folder is inside it, so that a clone gives the same names. */
+  readonly #prefix: string
+
+  constructor(project: string, folder: string) {
+    this.path = resolve(/* turbopackIgnore: true */ project, folder)
+    const inside = relative(project, this.path)
+    const isOutside = isAbsolute(inside) || inside.split(sep)[0] === '..'
+    const name = (isOutside ? this.path : inside).replaceAll(sep, '/')
+    this.#prefix = name && `${name}/`
+  }
+
+  get exists(): boolean {
+    return existsSync(this.path)
+  }
+
+  holds(name: string): boolean {
+    return this.#prefix ? name.startsWith(this.#prefix) : !isAbsolute(name)
+  }
+
+  /** The name of the file behind `source`, if it is one of this folder's. */
+  nameOf(source: string): string | undefined {
+    const name = source.slice(sourcePrefix.length)
+    return source.startsWith(sourcePrefix) && this.holds(name) ? name : undefined
+  }
+
+  async list(): Promise<Listing> {
+    const unreadable: Skipped[] = []
+    const onSkip = (skipped: Skipped): void => {
+      unreadable.push({ ...skipped, file: this.#prefix + skipped.file })
+    }
+    const listed = await listFiles(this.path, { onSkip }).catch((cause: unknown) => {
+      const message = `The folder ${this.path} cannot be read, so the index was left as it is. ${messageOf(cause)}`
+      throw new FlowhostError('folder_unreadable', message, { cause })
+    })
+    const named = listed.map((file) => [this.#prefix + file.relativePath, file] as const)
+    // These turn up when the folder is the project itself.
+    const documents = named.filter(([name]) => !/^(storage|node_modules)\//.test(name))
+    return { files: new Map(documents), unreadable }
+  }
+}

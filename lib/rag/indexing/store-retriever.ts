@@ -1,0 +1,109 @@
+import { FlowhostError } from '../../core/error.ts'
+import { currentScope } from '../../core/scope.ts'
+import { inSpan } from '../../core/span.ts'
+import type { EmbeddingModel } from '../../llm/types.ts'
+import { type NodeWithScore, TextNode } from '../documents/index.ts'
+import {
+  type Query,
+  queryText,
+  type Retriever,
+  type RetrieverOptions,
+} from '../querying/retriever.ts'
+import { type Condition, toCondition } from '../stores/condition.ts'
+import { toUnitScore } from '../stores/fusion.ts'
+import type { Hit, Manifest, StoreQuery, VectorStore } from '../stores/vector-store.ts'
+import { embedQuery } from './embed.ts'
+import { checkAnalysis, checkModel } from './manifest.ts'
+import { sharedPartition } from './revisions.ts'
+import { uploadSource, withUploadPassages } from './upload-passages.ts'
+
+export type RetrievalMode = NonNullable<RetrieverOptions['mode']>
+
+export interface SearchedIndex {
+  store: VectorStore
+  embedModel(): EmbeddingModel | undefined
+  /** Awaited before each search. */
+  ready?: () => Promise<void>
+}
+
+export const retrievalModes: readonly RetrievalMode[] = ['hybrid', 'dense', 'keyword']
+
+/** A pasted page is a fair query. More would only outgrow the embedding model's input. */
+const longestQuery = 6000
+
+/** Searches one store, and within it the uploads of the current chat. */
+export class StoreRetriever implements Retriever {
+  readonly similarityTopK: number
+  readonly #index: SearchedIndex
+  readonly #mode: RetrievalMode
+  readonly #condition: Condition | undefined
+
+  constructor(index: SearchedIndex, options: RetrieverOptions) {
+    const { similarityTopK = 5, mode = 'hybrid', filters } = options
+    if (!Number.isInteger(similarityTopK) || similarityTopK < 1) {
+      throw new FlowhostError('invalid_option', 'similarityTopK must be a whole number above 0.')
+    }
+    if (!retrievalModes.includes(mode)) {
+      const message = `"${mode}" is not a retrieval mode. Use ${retrievalModes.join(', ')}.`
+      throw new FlowhostError('invalid_option', message)
+    }
+    this.similarityTopK = similarityTopK
+    this.#index = index
+    this.#mode = mode
+    this.#condition = toCondition(filters)
+  }
+
+  async retrieve(query: Query): Promise<NodeWithScore[]> {
+    const text = queryText(query).slice(0, longestQuery).toWellFormed()
+    const model = this.#mode === 'keyword' ? undefined : this.#index.embedModel()
+    if (this.#mode === 'dense' && !model) {
+      const message = 'Dense search needs an embedding model. Set EMBEDDING_MODEL.'
+      throw new FlowhostError('no_embedding_model', message)
+    }
+    const attributes = { 'gen_ai.request.top_k': this.similarityTopK }
+    const hits = await inSpan(
+      { kind: 'retrieval', name: model ? this.#mode : 'keyword', attributes, input: text },
+      () => this.#search(text, model),
+      (found) => ({ output: found.map(({ node, score }) => ({ id: node.id_, score })) }),
+    )
+    return hits.map(({ node, score }) => ({ node: new TextNode(node), score }))
+  }
+
+  async #search(text: string, model: EmbeddingModel | undefined): Promise<Hit[]> {
+    const { store, ready } = this.#index
+    await ready?.()
+    const manifest = await store.manifest()
+    if (!manifest) return []
+
+    const query = {
+      ...(await this.#vectorsOf(text, manifest, model)),
+      condition: this.#condition,
+      limit: this.similarityTopK,
+    }
+    const search = async (partitions: string[]): Promise<Hit[]> => {
+      const hits = await store.search({ ...query, partitions })
+      if (!query.keywords || !query.embedding) return hits
+      return hits.map(({ node, score }) => ({ node, score: toUnitScore(score) }))
+    }
+    const uploads = (currentScope().uploadIds ?? []).map(uploadSource)
+    const hits = await search([sharedPartition, ...uploads])
+    if (uploads.length === 0) return hits
+    return withUploadPassages(hits, { ...query, store, uploads, search })
+  }
+
+  async #vectorsOf(
+    text: string,
+    manifest: Manifest,
+    model: EmbeddingModel | undefined,
+  ): Promise<Pick<StoreQuery, 'keywords' | 'embedding'>> {
+    if (!text.trim()) return {}
+    if (model) checkModel(manifest, model)
+    const embedding = model && (await embedQuery(model, text))
+    if (embedding) checkModel(manifest, model, embedding.length)
+    if (this.#mode === 'dense') return { embedding }
+
+    checkAnalysis(manifest)
+    const { queryVector } = await import('../analysis/bm25.ts')
+    return { embedding, keywords: queryVector(text) }
+  }
+}
