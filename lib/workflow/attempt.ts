@@ -5,7 +5,7 @@ import { isEvent, typeOf, type WorkflowEvent, type WorkflowEventData } from './e
 import { LogWindow, type Position } from './event-log.ts'
 import type { EventStream, Failure } from './event-stream.ts'
 import { createController, type Execution } from './execution.ts'
-import type { Job } from './reducer.ts'
+import type { Job } from './run-state.ts'
 import { retryDelay, type Step } from './step.ts'
 import { StepSpan } from './step-span.ts'
 import { startTimer } from './timers.ts'

@@ -1,3 +1,4 @@
+import { messageOf } from '../core/error.ts'
 import type { EventMatcher, InstanceOf, WorkflowEventData } from './event.ts'
 
 /** Receives the items of one read of a stream. */
@@ -110,7 +111,12 @@ export class EventStream<T = WorkflowEventData> implements AsyncIterable<T> {
     listener: (event: InstanceOf<Matcher>) => unknown,
   ): () => void {
     const next = (event: InstanceOf<Matcher>): boolean => {
-      listener(event)
+      try {
+        listener(event)
+      } catch (error) {
+        // No promise can carry this error, and it must not land in whoever sent the event.
+        process.emitWarning(`A stream listener threw: ${messageOf(error)}`)
+      }
       return true
     }
     const read = this.filter(type).#source({ next }, () => {})

@@ -176,6 +176,17 @@ export function parseWith<T>(schema: Schema<T>, value: unknown, code: string, su
   throw new FlowhostError(code, `${subject} is not valid: ${problems.join('; ')}.`)
 }
 
+const subclassType = workflowEvent<unknown>({ name: 'WorkflowEvent', streamOnly: true })
+
+/** A base for classes of stream-only events: `class Progress extends WorkflowEvent<Part> {}`. */
+export const WorkflowEvent: new <T>(data: T) => WorkflowEventData<T> = class<
+  T,
+> extends Instance<T> {
+  constructor(data: T) {
+    super(subclassType, data)
+  }
+}
+
 /** A ready-made first event, for use outside chat. */
 export const startEvent = workflowEvent<unknown>({ name: 'startEvent', start: true })
 

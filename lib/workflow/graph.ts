@@ -1,6 +1,6 @@
 import type { Blueprint } from './blueprint.ts'
 import { typeOf, type WorkflowEvent } from './event.ts'
-import type { Job } from './reducer.ts'
+import type { Job } from './run-state.ts'
 
 /** Steps and events, with what a run went through marked as `taken`. */
 export interface WorkflowGraph {

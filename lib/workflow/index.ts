@@ -11,7 +11,7 @@ export {
   type StartEvent,
   startEvent,
   stopEvent,
-  type WorkflowEvent,
+  WorkflowEvent,
   workflowEvent,
   type WorkflowEventData,
 } from './event.ts'

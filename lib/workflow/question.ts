@@ -11,10 +11,12 @@ import {
 } from './event.ts'
 import type { Question } from './host.ts'
 
-/** The payload of a question. `T` is what its part shows, or else the whole payload. */
+/** The payload of a question. `T` is the data of its part, the part, or the whole payload. */
 export type HumanInput<T = unknown> = [T] extends [{ type: string; response: WorkflowEvent }]
   ? T
-  : { type: string; id?: string; data: T; response: WorkflowEvent }
+  : [T] extends [{ type: `data-${string}`; data: unknown }]
+    ? T & { response: WorkflowEvent }
+    : { type: string; id?: string; data: T; response: WorkflowEvent }
 
 /** The payload of an answer. `T` is what the person sent, or else the whole payload. */
 export type HumanResponse<T = unknown> = [T] extends [{ type: `${string}human_response` }]

@@ -4,7 +4,8 @@ import { Blueprint } from './blueprint.ts'
 import { or, stopEvent, workflowEvent, type WorkflowEventData } from './event.ts'
 import { humanInputEvent, humanResponseEvent } from './question.ts'
 import { emptyQueue, peek, push, type Queue, shift, toArray } from './queue.ts'
-import { initialState, type Input, reduce, type RunState } from './reducer.ts'
+import { type Input, reduce } from './reducer.ts'
+import { initialState, type RunState } from './run-state.ts'
 import type { StepOptions } from './step.ts'
 
 const a = workflowEvent<number>()

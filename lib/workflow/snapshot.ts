@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { FlowhostError } from '../core/error.ts'
 import { isRecord, type Json } from '../core/json.ts'
 import type { Blueprint } from './blueprint.ts'
+import { addToCollection } from './collection.ts'
 import { damaged, decodeValue } from './decode-value.ts'
 import { encodeValue } from './encode-value.ts'
 import { isEvent, parseWith, type WorkflowEventData } from './event.ts'
@@ -9,7 +10,8 @@ import type { TakenPath } from './graph.ts'
 import type { Snapshot } from './host.ts'
 import { readQuestion } from './question.ts'
 import { fromArray, toArray } from './queue.ts'
-import { addToCollection, initialState, reduce, type RunState } from './reducer.ts'
+import { reduce } from './reducer.ts'
+import { initialState, type RunState } from './run-state.ts'
 
 const version = 1
 

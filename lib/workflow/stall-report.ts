@@ -1,8 +1,9 @@
 import { FlowhostError } from '../core/error.ts'
 import type { Blueprint } from './blueprint.ts'
+import type { Collection } from './collection.ts'
 import type { WorkflowEvent } from './event.ts'
 import type { Execution } from './execution.ts'
-import type { Collection, StepState } from './reducer.ts'
+import type { StepState } from './run-state.ts'
 
 /** Says what a run that cannot go on was waiting for. */
 export function describeStall(run: Execution): FlowhostError {

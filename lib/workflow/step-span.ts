@@ -4,7 +4,7 @@ import { type Span, type SpanRecord, startSpan } from '../core/span.ts'
 import { typeOf, type WorkflowEventData } from './event.ts'
 import type { Failure } from './event-stream.ts'
 import type { Execution } from './execution.ts'
-import type { Job } from './reducer.ts'
+import type { Job } from './run-state.ts'
 
 /** Starts a span for OpenTelemetry alone: outside any scope, it reaches no run's trace. */
 export function startExportedSpan(kind: 'run' | 'step', name: string): Span {

@@ -10,6 +10,7 @@ import {
   startEvent,
   stopEvent,
   withSnapshot,
+  WorkflowEvent,
   workflowEvent,
 } from './index.ts'
 
@@ -127,6 +128,13 @@ describe('events', () => {
         message: expect.stringContaining('"order" is not valid: count:'),
       })
     }
+  })
+
+  it('reach the stream as instances of a class', async () => {
+    class Progress extends WorkflowEvent<number> {}
+    const workflow = createWorkflow().handle([word], () => [new Progress(50), stopEvent.with(1)])
+    const events = await workflow.run(word.with('a')).events.toArray()
+    expect(events.find((event) => event instanceof Progress)?.data).toBe(50)
   })
 
   it('cannot be made by hand', async () => {

@@ -14,8 +14,8 @@ import { Execution } from './execution.ts'
 import { buildGraph, noPath, type WorkflowGraph } from './graph.ts'
 import type { ResumeOptions, RunOptions, Snapshot } from './host.ts'
 import { findQuestion, toResponse } from './question.ts'
-import { initialState } from './reducer.ts'
 import { WorkflowRun } from './run.ts'
+import { initialState } from './run-state.ts'
 import { readSnapshot } from './snapshot.ts'
 import { checkStep, type Handler, type Step, type StepOptions, type StepOutput } from './step.ts'
 import { type Stepper, stepThrough } from './step-through.ts'
@@ -23,7 +23,10 @@ import { validate } from './validate.ts'
 
 const brand = Symbol.for('flowhost.workflow')
 
-/** The workflow's own result type if it has one, or else the one that its start event gives. */
+/**
+ * The workflow's own result type if it has one, or else the one that its start event gives. Methods
+ * read the former from `this`: a condition on the class's parameter would make it invariant.
+ */
 type Known<Result, Hint> = unknown extends Result ? Hint : Result
 
 /** Steps joined by events. It holds nothing of its runs, so any number can share it. */
@@ -85,23 +88,25 @@ export class Workflow<Result = unknown, State = unknown> {
     return this as Workflow<Result, unknown> as Workflow<Result, NewState>
   }
 
-  run<Hint = unknown>(
+  run<Hint = unknown, Own = Result>(
+    this: Workflow<Own>,
     event: StartEventData<unknown, Hint>,
     options: RunOptions = {},
-  ): WorkflowRun<Known<Result, Hint>, State> {
+  ): WorkflowRun<Known<Own, Hint>, State> {
     const execution = this.#execute(options)
-    const run = new WorkflowRun<Known<Result, Hint>, State>(execution)
+    const run = new WorkflowRun<Known<Own, Hint>, State>(execution)
     begin(execution, event)
     return run
   }
 
   /** Like `run`, one step at a time. */
-  stepThrough<Hint = unknown>(
+  stepThrough<Hint = unknown, Own = Result>(
+    this: Workflow<Own>,
     event: StartEventData<unknown, Hint>,
     options: Omit<RunOptions, 'host'> = {},
-  ): Stepper<Known<Result, Hint>, State> {
+  ): Stepper<Known<Own, Hint>, State> {
     const execution = this.#execute(options)
-    const stepper = stepThrough(execution, new WorkflowRun<Known<Result, Hint>, State>(execution))
+    const stepper = stepThrough(execution, new WorkflowRun<Known<Own, Hint>, State>(execution))
     begin(execution, event)
     return stepper
   }
