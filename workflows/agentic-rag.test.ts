@@ -1,0 +1,72 @@
+import type { SourceNode } from 'flowhost'
+import { describe, expect, it } from 'vitest'
+import { CannedIndex, passage } from '../test/canned-index.ts'
+import { runChat } from '../test/chat-run.ts'
+import { promptOf, scriptedLlm } from '../test/scripted-llm.ts'
+import { temporaryProject } from '../test/temporary-folder.ts'
+import { documentChat, researcherAndWriter } from './index.ts'
+
+const files = {
+  'data/returns.md': '# Returns\n\nYou may return an item within **30 days**.',
+  'data/stock.csv': 'product,units\nTent,4\nStove,9\n',
+}
+const search = { toolCalls: [{ name: 'search_documents', args: { query: 'return an item' } }] }
+
+describe('with no model', () => {
+  it('quotes data/ with citations that link to the file', async () => {
+    temporaryProject(files)
+    const { stop, parts } = await runChat(documentChat(), 'How long do I have to return an item?')
+    const [source] = parts<{ nodes: SourceNode[] }>('data-sources')[0]!.nodes
+    expect(source?.url).toBe('/api/files/data/returns.md')
+    expect(stop?.result).toContain(
+      `> You may return an item within 30 days.\n\n— returns.md [citation:${source?.id}]`,
+    )
+  })
+
+  it('says that it found nothing, and shows no source', async () => {
+    temporaryProject(files)
+    const { stop, parts } = await runChat(documentChat(), 'What is the capital of Mongolia?')
+    expect(stop?.result).toMatch(/found no passage/)
+    expect(parts('data-sources')).toEqual([])
+  })
+
+  it('leaves out passages far behind the best', async () => {
+    const index = new CannedIndex([
+      passage('a', 'Best', {}, 8),
+      passage('b', 'Good', {}, 5),
+      passage('c', 'Stray', {}, 1),
+    ])
+    const { stop } = await runChat(documentChat({ index }), 'Which?')
+    expect(stop?.result.match(/citation:\w/g)).toEqual(['citation:a', 'citation:b'])
+  })
+})
+
+it('gives a model search and the table tool, and labels that it can cite', async () => {
+  temporaryProject(files)
+  const { llm, requests } = await scriptedLlm((request, turn) =>
+    turn === 0 ? search : `30 days ${/\[citation:.+?]/.exec(promptOf(request))?.[0]}`,
+  )
+  const { stop } = await runChat(documentChat({ llm }), 'How long?')
+  expect(requests[0]?.tools?.map((tool) => tool.function.name)).toEqual([
+    'search_documents',
+    expect.stringMatching(/table/),
+  ])
+  expect(requests[1]?.messages.at(-1)).toMatchObject({
+    role: 'tool',
+    content: expect.stringContaining('30 days'),
+  })
+  expect(stop?.result).toMatch(/^30 days \[citation:[\w-]+]$/)
+})
+
+it("hands a researcher's passages to a writer who has no tools", async () => {
+  const index = new CannedIndex([passage('a', 'Returns take 30 days.')])
+  const { llm, requests, prompts } = await scriptedLlm([
+    search,
+    { toolCalls: [{ name: 'handOff', args: { toAgent: 'Writer', reason: 'Found it' } }] },
+    'Dear customer, 30 days [citation:a]',
+  ])
+  const { stop } = await runChat(researcherAndWriter({ llm, index }), 'Draft a reply')
+  expect(prompts()[2]).toMatch(/Write what the user asked for[^]*Returns take 30 days/)
+  expect(requests[2]?.tools ?? []).toEqual([])
+  expect(stop?.result).toBe('Dear customer, 30 days [citation:a]')
+})
