@@ -1,5 +1,7 @@
+import { statSync } from 'node:fs'
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { codeOf, FlowhostError } from '../../core/error.ts'
 import type { Skipped } from './skipped.ts'
 
@@ -9,6 +11,7 @@ export interface ListedFile {
   relativePath: string
   size: number
   mtimeMs: number
+  ctimeMs: number
 }
 
 export interface ListOptions {
@@ -16,13 +19,16 @@ export interface ListOptions {
   onSkip?: (skipped: Skipped) => void
 }
 
+/** Blocking on `stat` is several times faster than awaiting it, so it is done in short slices. */
+const sliceMs = 5
+
 /** Dotfiles, Office's lock files, and what file managers and archivers leave behind. */
 export function isHidden(name: string): boolean {
   return /^(\.|~\$)|^(thumbs\.db|desktop\.ini|__macosx)$/i.test(name)
 }
 
 /** Whether `realPath` lies in `realRoot`, and under no hidden name. */
-export function isVisibleIn(realRoot: string, realPath: string): boolean {
+function isVisibleIn(realRoot: string, realPath: string): boolean {
   const inside = relative(realRoot, realPath)
   // `..` starts with a dot, so it counts as hidden.
   return !isAbsolute(inside) && !inside.split(sep).some(isHidden)
@@ -41,19 +47,24 @@ export async function listFiles(folder: string, options: ListOptions = {}): Prom
     if (isLink && !isVisibleIn(root, await realpath(path))) {
       return leaveOut(relativePath, 'The link leads outside the folder or to a hidden file.')
     }
-    const stats = await stat(path)
-    if (stats.isFile()) files.push({ path, relativePath, size: stats.size, mtimeMs: stats.mtimeMs })
+    const stats = statSync(path)
+    const { size, mtimeMs, ctimeMs } = stats
+    if (stats.isFile()) files.push({ path, relativePath, size, mtimeMs, ctimeMs })
     // A linked folder is inside the root, so its files are listed anyway. Loops end here.
     else if (stats.isDirectory() && !isLink) await walk(`${relativePath}/`)
   }
 
   const walk = async (prefix: string): Promise<void> => {
-    for (const entry of await readdir(join(root, prefix), { withFileTypes: true })) {
-      if (isHidden(entry.name)) continue
+    const entries = await readdir(join(root, prefix), { withFileTypes: true })
+    let pauseAt = performance.now() + sliceMs
+    for (const entry of entries.filter(({ name }) => !isHidden(name))) {
       await visit(prefix + entry.name, entry.isSymbolicLink()).catch((error: unknown) => {
         if (codeOf(error) === undefined) throw error
         leaveOut(prefix + entry.name, `It could not be opened (${codeOf(error)}).`)
       })
+      if (performance.now() < pauseAt) continue
+      await setImmediate()
+      pauseAt = performance.now() + sliceMs
     }
   }
 

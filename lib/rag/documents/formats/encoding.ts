@@ -51,30 +51,31 @@ function unmarkedUtf16(sample: Uint8Array): string | undefined {
 /** Statistics need a few hundred bytes. Below that, the shape of the bytes says more. */
 function legacyEncoding(sample: Uint8Array): string {
   const latin = Array.from(sample, (byte) => String.fromCharCode(byte)).join('')
-  const matches = analyse(sample).filter(({ name }) => !/^(UTF|ASCII|ISO-2022)/.test(name))
   if (isJapanese(sample, latin)) return 'shift_jis'
+  const matches = analyse(sample)
+  const best = (names: RegExp, confidence: number): string | undefined =>
+    matches.find((match) => names.test(match.name) && match.confidence >= confidence)?.name
 
-  const highBytes = count(latin, /[\x80-\xff]/g)
-  const withinLatinWords = count(
-    latin,
-    /(?<=[a-z][\x80-\xff]?)[\x80-\xff]|[\x80-\xff](?=[a-z]{2})/gi,
-  )
-  const isLatinScript =
-    !/[\x80-\xff]{4}/.test(latin) ||
-    withinLatinWords >= highBytes * 0.4 ||
-    /^[^\x80-\xff]*([ÄÖÜßàâäçèéêñöü]+[^\x80-\xff]*)$/.test(latin)
-  const sure = matches.find(({ name, confidence }) => isMultiByte(name) && confidence >= 80)
-  if (sure && decodeStrictly(sample, sure.name)) return sure.name
-  if (isLatinScript) {
-    const [best] = matches.filter(({ name }) => /125[024]|8859-[129]$/.test(name))
-    const isSure = best && highBytes >= 12 && best.confidence >= 25
-    return isSure && best.name !== 'ISO-8859-1' ? best.name : 'windows-1252'
+  const multiByte = best(/^(Shift_JIS|EUC|GB|Big5)/, 80)
+  if (multiByte && decodeStrictly(sample, multiByte)) return multiByte
+  if (isLatinScript(latin)) {
+    const hasEvidence = count(latin, /[\xa0-\xff]/g) >= 12
+    const name = hasEvidence ? best(/125[024]|8859-[129]$/, 25) : undefined
+    return name && name !== 'ISO-8859-1' ? name : 'windows-1252'
   }
-  const singleByte = matches.find(
-    ({ name }) => !isMultiByte(name) && !/125[024]|8859-[129]$/.test(name),
+  const otherAlphabets = /125[1356]|8859-[5-8]|KOI8/
+  return best(otherAlphabets, 25) ?? shortMultiByte(sample, latin) ?? 'windows-1251'
+}
+
+/** Accents sit inside words of ASCII letters. Other scripts make whole words of high bytes. */
+function isLatinScript(latin: string): boolean {
+  const accents = count(
+    latin,
+    /(?<=[a-z])[\x80-\xff]{1,3}(?![\x80-\xff])|(?<![\x80-\xff])[\x80-\xff]{1,2}[a-z]{2}/gi,
   )
-  if (singleByte && singleByte.confidence >= 25) return singleByte.name
-  return shortMultiByte(sample, latin) ?? singleByte?.name ?? 'windows-1251'
+  // The second kind is Big5, whose characters may end in an ASCII letter.
+  const foreignWords = count(latin, /(?:[\xa4-\xb9][\x40-\x7e\xa1-\xfe]){2,}|[\x80-\xff]{4,}/g)
+  return accents >= foreignWords
 }
 
 /** Kana and the common kanji start with bytes that Western text uses only for odd punctuation. */
@@ -100,10 +101,6 @@ function shortMultiByte(sample: Uint8Array, latin: string): string | undefined {
       pairs.filter((pair) => range.test(pair)).length >= pairs.length * 0.95 &&
       decodeStrictly(sample, name),
   )?.[0]
-}
-
-function isMultiByte(name: string): boolean {
-  return /^(Shift_JIS|EUC|GB|Big5)/.test(name)
 }
 
 function decodeStrictly(sample: Uint8Array, encoding: string): string | undefined {

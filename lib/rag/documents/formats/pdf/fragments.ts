@@ -104,7 +104,11 @@ export function joinFragments(row: Fragment[]): Fragment {
     const gap = Math.max(fragment.left - previous.right, previous.left - fragment.right)
     const isUnspaced =
       unspaced.test(previous.text.slice(-1)) && unspaced.test(fragment.text.charAt(0))
-    return gap > fragment.size * (isUnspaced ? 0.5 : 0.12) ? ` ${fragment.text}` : fragment.text
+    const isUnrelated =
+      Math.abs(fragment.order - previous.order) > 1 && fragment.size !== previous.size
+    return isUnrelated || gap > fragment.size * (isUnspaced ? 0.5 : 0.12)
+      ? ` ${fragment.text}`
+      : fragment.text
   })
   const longest = row.reduce((a, b) => (b.text.length > a.text.length ? b : a))
   return {

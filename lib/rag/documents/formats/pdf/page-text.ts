@@ -10,15 +10,18 @@ import {
   unspaced,
 } from './fragments.ts'
 
+/** Radicals, ligatures, and joined or vertical forms, which fonts give in place of what was typed. */
+const glyphVariants = /[\u2f00-\u2fdf\ufb00-\ufdff\ufe10-\ufe48\ufe70-\ufefc]/g
+
 /** The text of a page in reading order, with an empty line between paragraphs. */
 export function pageText(items: TextItem[]): string {
   const text = fragmentsByDirection(items)
     .flatMap((fragments) => regionsOf(phrasesOf(fragments)))
     .map((region) => joinLines(rowsOf(withWholeCells(region)).map(joinFragments)))
     .join('\n\n')
-  return withoutHyphenation(text.replace(/[\0-\b]/g, ''))
-    .normalize()
-    .trim()
+    .replace(/[\0-\b]/g, '')
+    .replace(glyphVariants, (glyph) => glyph.normalize('NFKC'))
+  return withoutHyphenation(text).normalize().trim()
 }
 
 /** Moves the later lines of a wrapped table cell up into its first, so that cells do not mix. */
