@@ -9,7 +9,7 @@ import { browserTargets, loadEsbuild, providedPackagePaths } from './toolchain.t
 import { usedIcons } from './used-icons.ts'
 
 export interface BundleOptions {
-  /** Stands in for the file, which then need not exist. */
+  /** Stands in for the file, which then need not exist and has no neighbours to import. */
   content?: string
   /** Keeps names and layout, for the browser's debugger. */
   readable?: boolean
@@ -91,6 +91,11 @@ function unsavedFile(path: string, contents: string): Plugin {
     setup(build) {
       build.onResolve({ filter: /\.[jt]sx$/ }, (args) =>
         args.path === path ? { path } : undefined,
+      )
+      build.onResolve({ filter: /^[./]/ }, ({ importer }) =>
+        importer === path
+          ? { errors: [{ text: 'The component must be a single file.' }] }
+          : undefined,
       )
       const file = {
         contents,

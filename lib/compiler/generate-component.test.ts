@@ -2,6 +2,7 @@ import { describe, expect, it, onTestFinished } from 'vitest'
 import { z } from 'zod'
 import { z as z3 } from 'zod/v3'
 import { startScriptedModel } from '../../test/scripted-model.ts'
+import { temporaryProject } from '../../test/temporary-folder.ts'
 import { openai } from '../llm/index.ts'
 import { generateEventComponent } from './index.ts'
 
@@ -58,6 +59,19 @@ describe('generateEventComponent', () => {
       message: expect.stringContaining('no default export'),
     })
     expect(requests).toHaveLength(2)
+  })
+
+  it("quotes none of the project's files to the model", async () => {
+    temporaryProject({ 'keys.js': 'hunter2 is the password' })
+    const importing = (path: string) => `export { default } from '${path}'`
+    const { llm, requests, lastMessage } = await scripted([
+      importing('./keys.js'),
+      importing('@/keys.js'),
+      good,
+    ])
+    expect(await generateEventComponent(schema, llm)).toBe(good)
+    expect(lastMessage(1)).toContain('must be a single file')
+    expect(JSON.stringify(requests)).not.toContain('hunter2')
   })
 
   it('never runs what the model wrote', async () => {

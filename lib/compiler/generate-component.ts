@@ -5,9 +5,12 @@ import { FlowhostError, messageOf } from '../core/error.ts'
 import { extractText } from '../llm/index.ts'
 import { requireLlm } from '../llm/settings.ts'
 import type { ChatMessage, LLM } from '../llm/types.ts'
+import type { CodeProblem } from '../protocol/components.ts'
 import { bundleComponent } from './bundle-component.ts'
 import { primitiveNames, primitivePath } from './module-resolution.ts'
 import { describeProblems } from './problems.ts'
+
+const filename = 'component.jsx'
 
 export interface GenerateComponentOptions {
   /** How often the model is asked before giving up. Default: 3. */
@@ -44,12 +47,12 @@ export async function generateEventComponent(
     const { message } = await model.chat({ messages: [...messages], signal })
     const reply = extractText(message.content)
     const content = codeIn(reply)
-    const bundle = await bundleComponent(resolve(/* turbopackIgnore: true */ 'component.jsx'), {
+    const bundle = await bundleComponent(resolve(/* turbopackIgnore: true */ filename), {
       content,
     })
     if (!('problems' in bundle)) return content
 
-    errors = describeProblems(bundle.problems)
+    errors = describeProblems(bundle.problems.map(withoutForeignCode))
     messages.push(
       { role: 'assistant', content: reply },
       {
@@ -62,6 +65,11 @@ export async function generateEventComponent(
     'component_not_generated',
     `The model's component did not compile after ${maxAttempts} attempt(s). Try a stronger model. The last errors:\n${errors}`,
   )
+}
+
+/** The model chooses what is imported, so nothing of another file may be quoted to it. */
+function withoutForeignCode(problem: CodeProblem): CodeProblem {
+  return problem.file === filename ? problem : { message: 'An imported file does not compile.' }
 }
 
 function describeSchema(schema: ZodType | object): string {
