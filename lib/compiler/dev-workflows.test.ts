@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync 
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { describe, expect, it } from 'vitest'
+import { z } from 'zod'
 import { temporaryProject } from '../../test/temporary-folder.ts'
 import { Settings, startAgentEvent, workflowEvent } from '../index.ts'
 import { DevWorkflows } from './dev-workflows.ts'
@@ -84,6 +85,15 @@ describe('saving', () => {
     expect(await workflows.save(content)).toMatchObject({ problems: [problem] })
     expect(readFileSync(file, 'utf8')).toBe(giving('"good"'))
     expect(await next(workflows)).toBe('good')
+  })
+
+  it("refuses exports that do not fit the server's schema", async () => {
+    project()
+    const schema = z.object({ workflows: z.record(z.string(), z.object({ title: z.string() })) })
+    const content = 'export const workflows = { a: { factory: () => 1, title: 7 } }'
+    expect(await new DevWorkflows(file, { schema }).save(content)).toMatchObject({
+      problems: [{ message: expect.stringContaining('workflows.a.title') }],
+    })
   })
 
   it('refuses code that never finishes loading', async () => {

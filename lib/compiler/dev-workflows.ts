@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs'
 import { readFile, realpath, stat, writeFile } from 'node:fs/promises'
 import { relative, resolve, sep } from 'node:path'
+import type { ZodType } from 'zod'
 import { FlowhostError, messageOf } from '../core/error.ts'
 import { logger } from '../core/log.ts'
+import { describeIssues } from '../core/zod-issues.ts'
 import type { CodeProblem, WorkflowFile } from '../protocol/components.ts'
 import { bundleWorkflow, type WorkflowBundle } from './bundle-workflow.ts'
 import { type LoadOutcome, loadWorkflow, type WorkflowExports } from './load-workflow.ts'
@@ -11,12 +13,19 @@ import { SourceFiles } from './source-files.ts'
 
 const usualFiles = ['src/app/workflow.ts', 'app/src/workflow.ts']
 
+export interface DevWorkflowOptions {
+  /** Exports that do not fit it are refused, like code that does not load. */
+  schema?: ZodType
+  loadTimeoutMs?: number
+}
+
 /**
  * The workflow file of dev mode. Nothing is watched: each call compares the files with what was
  * last loaded, so a message sent right after a save cannot get the old code.
  */
 export class DevWorkflows {
   readonly #candidates: string[]
+  readonly #schema: ZodType | undefined
   readonly #loadTimeoutMs: number
   readonly #startedAt = Date.now()
   #sources: SourceFiles | undefined
@@ -24,10 +33,11 @@ export class DevWorkflows {
   #problems: CodeProblem[] = []
   #queue: Promise<unknown> = Promise.resolve()
 
-  constructor(file?: string, { loadTimeoutMs = 30_000 } = {}) {
+  constructor(file?: string, { schema, loadTimeoutMs = 30_000 }: DevWorkflowOptions = {}) {
     this.#candidates = (file ? [file] : usualFiles).map((path) =>
       resolve(/* turbopackIgnore: true */ path),
     )
+    this.#schema = schema
     this.#loadTimeoutMs = loadTimeoutMs
   }
 
@@ -113,7 +123,10 @@ export class DevWorkflows {
   }
 
   async #load(bundle: WorkflowBundle | { problems: CodeProblem[] }): Promise<LoadOutcome> {
-    return 'problems' in bundle ? bundle : loadWorkflow(bundle, this.#loadTimeoutMs)
+    if ('problems' in bundle) return bundle
+    const outcome = await loadWorkflow(bundle, this.#loadTimeoutMs)
+    const misfit = 'exports' in outcome && this.#schema?.safeParse(outcome.exports).error
+    return misfit ? { problems: [{ message: describeIssues(misfit) }] } : outcome
   }
 
   async #describe(path: string): Promise<WorkflowFile> {
