@@ -5,7 +5,8 @@ import type { ChatMessage } from '../../llm/index.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
 import { CondenseQuestionChatEngine } from './chat-engine.ts'
 import { SimilarityPostprocessor } from './postprocessor.ts'
-import { queryEngineTool } from './query-tool.ts'
+import type { QueryToolResult } from './query-tool.ts'
+import { getResponseSynthesizer } from './synthesizer.ts'
 
 const nodes = [
   passage('a', 'Returns take 30 days.', {}, 0.9),
@@ -116,7 +117,7 @@ describe('a query tool', () => {
     const index = new CannedIndex(nodes)
     const metadata = { name: 'policies', description: 'Shop policies' }
     const tool = index.queryTool({ metadata, options: { similarityTopK: 9 }, nodePostprocessors })
-    const { content, sourceNodes } = await tool.call({ query: 'returns' })
+    const { content, sourceNodes } = (await tool.call({ query: 'returns' })) as QueryToolResult
 
     expect(tool.metadata).toMatchObject({ ...metadata, parameters: { required: ['query'] } })
     expect(index.searches).toMatchObject([{ query: 'returns', similarityTopK: 9 }])
@@ -134,7 +135,9 @@ describe('a query tool', () => {
 
   it("can give a query engine's answer instead", async () => {
     const { llm } = await scriptedLlm(['30 days [citation:a]'])
-    const tool = queryEngineTool({ queryEngine: new CannedIndex(nodes).asQueryEngine({ llm }) })
+    const tool = new CannedIndex(nodes).queryTool({
+      responseSynthesizer: getResponseSynthesizer('compact', { llm }),
+    })
     expect(await tool.call({ query: 'returns' })).toEqual({
       content: '30 days [citation:a]',
       sourceNodes: nodes,

@@ -1,8 +1,12 @@
-import type { Tool } from '../../tools/index.ts'
 import { ContextChatEngine, type ContextChatEngineOptions } from './chat-engine.ts'
 import type { NodePostprocessor } from './postprocessor.ts'
 import { RetrieverQueryEngine } from './query-engine.ts'
-import { type QueryToolMetadata, type QueryToolResult, retrieverTool } from './query-tool.ts'
+import {
+  QueryEngineTool,
+  type QueryTool,
+  type QueryToolNaming,
+  retrieverTool,
+} from './query-tool.ts'
 import type { MetadataFilters, Retriever, RetrieverOptions } from './retriever.ts'
 import {
   getResponseSynthesizer,
@@ -26,12 +30,11 @@ export interface QueryEngineOptions extends RetrievalOptions, SynthesizerOptions
 
 export type ChatEngineOptions = RetrievalOptions & Omit<ContextChatEngineOptions, 'retriever'>
 
-export interface QueryToolOptions extends RetrievalOptions {
-  metadata?: QueryToolMetadata
+export interface QueryToolOptions extends RetrievalOptions, QueryToolNaming {
   /** Where LlamaIndex takes the retriever's options. They may also be given directly. */
   options?: RetrieverOptions
-  /** Accepted for programs written for LlamaIndex. Sources are always included. */
-  includeSourceNodes?: boolean
+  /** Makes the tool return a written answer instead of passages. */
+  responseSynthesizer?: ResponseSynthesizer
 }
 
 /** Gives anything that can retrieve a query engine, a chat engine and a tool. */
@@ -52,9 +55,12 @@ export abstract class BaseIndex {
     return new ContextChatEngine({ ...options, retriever: this.retrieverFor(options) })
   }
 
-  /** Lets an agent search this index and cite what it finds. The tool itself calls no model. */
-  queryTool({ options, ...rest }: QueryToolOptions = {}): Tool<{ query: string }, QueryToolResult> {
-    return retrieverTool({ ...rest, retriever: this.retrieverFor({ ...options, ...rest }) })
+  /** Lets an agent search this index and cite what it finds. It needs no model of its own. */
+  queryTool({ options, ...rest }: QueryToolOptions = {}): QueryTool {
+    const all = { ...options, ...rest }
+    if (!all.responseSynthesizer)
+      return retrieverTool({ ...all, retriever: this.retrieverFor(all) })
+    return new QueryEngineTool({ ...all, queryEngine: this.asQueryEngine(all) })
   }
 
   private retrieverFor(options: RetrievalOptions): Retriever {

@@ -1,4 +1,5 @@
-import { type ChatMessage, extractText, type LLM } from '../../llm/index.ts'
+import { finishNotice } from '../../llm/finish-notice.ts'
+import { type ChatMessage, type ChatResponseChunk, extractText, type LLM } from '../../llm/index.ts'
 import type { NodeWithScore } from '../documents/index.ts'
 import { dropUnknownCitations, streamKnownCitations } from './citations.ts'
 
@@ -34,10 +35,23 @@ export async function answerWith(
   nodes: NodeWithScore[],
   stream: boolean,
 ): Promise<EngineResponse | EngineStream> {
-  if (stream)
-    return streamOf(streamKnownCitations(await llm.chat({ messages, stream }), nodes), nodes)
-  const { message } = await llm.chat({ messages })
-  return new EngineResponse(dropUnknownCitations(extractText(message.content), nodes), nodes)
+  if (stream) {
+    const chunks = withFinishNotice(await llm.chat({ messages, stream }))
+    return streamOf(streamKnownCitations(chunks, nodes), nodes)
+  }
+  const { message, finishReason } = await llm.chat({ messages })
+  const text = dropUnknownCitations(extractText(message.content), nodes)
+  return new EngineResponse(text + finishNotice(finishReason, text), nodes)
+}
+
+async function* withFinishNotice(
+  chunks: AsyncIterable<ChatResponseChunk>,
+): AsyncGenerator<{ delta: string }> {
+  let text = ''
+  for await (const { delta, finishReason } of chunks) {
+    text += delta
+    yield { delta: delta + finishNotice(finishReason, text) }
+  }
 }
 
 export async function* streamOf(

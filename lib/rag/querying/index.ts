@@ -19,7 +19,7 @@ export { citationInstructions, formatPassages } from './passages.ts'
 export { type NodePostprocessor, SimilarityPostprocessor } from './postprocessor.ts'
 export { BaseQueryEngine, type QueryEngine, RetrieverQueryEngine } from './query-engine.ts'
 export {
-  queryEngineTool,
+  QueryEngineTool,
   type QueryTool,
   type QueryToolMetadata,
   type QueryToolResult,

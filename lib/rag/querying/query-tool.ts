@@ -11,6 +11,12 @@ export interface QueryToolMetadata {
   description?: string
 }
 
+export interface QueryToolNaming {
+  metadata?: QueryToolMetadata
+  /** Accepted for programs written for LlamaIndex. Sources are always included. */
+  includeSourceNodes?: boolean
+}
+
 /** The model sees `content`. The chat shows `sourceNodes` as the answer's sources. */
 export interface QueryToolResult {
   content: string
@@ -34,7 +40,7 @@ function searchTool(
 }
 
 /** A tool that gives an agent passages to cite, from any retriever. */
-export function retrieverTool(options: Retrieval & { metadata?: QueryToolMetadata }): QueryTool {
+export function retrieverTool(options: Retrieval & QueryToolNaming): QueryTool {
   return searchTool(options.metadata ?? {}, async (query) => {
     const sourceNodes = await retrieveAndProcess(options, query)
     const content =
@@ -45,15 +51,23 @@ export function retrieverTool(options: Retrieval & { metadata?: QueryToolMetadat
   })
 }
 
-/** A tool that gives an agent a query engine's finished answer. It also names a router's source. */
-export function queryEngineTool(options: {
-  queryEngine: QueryEngine
-  metadata?: QueryToolMetadata
-}): QueryTool & { queryEngine: QueryEngine } {
-  const { queryEngine, metadata = {} } = options
-  const search = searchTool(metadata, async (query) => {
-    const { response, sourceNodes } = await queryEngine.query({ query })
-    return { content: response, sourceNodes }
-  })
-  return { ...search, queryEngine }
+/** A tool that gives an agent a query engine's finished answer. It can also be a router's source. */
+export class QueryEngineTool implements QueryTool {
+  readonly queryEngine: QueryEngine
+  readonly metadata: QueryTool['metadata']
+  readonly call: QueryTool['call']
+  readonly validate: QueryTool['validate']
+  readonly execute: QueryTool['execute']
+
+  constructor({ queryEngine, metadata = {} }: { queryEngine: QueryEngine } & QueryToolNaming) {
+    const search = searchTool(metadata, async (query) => {
+      const { response, sourceNodes } = await queryEngine.query({ query })
+      return { content: response, sourceNodes }
+    })
+    this.queryEngine = queryEngine
+    this.metadata = search.metadata
+    this.call = search.call
+    this.validate = search.validate
+    this.execute = search.execute
+  }
 }

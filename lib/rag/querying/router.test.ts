@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { CannedIndex, idsOf, passage } from '../../../test/canned-index.ts'
 import { promptOf, scriptedLlm } from '../../../test/scripted-llm.ts'
 import type { LLM } from '../../llm/index.ts'
-import { queryEngineTool } from './query-tool.ts'
+import { QueryEngineTool } from './query-tool.ts'
 import { RouterQueryEngine, RouterRetriever } from './router.ts'
 import { SubQuestionQueryEngine } from './sub-question-engine.ts'
 
@@ -14,7 +14,7 @@ function sources(llm?: LLM) {
   const boots = new CannedIndex([passage('b1', 'Boots cost 100.', {}, 0.5)])
   const queryEngineTools = [
     { queryEngine: tents.asQueryEngine({ llm }), description: 'About tents' },
-    queryEngineTool({
+    new QueryEngineTool({
       queryEngine: boots.asQueryEngine({ llm }),
       metadata: { description: 'About boots' },
     }),

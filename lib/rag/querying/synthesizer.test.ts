@@ -48,6 +48,15 @@ it('answers in one call when the passages fit, and cites only them', async () =>
   expect(requests[0]?.messages[0]?.content).not.toContain('Alpha')
 })
 
+it('says when the answer was cut off, streamed or not', async () => {
+  const { llm } = await scriptedLlm(() => ({ text: 'Alpha and', finishReason: 'length' }))
+  const { synthesize } = getResponseSynthesizer('compact', { llm })
+  let streamed = ''
+  for await (const { delta } of await synthesize({ query, nodes: short }, true)) streamed += delta
+  expect(streamed).toMatch(/^Alpha and\n\n.*cut off/)
+  expect((await synthesize({ query, nodes: short })).response).toBe(streamed)
+})
+
 it('calls no model when there are no passages', async () => {
   const { llm, requests } = await scriptedLlm([])
   const answer = await getResponseSynthesizer('compact', { llm }).synthesize({ query, nodes: [] })
