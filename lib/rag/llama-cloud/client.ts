@@ -25,7 +25,8 @@ export async function withLlamaCloud<T>(
     )
   }
   const sdk = await importOptionalPeer<typeof Sdk>('@llamaindex/llama-cloud', 'LlamaCloud')
-  const client = new sdk.LlamaCloud({ apiKey, baseURL: connection.baseUrl })
+  // Someone is waiting for the answer, and the client's own default is five retries.
+  const client = new sdk.LlamaCloud({ apiKey, baseURL: connection.baseUrl, maxRetries: 2 })
   const organizationId =
     connection.organizationId || process.env.LLAMA_CLOUD_ORGANIZATION_ID || undefined
   const signal = scopedSignal()

@@ -99,10 +99,11 @@ describe('retrieval', () => {
     })
   })
 
-  it.each([
+  it.each<[number | 'drop', RegExp]>([
+    ['drop', /did not answer at http/],
     [429, /limiting requests/],
     [503, /503.*Scripted failure/],
-  ])('retries a %i and then reports it', async (status, message) => {
+  ])('retries a %s and then reports it', async (status, message) => {
     const { cloud, retrieve, requestsTo } = await setUp()
     cloud.failures['/api/v1/retrieval'] = status
     await expect(retrieve()).rejects.toThrow(message)
