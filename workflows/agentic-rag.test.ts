@@ -39,6 +39,26 @@ describe('with no model', () => {
     const { stop } = await runChat(documentChat({ index }), 'Which?')
     expect(stop?.result.match(/citation:\w/g)).toEqual(['citation:a', 'citation:b'])
   })
+
+  it("keeps an upload's weak match, and never calls its opening a match", async () => {
+    const upload = (score: number) => passage('u', 'Attached', { upload_id: '1' }, score)
+    const weak = new CannedIndex([passage('a', 'Best', {}, 8), upload(1)])
+    expect((await runChat(documentChat({ index: weak }), 'Which?')).stop?.result).toContain(
+      'Attached',
+    )
+    const opening = new CannedIndex([upload(0)])
+    expect((await runChat(documentChat({ index: opening }), 'Sum it up')).stop?.result).toMatch(
+      /^No passage matches[^]*Attached/,
+    )
+  })
+})
+
+it('tells a model which files are attached', async () => {
+  const { llm, prompts } = await scriptedLlm(['Hello'])
+  const url = `/api/files/output/uploads/${'a'.repeat(32)}.pdf`
+  const parts = [{ type: 'file', url, filename: 'plan\n"B".pdf', mediaType: 'application/pdf' }]
+  await runChat(documentChat({ llm, messages: [{ id: '1', role: 'user', parts }] }), 'Sum it up')
+  expect(prompts()[0]).toContain(JSON.stringify(['plan\n"B".pdf']))
 })
 
 it('gives a model search and the table tool, and labels that it can cite', async () => {

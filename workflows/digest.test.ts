@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import type { DocumentArtifact, FilePartData } from 'flowhost'
+import type { DocumentArtifact } from 'flowhost'
 import { expect, it } from 'vitest'
 import { CannedIndex, passage } from '../test/canned-index.ts'
 import { runChat } from '../test/chat-run.ts'
@@ -28,7 +28,7 @@ it('asks first, then saves a cited digest and sends it as an artifact and a file
   expect(existsSync('output')).toBe(false)
 
   const { parts } = await answer(true)
-  const [file] = parts<FilePartData>('data-file')
+  const [file] = parts<{ filename: string; url: string }>('data-file')
   expect(file?.url).toBe(`/api/files/output/${file?.filename}`)
   expect(readFileSync(`output/${file?.filename}`, 'utf8')).toBe(
     '# Digest: Returns\n\n> Returns take 30 days.\n\n— terms.pdf, page 2\n',

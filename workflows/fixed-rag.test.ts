@@ -44,11 +44,11 @@ it('searches for what a follow-up means', async () => {
 
 it('lets its rerank step be replaced, and continues from any checkpoint', async () => {
   const { llm } = await scriptedLlm(() => 'Thirty days.')
-  const { retrieved, reranked } = fixedRagEvents
+  const { reranked } = fixedRagEvents
   const build = () =>
     fixedRag({ llm, index: new CannedIndex([tea, returns]) }).override(
       'rerank',
-      ({ data }: { data: PayloadOf<typeof retrieved> }) =>
+      ({ data }: { data: PayloadOf<typeof fixedRagEvents.retrieved> }) =>
         reranked.with({ ...data, nodes: data.nodes.slice(1) }),
     )
   const { snapshots } = await runChat(build(), 'How long?')

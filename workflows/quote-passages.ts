@@ -24,10 +24,7 @@ export function quotePassages(options: SearchOptions = {}): Workflow {
 
   workflow.step('retrieve', { accepts: [startAgentEvent], emits: [found] }, async ({ data }) => {
     const question = extractText(data.userInput)
-    const nodes = await retriever.retrieve(question)
-    // With no model to ignore them, passages far behind the best one would only mislead.
-    const cutoff = (nodes[0]?.score ?? 0) / 2
-    return found.with({ question, nodes: nodes.filter(({ score }) => score >= cutoff) })
+    return found.with({ question, nodes: worthQuoting(await retriever.retrieve(question)) })
   })
 
   workflow.step('quote', { accepts: [found], emits: [sourceEvent, stopAgentEvent] }, ({ data }) => {
@@ -37,12 +34,27 @@ export function quotePassages(options: SearchOptions = {}): Workflow {
       return stopAgentEvent.with({ result })
     }
     getContext().sendEvent(toSourceEvent(nodes))
-    const lead = nodes.length === 1 ? 'This passage matches best:' : 'These passages match best:'
     const quotes = nodes.map(
       ({ node }) => `${quote(node, question)}\n\n— ${placeOf(node)} [citation:${node.id_}]`,
     )
-    return stopAgentEvent.with({ result: [lead, ...quotes].join('\n\n') })
+    return stopAgentEvent.with({ result: [introduce(nodes), ...quotes].join('\n\n') })
   })
 
   return workflow
+}
+
+/** With no model to ignore them, passages far behind the best would mislead, unless attached. */
+function worthQuoting(nodes: NodeWithScore[]): NodeWithScore[] {
+  const cutoff = (nodes[0]?.score ?? 0) / 2
+  return nodes.filter(
+    ({ node, score }) => score >= cutoff || (score > 0 && node.metadata.upload_id),
+  )
+}
+
+function introduce(nodes: NodeWithScore[]): string {
+  // The index offers the opening of an upload, with no score, when no word of it matches.
+  if (nodes.every(({ node, score }) => score === 0 && node.metadata.upload_id)) {
+    return 'No passage matches those words. This is how the attachment begins:'
+  }
+  return nodes.length === 1 ? 'This passage matches best:' : 'These passages match best:'
 }

@@ -1,4 +1,4 @@
-import type { ChatBody } from 'flowhost'
+import type { ChatBody, Workflow } from 'flowhost'
 import { documentChat } from './agentic-rag.ts'
 import { deepResearch } from './deep-research.ts'
 import { digest } from './digest.ts'
@@ -18,26 +18,26 @@ export const readyWorkflows = {
       'How often should I water a raised bed?',
       'What warranty do the tools have?',
     ],
-    factory: ({ messages }: ChatBody) => documentChat({ messages }),
+    factory: ({ messages }: ChatBody): Workflow => documentChat({ messages }),
   },
   digest: {
     title: 'Digest',
     description: 'Gathers passages on a topic, and asks before saving them. Works with no model.',
     starterQuestions: ['Returns and refunds', 'Watering a raised bed'],
-    factory: () => digest(),
+    factory: (): Workflow => digest(),
   },
   'fixed-rag': {
     title: 'Search and rerank',
     description:
       'Searches, ranks the passages and answers, retrying in other words. Needs a model.',
     starterQuestions: ['What happens if my order arrives damaged?'],
-    factory: () => fixedRag(),
+    factory: (): Workflow => fixedRag(),
   },
   'deep-research': {
     title: 'Deep research',
     description: 'Researches several questions at once and writes a cited report. Needs a model.',
     starterQuestions: ['Write a report on what customers can expect after a purchase'],
-    factory: () => deepResearch(),
+    factory: (): Workflow => deepResearch(),
   },
   writer: {
     title: 'Writer',
@@ -46,13 +46,13 @@ export const readyWorkflows = {
       'Write a checklist for a weekend trip',
       'Build a tip calculator as a React component',
     ],
-    factory: ({ messages }: ChatBody) => writer({ messages }),
+    factory: ({ messages }: ChatBody): Workflow => writer({ messages }),
   },
   'researcher-and-writer': {
     title: 'Researcher and writer',
     description: 'One agent finds the facts and hands them to one that writes. Needs a model.',
     starterQuestions: ['Draft a reply to a customer who wants to return an item'],
-    factory: () => researcherAndWriter(),
+    factory: (): Workflow => researcherAndWriter(),
   },
   extraction: {
     title: 'Extract data',
@@ -60,6 +60,6 @@ export const readyWorkflows = {
     starterQuestions: [
       'On 3 May, Ines Varga ordered two tents for €640, to be delivered to Porto by Friday.',
     ],
-    factory: () => extraction(),
+    factory: (): Workflow => extraction(),
   },
 }

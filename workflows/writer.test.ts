@@ -71,6 +71,13 @@ it('answers a question without touching the canvas', async () => {
   expect([text, parts('data-artifact')]).toEqual(['It has three words.', []])
 })
 
+it('does not pass off a cut-off text as finished', async () => {
+  const { llm } = await scriptedLlm([plan('revise'), { text: 'Roses', finishReason: 'length' }])
+  await expect(runChat(writer({ llm, messages }), 'Improve it')).rejects.toMatchObject({
+    code: 'answer_cut_off',
+  })
+})
+
 it('never replaces an artifact with nothing', async () => {
   const { llm } = await scriptedLlm([plan('revise'), ' '])
   await expect(runChat(writer({ llm, messages }), 'Improve it')).rejects.toMatchObject({

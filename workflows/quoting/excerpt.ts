@@ -38,9 +38,12 @@ export function excerpt(
   const fits = (from: number, to: number): boolean =>
     from >= 0 && to <= pieces.length && pieces.slice(from, to).join('').length <= maxLength
 
-  while (fits(start, end + 1) || fits(start - 1, end)) {
+  // What comes before the match's own paragraph would only bury it.
+  const mayGoBack = (): boolean => fits(start - 1, end) && pieces[start - 1]?.trim() !== ''
+
+  while (fits(start, end + 1) || mayGoBack()) {
     if (fits(start, end + 1)) end += 1
-    if (fits(start - 1, end)) start -= 1
+    if (mayGoBack()) start -= 1
   }
   const kept = pieces.slice(start, end).join('').trim()
   return `${start > 0 ? '… ' : ''}${kept}${end < pieces.length ? ' …' : ''}`

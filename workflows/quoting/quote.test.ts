@@ -106,6 +106,16 @@ describe('a quote', () => {
     ])
   })
 
+  it("rejoins a PDF's wrapped lines, and keeps its rows apart", () => {
+    const page = node('Sow in early\nspring.\nCrop Days\nBean 55', { file_name: 'a.pdf' })
+    expect(quote(page, '')).toBe('> Sow in early\n> spring.  \n> Crop Days  \n> Bean 55')
+  })
+
+  it('of a long page starts at the paragraph that matches', () => {
+    const text = `${'The sky is wide. '.repeat(80)}\n\nTake care. Water twice a week.`
+    expect(quote(node(text), 'When to water?')).toBe('> … Take care. Water twice a week.')
+  })
+
   it('of a long table is the whole rows around the one that was asked about', () => {
     const rows = Array.from({ length: 60 }, (_, n) => `order: ${440 + n}; note: Shipped. On time`)
     const markdown = quote(

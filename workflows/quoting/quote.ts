@@ -24,19 +24,29 @@ export function placeOf({ metadata, sourceId }: TextNode): string {
 /** The part of a passage that bears on `query`, as a block quote that holds only inert text. */
 export function quote({ text, metadata }: TextNode, query: string): string {
   const name = String(metadata.file_name)
-  const isMarkdown = /\.(md|mdx|markdown)$/i.test(name)
-  const isWrapped = isMarkdown || /\.pdf$/i.test(name)
-  const unit = metadata.row_start === undefined ? 'sentence' : 'line'
+  const isRows = metadata.row_start !== undefined
+  const source = isRows ? text.replaceAll(' | ', ' · ') : text
+  const lines = excerpt(source.trim(), query, maxLength, isRows ? 'line' : 'sentence').split(
+    /\r\n?|\n/,
+  )
 
-  const lines = excerpt(text.trim(), query, maxLength, unit).split(/\r\n?|\n/)
-  const markdown = lines
-    .flatMap((line) => (isMarkdown ? fromMarkdown(line) : listed(line)))
-    // Two spaces keep a line break, which means something unless it only wraps a paragraph.
-    .map((line) => (line && !isWrapped ? `${line}  ` : line))
+  const markdown = /\.(md|mdx|markdown)$/i.test(name)
+    ? lines.flatMap(fromMarkdown)
+    : withLineBreaks(lines.map(listed), /\.pdf$/i.test(name))
+  const body = markdown
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
     .trim()
-  return markdown.replace(/^/gm, '> ').replace(/^> $/gm, '>')
+  return body.replace(/^/gm, '> ').replace(/^> $/gm, '>')
+}
+
+/** Two spaces keep a line's end. In a PDF, one in the middle of a sentence is only a wrap. */
+function withLineBreaks(lines: string[], isWrapped: boolean): string[] {
+  return lines.map((line, index) => {
+    const next = lines[index + 1]
+    const flows = !line || !next || (isWrapped && /^\p{Ll}/u.test(next))
+    return flows ? line : `${line}  `
+  })
 }
 
 /** A list stays a list. */
