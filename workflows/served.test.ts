@@ -1,0 +1,58 @@
+import { cpSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
+import type { UIMessage } from 'flowhost'
+import { expect, it } from 'vitest'
+import { refusal, reply, textOf } from '../test/client.ts'
+import { scriptedLlm } from '../test/scripted-llm.ts'
+import { startApi } from '../test/start-api.ts'
+import { temporaryProject } from '../test/temporary-folder.ts'
+import { readyWorkflows, writer } from './index.ts'
+
+const terms = { 'data/terms.md': '# Refunds\n\nRefunds take five days.' }
+
+function dataOf<Data>({ parts }: UIMessage, type: string): Data {
+  return parts.findLast((part) => part.type === type)?.data as Data
+}
+
+it('answers each default starter question from the sample data', async () => {
+  temporaryProject()
+  cpSync(fileURLToPath(new URL('../data', import.meta.url)), 'data', { recursive: true })
+  const api = await startApi({ workflows: readyWorkflows })
+  const answers: string[] = []
+  for (const message of readyWorkflows.documents.starterQuestions) {
+    answers.push(textOf(await (await api.post({ message, stream: false })).json()))
+  }
+  const facts = ['30 days', '$60 or more', 'twice a week', '10-year warranty']
+  expect(answers).toEqual(facts.map((fact) => expect.stringContaining(fact)))
+})
+
+it('saves a digest that is approved after a restart, and serves its file', async () => {
+  temporaryProject(terms)
+  const before = await startApi({ workflows: readyWorkflows })
+  await before.ask({ id: 'chat', workflow: 'digest', message: 'Refunds' })
+  await before.close()
+
+  const api = await startApi({ workflows: readyWorkflows })
+  expect(await refusal(api.post(reply('chat', 'perhaps')))).toMatchObject({ status: 400 })
+  const answer = await api.post({ ...reply('chat', { approved: true }), stream: false })
+  const { url } = dataOf<{ url: string }>(await answer.json(), 'data-file')
+  expect(await (await api.fetch(url)).text()).toContain('> Refunds take five days.\n\n— terms.md')
+})
+
+it('gives the writer the edit that the user stored', async () => {
+  temporaryProject()
+  const plan = (action: string) =>
+    JSON.stringify({ action, type: 'document', name: 'Poem', language: 'markdown' })
+  const { llm, prompts } = await scriptedLlm([plan('create'), 'Roses', plan('revise'), 'Done'])
+  const api = await startApi({
+    workflow: ({ messages }) => writer({ llm, messages }),
+    suggestNextQuestions: false,
+  })
+  await api.ask({ id: 'chat', message: 'Write a poem' })
+  const data = { title: 'Poem', type: 'markdown', content: 'My tulips' }
+  await api.send('POST', '/api/chats/chat/artifacts', {
+    artifact: { type: 'document', created_at: Date.now(), data },
+  })
+  await api.ask({ id: 'chat', message: 'Make it rhyme' })
+  expect(prompts()[3]).toContain('<draft>\nMy tulips\n</draft>')
+})
