@@ -1,6 +1,6 @@
 import type { JsonObject } from '../core/json.ts'
 import type { ChatMessage, MessageContent, ToolResult } from '../llm/types.ts'
-import { workflowEvent } from '../workflow/index.ts'
+import { type StartEvent, workflowEvent } from '../workflow/index.ts'
 
 export interface AgentInputData {
   /** The latest user message. */
@@ -57,7 +57,10 @@ export interface AgentToolCallResult {
 }
 
 /** Starts a chat workflow. */
-export const startAgentEvent = workflowEvent<AgentInputData>({ name: 'startAgent' })
+export const startAgentEvent: StartEvent<AgentInputData, AgentResultData> = workflowEvent({
+  name: 'startAgent',
+  start: true,
+})
 
 /** Ends a chat workflow. */
 export const stopAgentEvent = workflowEvent<AgentResultData>({ name: 'stopAgent', stop: true })

@@ -1,0 +1,120 @@
+import { FlowhostError } from '../core/error.ts'
+import { extractText } from '../llm/extract-text.ts'
+import { fitMessages, promptBudget } from '../llm/fit-messages.ts'
+import { requireLlm } from '../llm/settings.ts'
+import { readStructured, structuredOutput } from '../llm/structured-output.ts'
+import type { ChatMessage } from '../llm/types.ts'
+import { getContext, or, type Workflow, workflowEvent } from '../workflow/index.ts'
+import { approvalAnswerEvent, approvalAsked, approvalPart } from './approval-question.ts'
+import {
+  type AgentInputData,
+  agentOutputEvent,
+  type AgentResultData,
+  startAgentEvent,
+  stopAgentEvent,
+} from './events.ts'
+import { takeTurn } from './model-turn.ts'
+import { describeCall, openCall } from './open-call.ts'
+import type { AgentState } from './state.ts'
+import type { Member, Team } from './team.ts'
+import { ToolRound } from './tool-round.ts'
+
+// These carry nothing, as the conversation is in the state and should be stored only once.
+const toolsCalled = workflowEvent({ name: 'toolsCalled' })
+const toolsAnswered = workflowEvent({ name: 'toolsAnswered' })
+
+/** The agent loop. An answer that needs no tool takes one step, and so no checkpoint. */
+export function addAgentSteps(workflow: Workflow<unknown, AgentState>, team: Team): void {
+  const approvalAnswered = approvalAnswerEvent((name) => team.toolsNamed(name))
+  const round = (): ToolRound => new ToolRound(team, getContext<AgentState>().state)
+
+  workflow.step(
+    'model',
+    { accepts: [or(startAgentEvent, toolsAnswered)], emits: [toolsCalled, stopAgentEvent] },
+    async (event) => {
+      const { state } = getContext<AgentState>()
+      if (startAgentEvent.include(event)) begin(team.root, state, event.data)
+      const message = await nextMessage(team, state)
+      if (state.openCalls.length > 0) return toolsCalled.with()
+      return stopAgentEvent.with(await conclude(team, state, message))
+    },
+  )
+
+  workflow.step(
+    'tools',
+    { accepts: [toolsCalled], emits: [toolsAnswered, approvalAsked] },
+    async () => {
+      const calls = round()
+      const waiting = await calls.start()
+      if (calls.finish()) return toolsAnswered.with()
+      return waiting.map(({ toolId: toolCallId, call: { name: toolName, input: args } }) => {
+        const part = approvalPart({ toolCallId, toolName, args, status: 'pending' })
+        return approvalAsked.with({ ...part, response: approvalAnswered })
+      })
+    },
+  )
+
+  workflow.step(
+    'approval',
+    { accepts: [approvalAnswered], emits: [toolsAnswered] },
+    async ({ data: answer }) => {
+      const calls = round()
+      await calls.decide(answer.data)
+      return calls.finish() ? toolsAnswered.with() : undefined
+    },
+  )
+}
+
+function begin({ memory }: Member, state: AgentState, input: Partial<AgentInputData>): void {
+  const { userInput, chatHistory } = input ?? {}
+  // A server passes each chat's own history, which must never reach a memory that chats share.
+  state.usesMemory = memory !== undefined && chatHistory === undefined
+  state.history = [...(chatHistory ?? memory?.getAllMessages() ?? [])]
+  const question: ChatMessage | undefined = userInput?.length
+    ? { role: 'user', content: userInput }
+    : state.history.pop()
+  if (question?.role !== 'user') {
+    const message = 'The agent has nothing to answer. Send a message with some text or an image.'
+    throw new FlowhostError('no_input', message)
+  }
+  state.messages = [question]
+}
+
+async function nextMessage(team: Team, state: AgentState): Promise<ChatMessage> {
+  const member = team.member(state.currentAgentName)
+  const isLast = team.isOutOfTurns(state)
+  const handoff = team.handoffTool(state)
+  const tools = isLast ? [] : [...member.tools, ...(handoff ? [handoff] : [])]
+  const response = await takeTurn(member, state, { tools, isLast })
+
+  state.turns.push(member.name)
+  state.messages.push(response)
+  state.openCalls = (response.options?.toolCall ?? []).map((call) => openCall(call, state))
+  const toolCalls = state.openCalls.map((open) => describeCall(open, member.name))
+  const output = { response, toolCalls, currentAgentName: member.name }
+  getContext().sendEvent(agentOutputEvent.with(output))
+  return response
+}
+
+async function conclude(
+  team: Team,
+  state: AgentState,
+  message: ChatMessage,
+): Promise<AgentResultData> {
+  const { responseFormat: schema, llm: own } = team.member(state.currentAgentName)
+  const conversation = [...state.history, ...state.messages]
+  const result: AgentResultData = { result: message.content, message }
+  if (schema) {
+    const reading = await readStructured(extractText(message.content), schema)
+    if ('value' in reading) result.object = reading.value
+    else {
+      const llm = requireLlm(own)
+      const request = `That is not valid (${reading.problem}). Send the answer as JSON.`
+      const fitted = fitMessages(conversation, promptBudget(llm.metadata))
+      const messages: ChatMessage[] = [...fitted, { role: 'user', content: request }]
+      result.object = await structuredOutput({ llm, schema, messages, maxAttempts: 2 })
+    }
+  }
+  if (state.usesMemory) team.root.memory?.set(conversation)
+  return result
+}
