@@ -36,8 +36,7 @@ function randomId(): string {
 export class Conversation {
   readonly id: string
   readonly chat: Chat<ChatMessage>
-  /** Goes into the body of every chat request. */
-  readonly extraBody: Record<string, unknown> = {}
+  #extraBody: object = {}
   #state: ConversationState
   #listeners = new Set<() => void>()
   /** Aborted when a newer action takes over, so that an older one changes nothing more. */
@@ -126,6 +125,11 @@ export class Conversation {
     this.#update(change)
   }
 
+  /** These fields go into the body of every later chat request. */
+  addToRequests(fields: object): void {
+    this.#extraBody = { ...this.#extraBody, ...fields }
+  }
+
   addArtifactEdit(edit: ArtifactEdit): void {
     this.#update({ edits: [...this.#state.edits, edit] })
   }
@@ -205,6 +209,7 @@ export class Conversation {
       title,
       workflow: this.#state.workflow ?? workflow,
       isBusy: status === 'running',
+      problem: this.#state.phase === 'open' ? this.#state.problem : undefined,
       isReconnecting: false,
     })
   }
@@ -217,7 +222,7 @@ export class Conversation {
   }
 
   #body(extra?: object): object {
-    return { ...this.extraBody, workflow: this.#state.workflow, ...extra }
+    return { ...this.#extraBody, workflow: this.#state.workflow, ...extra }
   }
 
   #indexOf(messageId: string): number {

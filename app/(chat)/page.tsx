@@ -1,0 +1,4 @@
+/** The layout draws a new chat at this address. */
+export default function NewChatPage() {
+  return null
+}

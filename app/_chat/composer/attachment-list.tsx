@@ -1,0 +1,66 @@
+import { CircleAlert, FileText, X } from 'lucide-react'
+import { imageSource } from '../safe-url.ts'
+import { IconButton } from '../widgets/icon-button.tsx'
+import { formatSize } from './upload-file.ts'
+import type { Attachment } from './use-attachments.ts'
+
+interface AttachmentListProps {
+  attachments: Attachment[]
+  onRemove(attachment: Attachment): void
+}
+
+export function AttachmentList({ attachments, onRemove }: AttachmentListProps) {
+  if (attachments.length === 0) return null
+  return (
+    <ul
+      aria-label="Attachments"
+      className="flex max-h-48 flex-wrap gap-2 overflow-y-auto px-3 pt-3"
+    >
+      {attachments.map((attachment) => (
+        <li
+          key={attachment.key}
+          className="flex max-w-full min-w-48 items-center gap-2.5 rounded-xl border py-1.5 ps-2 pe-1 @md:max-w-80"
+        >
+          <Thumbnail attachment={attachment} />
+          <div className="min-w-0 flex-1 text-xs text-muted-foreground">
+            <p className="truncate text-sm font-medium text-foreground">{attachment.name}</p>
+            <Status attachment={attachment} />
+          </div>
+          <IconButton
+            label={`Remove ${attachment.name}`}
+            icon={X}
+            onClick={() => onRemove(attachment)}
+          />
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+function Thumbnail({ attachment: { upload, problem } }: { attachment: Attachment }) {
+  const image = upload?.type.startsWith('image/') && imageSource(upload.url)
+  if (image) return <img src={image} alt="" className="size-9 shrink-0 rounded-lg object-cover" />
+  const Icon = problem ? CircleAlert : FileText
+  const tone = problem ? 'bg-destructive/10 text-destructive' : 'bg-muted text-muted-foreground'
+  return (
+    <span className={`grid size-9 shrink-0 place-items-center rounded-lg ${tone}`}>
+      <Icon className="size-4" aria-hidden />
+    </span>
+  )
+}
+
+function Status({ attachment: { name, progress, upload, problem } }: { attachment: Attachment }) {
+  const reason = problem ?? upload?.warning?.message
+  if (reason) {
+    return (
+      <p role="alert" className={problem ? 'text-destructive' : 'text-warning'}>
+        {reason}
+      </p>
+    )
+  }
+  if (upload) return <p>{formatSize(upload.size)}</p>
+  if (progress === 1) return <p className="animate-pulse">Reading…</p>
+  return (
+    <progress aria-label={`Uploading ${name}`} value={progress} className="progress-bar w-full" />
+  )
+}

@@ -1,0 +1,8 @@
+import type { PageConfig } from '../../../lib/protocol/api.ts'
+import { useConversation } from '../chat-context.tsx'
+
+/** The workflow that will answer the next message. */
+export function useWorkflow(): PageConfig['workflows'][number] | undefined {
+  const { config, workflow } = useConversation()
+  return config.workflows.find(({ name }) => name === workflow) ?? config.workflows[0]
+}

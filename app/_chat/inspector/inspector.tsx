@@ -1,0 +1,75 @@
+import { lazy, useCallback, useState } from 'react'
+import { Button } from '../../../components/ui/button.tsx'
+import { Skeleton } from '../../../components/ui/skeleton.tsx'
+import type { RunReport } from '../../../lib/protocol/api.ts'
+import { api } from '../api.ts'
+import { Deferred } from '../widgets/deferred.tsx'
+import { Problem } from '../widgets/problem.tsx'
+import { useRequest } from '../widgets/use-request.ts'
+import { formatDuration, layOutTrace } from './trace-layout.ts'
+import { Timeline } from './timeline.tsx'
+
+const WorkflowGraph = lazy(() => import('./workflow-graph.tsx'))
+
+/** What a run did: its steps, tool calls, times and tokens. */
+export default function Inspector({ runId }: { runId: string }) {
+  const load = useCallback(() => api.run(runId), [runId])
+  const { value: run, problem, reload } = useRequest(load)
+  if (run) return <Report run={run} />
+  if (!problem) return <Skeleton className="h-28 rounded-xl" />
+  return (
+    <Problem text={problem}>
+      <Button size="sm" variant="outline" onClick={reload}>
+        Load again
+      </Button>
+    </Problem>
+  )
+}
+
+function Report({ run: { workflow, status, usage, trace, graph } }: { run: RunReport }) {
+  const [view, setView] = useState('Timeline')
+  const { rows, totalMs } = layOutTrace(trace)
+  const figures = {
+    Workflow: workflow,
+    Status: status.charAt(0).toUpperCase() + status.slice(1),
+    Time: formatDuration(totalMs),
+    Tokens: `${usage.inputTokens.toLocaleString()} in, ${usage.outputTokens.toLocaleString()} out`,
+  }
+  return (
+    <section aria-label="Inspector" className="overflow-hidden rounded-xl border text-sm">
+      <div className="flex flex-wrap items-center justify-between gap-3 border-b bg-sidebar px-4 py-3">
+        <dl className="flex min-w-0 flex-wrap gap-x-7 gap-y-2">
+          {Object.entries(figures).map(([name, figure]) => (
+            <div key={name} className="min-w-0">
+              <dt className="text-xs text-muted-foreground">{name}</dt>
+              <dd className="truncate font-medium tabular-nums">{figure}</dd>
+            </div>
+          ))}
+        </dl>
+        {graph && (
+          <div className="flex gap-1">
+            {['Timeline', 'Graph'].map((name) => (
+              <Button
+                key={name}
+                size="xs"
+                variant="ghost"
+                aria-pressed={view === name}
+                onClick={() => setView(name)}
+                className="aria-pressed:bg-accent"
+              >
+                {name}
+              </Button>
+            ))}
+          </div>
+        )}
+      </div>
+      {graph && view === 'Graph' ? (
+        <Deferred fallback={<Skeleton className="m-4 h-40" />}>
+          <WorkflowGraph graph={graph} />
+        </Deferred>
+      ) : (
+        <Timeline rows={rows} totalMs={totalMs} />
+      )}
+    </section>
+  )
+}

@@ -1,0 +1,60 @@
+import { Check, CircleAlert, CircleDashed, LoaderCircle } from 'lucide-react'
+import { isRecord } from '../../../lib/core/json.ts'
+import { DataView } from '../widgets/data-view.tsx'
+import { Disclosure } from '../widgets/disclosure.tsx'
+
+const looks = {
+  running: { icon: LoaderCircle, label: 'Running', className: 'animate-spin text-primary' },
+  unfinished: { icon: CircleDashed, label: 'Not finished', className: '' },
+  success: { icon: Check, label: 'Done', className: 'text-primary' },
+  error: { icon: CircleAlert, label: 'Failed', className: 'text-destructive' },
+}
+
+function lookOf(status: unknown, isLive: boolean) {
+  if (status === 'pending') return isLive ? looks.running : looks.unfinished
+  return status === 'error' ? looks.error : looks.success
+}
+
+/** A tool call's first text argument, such as a query, says what it is about. */
+function gistOf(details: unknown): unknown {
+  if (!isRecord(details) || !isRecord(details.input)) return undefined
+  return Object.values(details.input).find((value) => typeof value === 'string')
+}
+
+/** A tool call or a step of progress, on one line. */
+export function EventCard({ event, isLive }: { event: Record<string, unknown>; isLive: boolean }) {
+  const { icon: Icon, label, className } = lookOf(event.status, isLive)
+  const description = event.description ?? gistOf(event.data)
+  const summary = (
+    <>
+      <Icon role="img" aria-label={label} className={`size-4 shrink-0 ${className}`} />
+      <span className="min-w-0 truncate font-medium">{String(event.title ?? '')}</span>
+      {typeof description === 'string' && (
+        <bdi className="min-w-0 shrink-[1000] truncate" title={description.slice(0, 500)}>
+          {description.slice(0, 500)}
+        </bdi>
+      )}
+    </>
+  )
+  if (event.data === undefined || event.data === null) {
+    return (
+      <p className="flex min-h-7 items-center gap-2 text-sm text-muted-foreground">{summary}</p>
+    )
+  }
+  return (
+    <Disclosure summary={summary}>
+      <Details details={event.data} />
+    </Disclosure>
+  )
+}
+
+function Details({ details }: { details: unknown }) {
+  const { input, output, ...rest } = isRecord(details) ? details : {}
+  if (input === undefined || Object.keys(rest).length > 0) return <DataView value={details} />
+  return (
+    <div className="grid gap-2">
+      <DataView label="Input" value={input} />
+      {output !== undefined && <DataView label="Output" value={output} />}
+    </div>
+  )
+}

@@ -1,0 +1,63 @@
+import { CloudOff, MessageSquareOff } from 'lucide-react'
+import { Button } from '../../../components/ui/button.tsx'
+import { Skeleton } from '../../../components/ui/skeleton.tsx'
+import { useChatContext, useConversation } from '../chat-context.tsx'
+import { Composer } from '../composer/composer.tsx'
+import { LayoutSection } from '../custom/index.ts'
+import { Thread } from '../thread/thread.tsx'
+import { Placard } from '../widgets/placard.tsx'
+import { Notices } from './notices.tsx'
+import { Greeting, Starters } from './welcome.tsx'
+
+/** The conversation and its message box, which stands in the middle until something is asked. */
+export function ChatView({ onNewChat }: { onNewChat(): void }) {
+  const { conversation, phase, problem } = useConversation()
+  const isEmpty = useChatContext().messages.length === 0 && phase !== 'loading'
+
+  if (phase === 'missing') {
+    return (
+      <Placard
+        icon={MessageSquareOff}
+        title="Chat not found"
+        detail="It was deleted, or it belongs to someone else."
+      >
+        <Button variant="outline" onClick={onNewChat}>
+          Start over
+        </Button>
+      </Placard>
+    )
+  }
+  if (phase === 'failed') {
+    return (
+      <Placard icon={CloudOff} title="This chat could not be loaded" detail={problem}>
+        <Button variant="outline" onClick={() => conversation.open()}>
+          Try again
+        </Button>
+      </Placard>
+    )
+  }
+  return (
+    <div className={`@container flex min-h-0 flex-1 flex-col ${isEmpty ? 'overflow-y-auto' : ''}`}>
+      {phase === 'loading' ? <ThreadSkeleton /> : isEmpty ? <Greeting /> : <Thread />}
+      <div className="chat-column space-y-2">
+        <Notices />
+        <Composer />
+      </div>
+      {isEmpty && <Starters />}
+      <footer className="chat-column min-h-4 shrink-0 py-2">
+        <LayoutSection name="footer" />
+      </footer>
+    </div>
+  )
+}
+
+function ThreadSkeleton() {
+  return (
+    <div role="status" aria-label="Loading the chat" className="chat-column flex-1 space-y-3 pt-6">
+      <Skeleton className="ms-auto mb-8 h-11 w-2/5 rounded-2xl" />
+      <Skeleton className="h-4 w-11/12" />
+      <Skeleton className="h-4 w-full" />
+      <Skeleton className="h-4 w-3/5" />
+    </div>
+  )
+}

@@ -1,0 +1,22 @@
+import { ChatDialog, type ChatDialogProps } from './chat-dialog.tsx'
+
+interface DeleteDialogProps extends ChatDialogProps {
+  onDelete(): Promise<void>
+}
+
+export default function DeleteDialog({ onDelete, ...dialog }: DeleteDialogProps) {
+  return (
+    <ChatDialog
+      {...dialog}
+      title="Delete chat?"
+      verb="Delete"
+      variant="destructive"
+      action={onDelete}
+    >
+      <p className="text-sm wrap-anywhere text-muted-foreground">
+        <bdi className="font-medium text-foreground">{dialog.chat.title}</bdi> and the files
+        attached to it will be deleted for good.
+      </p>
+    </ChatDialog>
+  )
+}

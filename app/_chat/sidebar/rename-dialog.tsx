@@ -1,0 +1,24 @@
+import { useState } from 'react'
+import { Input } from '../../../components/ui/input.tsx'
+import { ChatDialog, type ChatDialogProps } from './chat-dialog.tsx'
+
+interface RenameDialogProps extends ChatDialogProps {
+  onRename(title: string): Promise<void>
+}
+
+export default function RenameDialog({ onRename, ...dialog }: RenameDialogProps) {
+  const [title, setTitle] = useState(dialog.chat.title)
+  return (
+    <ChatDialog {...dialog} title="Rename chat" verb="Rename" action={() => onRename(title.trim())}>
+      <Input
+        aria-label="Title"
+        dir="auto"
+        required
+        pattern=".*\S.*"
+        maxLength={200}
+        value={title}
+        onChange={(event) => setTitle(event.target.value)}
+      />
+    </ChatDialog>
+  )
+}

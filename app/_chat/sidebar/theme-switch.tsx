@@ -1,0 +1,37 @@
+import { Monitor, Moon, Sun } from 'lucide-react'
+import { useState } from 'react'
+import { remember } from '../browser-storage.ts'
+import { type Theme, themeChange } from '../shell/theme.ts'
+import { IconButton } from '../widgets/icon-button.tsx'
+
+const choices = [
+  { theme: 'system', label: 'System theme', icon: Monitor },
+  { theme: 'light', label: 'Light theme', icon: Sun },
+  { theme: 'dark', label: 'Dark theme', icon: Moon },
+] as const
+
+function applyTheme(theme: Theme): void {
+  document.documentElement.dataset.theme = theme
+  dispatchEvent(new Event(themeChange))
+  remember('localStorage', 'theme', theme)
+}
+
+export function ThemeSwitch() {
+  const [current, setCurrent] = useState(() => document.documentElement.dataset.theme)
+  return (
+    <div role="group" aria-label="Theme" className="flex gap-0.5">
+      {choices.map(({ theme, ...choice }) => (
+        <IconButton
+          key={theme}
+          {...choice}
+          aria-pressed={theme === current}
+          className="aria-pressed:bg-accent aria-pressed:text-foreground"
+          onClick={() => {
+            applyTheme(theme)
+            setCurrent(theme)
+          }}
+        />
+      ))}
+    </div>
+  )
+}

@@ -1,0 +1,59 @@
+import { memo, useMemo } from 'react'
+import type { UIMessage } from '../../../lib/protocol/message.ts'
+import { textOf } from '../conversation/message-content.ts'
+import { useCustomComponents } from '../custom/index.ts'
+import { PartView } from '../parts/part-view.tsx'
+import { Prompts } from '../parts/prompts.tsx'
+import { CitedSources } from '../sources/cited-sources.tsx'
+import { SourceList } from '../sources/source-list.tsx'
+import { sourcesOf } from '../sources/source-nodes.ts'
+import { DataView } from '../widgets/data-view.tsx'
+import { Deferred } from '../widgets/deferred.tsx'
+import { AnswerActions, AnswerFailure } from './answer-actions.tsx'
+import { openQuestionOf } from './open-questions.ts'
+import { Working } from './working.tsx'
+
+interface AnswerProps {
+  message: UIMessage
+  isLast: boolean
+  /** It is still being written. */
+  isLive: boolean
+  /** The next message carries on the same answer, after an approval. */
+  goesOn: boolean
+}
+
+function suggestionsOf({ parts }: UIMessage): string[] {
+  const data = parts.findLast(({ type }) => type === 'data-suggested_questions')?.data
+  return Array.isArray(data) ? data.filter((question) => typeof question === 'string') : []
+}
+
+export const Answer = memo(function Answer({ message, isLast, isLive, goesOn }: AnswerProps) {
+  const custom = useCustomComponents()
+  const sources = useMemo(() => sourcesOf(message.parts), [message.parts])
+  const question = openQuestionOf(message)
+  const showsSuggestions = isLast && !isLive && !custom.has('suggested_questions')
+
+  return (
+    <article data-role="assistant" aria-label="Assistant" className="group/answer space-y-3">
+      <CitedSources text={textOf(message)} sources={sources}>
+        {message.parts.map((part, index) => (
+          <Deferred
+            key={index}
+            fallback={null}
+            failure={<DataView value={part.text ?? part.data} />}
+          >
+            <PartView message={message} part={part} isLive={isLive} isAsking={part === question} />
+          </Deferred>
+        ))}
+        {!custom.has('sources') && <SourceList retrieved={sources} />}
+        {message.metadata?.status === 'failed' && <AnswerFailure message={message} />}
+        {isLive ? <Working /> : !goesOn && <AnswerActions message={message} isLast={isLast} />}
+      </CitedSources>
+      {showsSuggestions && (
+        <div className="-mx-2.5">
+          <Prompts label="Suggested questions" questions={suggestionsOf(message)} />
+        </div>
+      )}
+    </article>
+  )
+})

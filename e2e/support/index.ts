@@ -1,0 +1,5 @@
+export { expect } from '@playwright/test'
+export { expectAccessible } from './accessibility.ts'
+export { App, type AppOptions, repositoryRoot } from './app.ts'
+export { ChatPage } from './chat-page.ts'
+export { serve, serveRepository, test } from './fixtures.ts'
