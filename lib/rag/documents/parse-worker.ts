@@ -47,7 +47,8 @@ function toDocuments(
       return {
         // A custom reader may use an id in several files, and nodes must not collide in an index.
         id_: (!split && section.id_) || `${source}#${index + 1}`,
-        text: section.text?.toWellFormed(),
+        // PostgreSQL stores neither NUL nor half a surrogate pair.
+        text: section.text?.replaceAll('\0', '').toWellFormed(),
         metadata: { ...section.metadata, ...metadata },
         excludedEmbedMetadataKeys: [...(section.excludedEmbedMetadataKeys ?? []), ...bookkeeping],
         excludedLlmMetadataKeys: [

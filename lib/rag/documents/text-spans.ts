@@ -17,8 +17,9 @@ export interface SpanOptions {
  */
 const boundaries = [
   // Sentences and paragraphs. A full stop after an initial or a title ends nothing.
-  /(?:(?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|No|Fig|vs|e\.g|i\.e)|^\d{1,3})\.|[!?…؟۔।])["'”’»)\]]{0,3}\s+(?![\s\p{Ll}])|[。！？．][」』”’）]{0,3}\s*|\n[ \t\r]{0,80}\n\s*/gmu,
+  /(?:\.(?<!(?:\b(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|No|Fig|vs|e\.g|i\.e)|^\d{1,3})\.)|[!?…؟۔।])["'”’»)\]]{0,3}\s+(?![\s\p{Ll}])|[。！？．][」』”’）]{0,3}\s*|\n[ \t\r]{0,80}\n\s*/gmu,
   /\n\s*/g,
+  /[.!?]\s+/g,
   /[,;:،]\s+|[、，；：]/g,
   /\s+/g,
 ]

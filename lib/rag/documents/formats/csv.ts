@@ -3,6 +3,7 @@ import { codeOf, messageOf } from '../../../core/error.ts'
 import { skip } from '../skipped.ts'
 import type { Table } from './table.ts'
 import { findTables } from './table-finder.ts'
+import { withoutFence } from './text.ts'
 
 /** In order of preference: a comma is the likeliest to be part of a value. */
 const delimiters = ['\t', ';', '|', ',']
@@ -11,7 +12,7 @@ const noDelimiter = '\0'
 export function readCsv(source: string): Table[] {
   // Excel's own way to name the delimiter.
   const hint = /^"?sep=(.)"?\n/i.exec(source)
-  const text = source.slice(hint?.[0].length)
+  const text = withoutFence(source.slice(hint?.[0].length))
   const delimiter = hint?.[1] ?? detectDelimiter(text)
   try {
     return findTables(parseRows(text, delimiter)).map((table) => ({ ...table, delimiter }))

@@ -63,19 +63,25 @@ function legacyEncoding(sample: Uint8Array): string {
     const name = hasEvidence ? best(/125[024]|8859-[129]$/, 25) : undefined
     return name && name !== 'ISO-8859-1' ? name : 'windows-1252'
   }
+  if (isHalfWidthKana(latin)) return 'shift_jis'
   const otherAlphabets = /125[1356]|8859-[5-8]|KOI8/
   return best(otherAlphabets, 25) ?? shortMultiByte(sample, latin) ?? 'windows-1251'
 }
 
 /** Accents sit inside words of ASCII letters. Other scripts make whole words of high bytes. */
 function isLatinScript(latin: string): boolean {
-  const accents = count(
-    latin,
-    /(?<=[a-z])[\x80-\xff]{1,3}(?![\x80-\xff])|(?<![\x80-\xff])[\x80-\xff]{1,2}[a-z]{2}/gi,
-  )
-  // The second kind is Big5, whose characters may end in an ASCII letter.
-  const foreignWords = count(latin, /(?:[\xa4-\xb9][\x40-\x7e\xa1-\xfe]){2,}|[\x80-\xff]{4,}/g)
-  return accents >= foreignWords
+  // The first kind is Big5, whose characters may end in an ASCII letter.
+  const foreignWord =
+    /(?<![a-zA-Z\x80-\xff])(?:[\xa4-\xc6][\x40-\x7e\xa1-\xfe]){2,}[\x80-\xff]*|[\x80-\xff]{4,}/g
+  const accents = count(latin.replace(foreignWord, ' '), /[a-z][\x80-\xff]|[\x80-\xff][a-z]{2}/gi)
+  return accents >= count(latin, foreignWord)
+}
+
+/** One byte each, so a word may be of odd length, which no double-byte word is. */
+function isHalfWidthKana(latin: string): boolean {
+  const words = latin.match(/[\x80-\xff]+/g) ?? []
+  const staysInRange = !/[\x80-\xa0\xe0-\xff]/.test(latin) && /[\xa6-\xbf][\xa6-\xdf]/.test(latin)
+  return staysInRange && words.some(({ length }) => length > 1 && length % 2 === 1)
 }
 
 /** Kana and the common kanji start with bytes that Western text uses only for odd punctuation. */

@@ -1,6 +1,7 @@
 import { messageOf } from '../../../core/error.ts'
 import { isRecord } from '../../../core/json.ts'
 import { skip } from '../skipped.ts'
+import { withoutFence } from './text.ts'
 
 export interface RecordList {
   /** Where the list is in the file, such as `data.items`. The top level has no name. */
@@ -10,7 +11,7 @@ export interface RecordList {
 
 /** The lists of records in a JSON or JSON Lines text, and whatever else it holds. */
 export function findRecords(text: string): { lists: RecordList[]; rest?: unknown } {
-  const value = parseJson(text)
+  const value = parseJson(withoutFence(text))
   if (Array.isArray(value) && value.some((item) => typeof item === 'object')) {
     return { lists: [{ records: value.filter((item) => item !== null) }] }
   }

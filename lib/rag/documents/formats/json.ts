@@ -98,6 +98,7 @@ function cellOf(value: unknown): Cell {
   return isRecord(value)
     ? JSON.stringify(value)
     : String(value ?? '')
+        .replaceAll('\0', '')
         .trim()
         .normalize()
 }

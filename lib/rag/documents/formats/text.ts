@@ -27,8 +27,15 @@ export function decodeText(bytes: Buffer, declared?: string): string {
 
 function isBinary(text: string, encoding: string): boolean {
   // DOS ends a text with 0x1A, and some exports pad it with zeros.
-  const sample = text.slice(0, 8192).replace(/(?<![\0\x1a])[\0\x1a]+$/, '')
-  const odd = encoding.startsWith('utf-16') ? /[\0-\b\p{Co}\p{Cn}\p{Cs}]/gu : controls
+  const sample = text.slice(0, 8192).replace(/(?<=[^\0\x1a])[\0\x1a]+$/, '')
+  const isWide = encoding.startsWith('utf-16')
+  if (!isWide && sample.search(controls) < 0) return false
+  const odd = isWide ? /[\0-\b\p{Co}\p{Cn}\p{Cs}]/gu : /(?![\t\n\r])[\p{Cc}\ufffd]/gu
   const found = sample.match(odd)?.length ?? 0
   return found > 1 && found > sample.length * 0.02
+}
+
+/** Data that was copied from a chat or a web page often comes inside a Markdown fence. */
+export function withoutFence(text: string): string {
+  return text.startsWith('```') ? text.replace(/^```.*/, '').replace(/\n```\s*$/, '') : text
 }

@@ -79,20 +79,22 @@ function withoutStrayRows(rows: Fragment[][], { x, first, last }: Gutter): Gutte
 function separatesProse(band: Fragment[][], x: number): boolean {
   const before = band.flatMap((row) => row.findLast(({ left }) => left < x) ?? [])
   const after = band.flatMap((row) => row.find(({ left }) => left >= x) ?? [])
+  const sides = [before, after]
   const shorter = Math.min(before.length, after.length)
   if (shorter < 2) return false
 
   const drawn = [...before, ...after].sort((a, b) => a.order - b.order).map(({ left }) => left < x)
   const crossings = drawn.filter((side, index) => index > 0 && side !== drawn[index - 1]).length
   // Drawn one side after the other: columns, unless both are as narrow as a table's.
-  if (crossings <= Math.max(1, shorter / 4))
-    return isProse(before, 8) || isProse(after, 8) ? !isFigures(before) && !isFigures(after) : false
+  if (crossings <= Math.max(1, shorter / 4)) {
+    return sides.some((side) => isProse(side, 8)) && !sides.some(isFigures)
+  }
   // Drawn a few lines at a time: a table whose cells wrap.
   if (crossings < shorter * 1.5) return false
   // Drawn line by line across the page: a table, unless both sides read as running text.
-  return [before, after].every(
+  return sides.every(
     (side) =>
-      isProse(side, 8) && (runsOn(side) || (shorter > 3 && isProse(side, 12) && isTight(side))),
+      isProse(side, 8) && (runsOn(side) || (shorter > 3 && isProse(side, 16) && isTight(side))),
   )
 }
 

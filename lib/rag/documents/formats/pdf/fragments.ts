@@ -82,7 +82,7 @@ export function phrasesOf(fragments: Fragment[]): Fragment[] {
       const previous = row[index - 1]
       if (previous && isOverprint(previous, fragment)) continue
       const isDrawnNext = previous && Math.abs(fragment.order - previous.order) === 1
-      const widestSpace = Math.min(fragment.size, previous?.size ?? 0) * (isDrawnNext ? 1 : 0.6)
+      const widestSpace = Math.min(fragment.size, previous?.size ?? 0) * (isDrawnNext ? 1 : 0.15)
       if (!previous || fragment.left - previous.right > widestSpace) phrases.push([])
       phrases.at(-1)?.push(fragment)
     }

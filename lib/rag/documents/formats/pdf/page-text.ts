@@ -1,3 +1,4 @@
+import { asTyped } from './as-typed.ts'
 import { regionsOf } from './columns.ts'
 import {
   type Fragment,
@@ -10,18 +11,15 @@ import {
   unspaced,
 } from './fragments.ts'
 
-/** Radicals, ligatures, and joined or vertical forms, which fonts give in place of what was typed. */
-const glyphVariants = /[\u2f00-\u2fdf\ufb00-\ufdff\ufe10-\ufe48\ufe70-\ufefc]/g
-
 /** The text of a page in reading order, with an empty line between paragraphs. */
 export function pageText(items: TextItem[]): string {
   const text = fragmentsByDirection(items)
     .flatMap((fragments) => regionsOf(phrasesOf(fragments)))
     .map((region) => joinLines(rowsOf(withWholeCells(region)).map(joinFragments)))
     .join('\n\n')
-    .replace(/[\0-\b]/g, '')
-    .replace(glyphVariants, (glyph) => glyph.normalize('NFKC'))
-  return withoutHyphenation(text).normalize().trim()
+    // A sentence that goes on in the next column starts no paragraph.
+    .replace(/(?<=[\p{L},-])\n\n(?=\p{Ll}{2})/gu, '\n')
+  return asTyped(text).trim()
 }
 
 /** Moves the later lines of a wrapped table cell up into its first, so that cells do not mix. */
@@ -72,14 +70,4 @@ function joinLines(lines: Fragment[]): string {
 /** Chinese and Japanese wrap in the middle of words. */
 function lineBreak(upper: Fragment, lower: Fragment): string {
   return unspaced.test(upper.text.slice(-1)) && unspaced.test(lower.text.charAt(0)) ? '' : '\n'
-}
-
-/** Mends words that were broken at a line's end. A hyphen that the page uses elsewhere is kept. */
-function withoutHyphenation(text: string): string {
-  const lowerCase = text.toLowerCase()
-  return text.replace(
-    /(?<!\p{L})(\p{L}{2,})[-\u00ad\u2010]\n(\p{Ll}+)/gu,
-    (_, start: string, end: string) =>
-      lowerCase.includes(`${start}-${end}`.toLowerCase()) ? `${start}-${end}` : start + end,
-  )
 }
