@@ -1,0 +1,177 @@
+import { FlowhostError } from '../../core/error.ts'
+import type { Cell, Table } from '../documents/formats/table.ts'
+import { type DateOrder, readDate } from './dates.ts'
+import { Decimal } from './decimal.ts'
+import { type DecimalSeparator, readNumber } from './numbers.ts'
+import type { TableQuery } from './table-query.ts'
+
+/** A number, a date in ISO form, or text. */
+export type Value = Decimal | string
+
+export interface ColumnContext extends Pick<TableQuery, 'decimalSeparator' | 'dateOrder'> {
+  table: Table
+  /** Collects what was assumed or left out, to be reported with the answer. */
+  notes: Set<string>
+}
+
+type Convention = DecimalSeparator | DateOrder
+type Readings = Partial<Record<Convention, Value>>
+
+const missing = /^(|n\/?a|n\.a\.|#n\/a|null|none|nil|nan|\\N|[-–—?.]+)$/i
+const collator = new Intl.Collator('en', { numeric: true })
+
+export function compareValues(a: Value, b: Value): number {
+  return a instanceof Decimal && b instanceof Decimal
+    ? a.compare(b)
+    : collator.compare(String(a), String(b))
+}
+
+/** One column's cells as values. Its other cells settle how one like 1.234 or 01/02/2024 is read. */
+export class Column {
+  readonly name: string
+  readonly #index: number
+  readonly #context: ColumnContext
+  #type?: 'number' | 'date' | 'text'
+  #provenConventions?: Convention[]
+  #assumed?: Convention
+  #unit?: { name: string; row: number }
+
+  constructor(index: number, context: ColumnContext) {
+    this.name = context.table.columns[index] ?? ''
+    this.#index = index
+    this.#context = context
+  }
+
+  /** What at least half of a sample of its cells are. */
+  get type(): 'number' | 'date' | 'text' {
+    if (this.#type) return this.#type
+    const filled = this.#cells().filter((cell) => !missing.test(String(cell)))
+    const step = Math.ceil(filled.length / 500)
+    const sample = filled.filter((_, index) => index % step === 0)
+    const isMostly = (read: (cell: Cell) => unknown): boolean =>
+      sample.length > 0 && sample.filter(read).length * 2 >= sample.length
+    if (isMostly((cell) => readDate(String(cell)))) return (this.#type = 'date')
+    return (this.#type = isMostly(readNumber) ? 'number' : 'text')
+  }
+
+  cell(row: number): Cell {
+    return this.#context.table.rows[row]?.[this.#index] ?? ''
+  }
+
+  holds(test: (cell: Cell) => boolean): boolean {
+    return this.#cells().some(test)
+  }
+
+  isEmpty(row: number): boolean {
+    return this.cell(row) === '' || (this.type !== 'text' && missing.test(String(this.cell(row))))
+  }
+
+  /** The value to calculate or compare with. Throws on a cell that would make the answer wrong. */
+  value(row: number): Value | undefined {
+    if (this.isEmpty(row)) return undefined
+    if (this.type === 'text') return String(this.cell(row))
+    const value = this.reading(row)
+    if (value === undefined) {
+      throw this.#refusal(
+        row,
+        `is not a ${this.type}. Correct the file, or leave it out with a "!=" filter as the first filter.`,
+      )
+    }
+    if (this.type === 'number') this.#checkUnit(row)
+    return value
+  }
+
+  /** The value to show or to group by. A cell that cannot be read stays as it was written. */
+  label(row: number): Value | undefined {
+    if (this.isEmpty(row)) return undefined
+    const text = String(this.cell(row))
+    // Leading zeros and units tell values apart that are equal as numbers.
+    const isCode = this.type === 'number' && (/^0\d+$/.test(text) || readNumber(text)?.unit)
+    return this.type === 'text' || isCode ? text : (this.reading(row) ?? text)
+  }
+
+  /** The cell as a number or a date, if it is one. Throws if it could be either of two. */
+  reading(row: number): Value | undefined {
+    const readings = this.#readingsOf(this.cell(row))
+    const [one, other] = Object.values(readings).filter((value) => value !== undefined)
+    if (other === undefined || String(one) === String(other)) return one
+
+    const convention = this.#convention()
+    if (convention) return readings[convention]
+    const option = this.type === 'date' ? 'dateOrder' : 'decimalSeparator'
+    throw this.#refusal(
+      row,
+      `could mean ${one} or ${other}. Ask the user which, and pass ${option}.`,
+    )
+  }
+
+  #cells(): Cell[] {
+    return this.#context.table.rows.map((row) => row[this.#index] ?? '')
+  }
+
+  #readingsOf(cell: Cell): Readings {
+    return (this.type === 'date' ? readDate(String(cell)) : readNumber(cell)?.readings) ?? {}
+  }
+
+  #convention(): Convention | undefined {
+    const { decimalSeparator, dateOrder } = this.#context
+    const proven = this.#proven()
+    if (proven.length === 1) return proven[0]
+    const chosen = this.type === 'date' ? dateOrder : decimalSeparator
+    if (chosen || proven.length > 1) return chosen
+    return (this.#assumed ??= this.#assumeFromFile())
+  }
+
+  #assumeFromFile(): Convention | undefined {
+    const { table, notes } = this.#context
+    const alike = table.columns
+      .map((_, index) => new Column(index, this.#context))
+      .filter(({ type }) => type === this.type)
+    const [assumed = this.#usualConvention(), conflicting] = new Set(
+      alike.flatMap((column) => column.#proven()),
+    )
+    if (!assumed || conflicting) return undefined
+    const how = this.type === 'date' ? assumed : `with "${assumed}" as the decimal separator`
+    notes.add(`"${this.name}" could be read in two ways. It was read ${how}, as the file suggests.`)
+    return assumed
+  }
+
+  /** Where the decimal separator is a comma, files are separated by something else. */
+  #usualConvention(): Convention | undefined {
+    if (this.type === 'date')
+      return this.#cells().some((cell) => /^\d+\.\d+\./.test(String(cell)))
+        ? 'day-first'
+        : undefined
+    return (this.#context.table.delimiter ?? ',') === ',' ? '.' : undefined
+  }
+
+  /** The conventions that some cell cannot be read without. */
+  #proven(): Convention[] {
+    if (this.#provenConventions) return this.#provenConventions
+    const sole = this.#cells().flatMap((cell) => {
+      const possible = Object.entries(this.#readingsOf(cell)).filter(([, value]) => value)
+      return possible.length === 1 ? possible.map(([convention]) => convention as Convention) : []
+    })
+    return (this.#provenConventions = [...new Set(sole)])
+  }
+
+  #checkUnit(row: number): void {
+    const name = readNumber(this.cell(row))?.unit
+    if (!name) return
+    if (!this.#unit) this.#context.notes.add(`"${this.name}" is in ${name}.`)
+    this.#unit ??= { name, row }
+    if (name === this.#unit.name) return
+    throw this.#refusal(
+      row,
+      `is not in ${this.#unit.name} like row ${this.#unit.row + 1}. Filter for one unit first, with "contains".`,
+    )
+  }
+
+  #refusal(row: number, problem: string): FlowhostError {
+    const cell = JSON.stringify(String(this.cell(row)).slice(0, 80))
+    return new FlowhostError(
+      'unclear_value',
+      `Row ${row + 1} of "${this.name}" holds ${cell}, which ${problem}`,
+    )
+  }
+}
