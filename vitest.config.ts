@@ -27,6 +27,14 @@ export default defineConfig({
         extends: true,
         test: { name: 'unit', include: [`${folders}/**/*.test.{ts,tsx}`], exclude: [serviceTests] },
       },
+      {
+        extends: true,
+        test: {
+          name: 'postgres',
+          include: ['test/conformance/*.test.ts'],
+          setupFiles: ['test/postgres-per-test.ts'],
+        },
+      },
       { extends: true, test: { name: 'services', include: [`${folders}/${serviceTests}`] } },
     ],
   },

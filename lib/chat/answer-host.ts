@@ -9,23 +9,31 @@ import { writeEvent } from './write-event.ts'
 /** Where a run continues from, and how many frames of its answer that accounts for. */
 export type Checkpoint = { snapshot: Snapshot; frames: number } | { unrecoverable: string }
 
+export interface Pause {
+  snapshot: Snapshot
+  questions: Question[]
+}
+
 export interface HostHooks {
   devMode: boolean
   /** The run's report as JSON, or null when the last one is recent enough. */
   report(): string | null
-  onPause(snapshot: Snapshot, questions: Question[]): void
   onError(error: unknown): void
 }
 
 /** Connects the engine to one answer: its events become frames, and its checkpoints writes. */
 export class AnswerHost implements RunHost {
+  /** Resolves if the run comes to wait for a person. */
+  readonly paused: Promise<Pause>
   readonly #held: HeldRun
   readonly #writer: AnswerWriter
   readonly #hooks: HostHooks
+  #onPause: ((pause: Pause) => void) | undefined
   #open = true
   #markedUnrecoverable = false
 
   constructor(held: HeldRun, writer: AnswerWriter, hooks: HostHooks) {
+    this.paused = new Promise((resolve) => (this.#onPause = resolve))
     this.#held = held
     this.#writer = writer
     this.#hooks = hooks
@@ -78,7 +86,7 @@ export class AnswerHost implements RunHost {
   }
 
   pause(snapshot: Snapshot, questions: Question[]): void {
-    this.#hooks.onPause(snapshot, questions)
+    this.#onPause?.({ snapshot, questions })
   }
 }
 

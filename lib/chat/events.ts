@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto'
+import { finishNotice } from '../llm/finish-notice.ts'
+import type { ChatResponseChunk } from '../llm/types.ts'
 import type { DataPart } from '../protocol/message.ts'
 import type {
   AnyArtifact,
@@ -36,19 +38,28 @@ export const sourceEvent = partEvent<DataPart<'data-sources', SourcesPartData>>(
 export const suggestionEvent =
   partEvent<DataPart<'data-suggested_questions', string[]>>('suggestionEvent')
 
-/** Sends a model's stream to the chat as one text part, and returns the whole text. */
+type TextChunk = ({ delta: string } | { text: string }) & Pick<ChatResponseChunk, 'finishReason'>
+
+/**
+ * Sends a model's stream to the chat as one text part, and returns the whole text. If the model
+ * was cut off, the chat also gets a note that says so.
+ */
 export async function streamText(
-  stream: AsyncIterable<string | { delta: string } | { text: string }>,
+  stream: AsyncIterable<string | TextChunk>,
   sendEvent: (event: WorkflowEventData<unknown>) => void,
 ): Promise<string> {
   const id = randomUUID()
+  const send = (delta: string): void => {
+    if (delta) sendEvent(textDeltaEvent.with({ type: 'text-delta', id, delta }))
+  }
   let text = ''
   sendEvent(textStartEvent.with({ type: 'text-start', id }))
   for await (const chunk of stream) {
     const delta = typeof chunk === 'string' ? chunk : 'delta' in chunk ? chunk.delta : chunk.text
-    if (!delta) continue
     text += delta
-    sendEvent(textDeltaEvent.with({ type: 'text-delta', id, delta }))
+    send(delta)
+    if (typeof chunk !== 'string' && chunk.finishReason)
+      send(finishNotice(chunk.finishReason, text))
   }
   sendEvent(textEndEvent.with({ type: 'text-end', id }))
   return text

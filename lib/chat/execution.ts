@@ -5,9 +5,9 @@ import type { MessageContent } from '../llm/types.ts'
 import { isDataPart, type MessagePart } from '../protocol/message.ts'
 import type { HeldRun } from '../runs/held-run.ts'
 import type { Ending } from '../runs/store/log-table.ts'
-import type { Question, RunOptions, Snapshot } from '../workflow/host.ts'
+import type { Question, RunOptions } from '../workflow/host.ts'
 import type { WorkflowRun } from '../workflow/index.ts'
-import { AnswerHost } from './answer-host.ts'
+import { AnswerHost, type Pause } from './answer-host.ts'
 import { AnswerWriter } from './answer-writer.ts'
 import { framesToParts } from './frames-to-parts.ts'
 import type { Limits } from './limits.ts'
@@ -58,7 +58,6 @@ export class Execution {
     this.#host = new AnswerHost(held, this.#writer, {
       devMode: options.devMode,
       report: () => this.#reportIfDue(),
-      onPause: (snapshot, questions) => this.#guard(() => this.#pause(snapshot, questions)),
       onError: (error) => this.fail(error),
     })
     held.attach({ frames: () => this.#writer.frames(), onLost: (reason) => this.#abandon(reason) })
@@ -71,8 +70,13 @@ export class Execution {
     this.#timer = setTimeout(() => this.#timeOut(), limits.runMs - this.#earlier.workMs)
     const { signal } = controller
     launch({ signal, host: this.#host, maxSteps: limits.steps, tracePayloads: devMode })
-      .then(({ run }) => (this.#run = run).result)
-      .then((result) => this.#complete(result))
+      .then(({ run }) => {
+        this.#run = run
+        return Promise.race([
+          run.result.then((result) => this.#complete(result)),
+          this.#host.paused.then((pause) => this.#pause(pause)),
+        ])
+      })
       .catch((error: unknown) => this.fail(error))
   }
 
@@ -103,18 +107,18 @@ export class Execution {
   }
 
   /** A question is shown by the write that stores it, so one that was seen survives a crash. */
-  #pause(snapshot: Snapshot, questions: Question[]): void {
+  #pause(pause: Pause): void {
     if (!this.#finish) return
     const shown: Question[] = JSON.parse(this.#held.record.questions ?? '[]')
     this.#writer.endAllText()
-    for (const { id, part } of questions) {
+    for (const { id, part } of pause.questions) {
       const frame = toFrame(part)
       if (!frame) {
         throw new FlowhostError('invalid_part', `A question's type must start with "data-".`)
       }
       if (!shown.some((question) => question.id === id)) this.#writer.write(frame)
     }
-    this.#settle({ status: 'waiting' }, { snapshot, questions })
+    this.#settle({ status: 'waiting' }, pause)
   }
 
   #timeOut(): void {
@@ -139,7 +143,7 @@ export class Execution {
     this.#settle(ending)
   }
 
-  #settle(ending: Ending, pause?: { snapshot: Snapshot; questions: Question[] }): void {
+  #settle(ending: Ending, pause?: Pause): void {
     const finish = this.#end()
     this.#writer.endAllText()
     const parts = framesToParts(this.#writer.frames())
@@ -168,14 +172,6 @@ export class Execution {
     this.#host.close()
     clearTimeout(this.#timer)
     return finish
-  }
-
-  #guard(action: () => void): void {
-    try {
-      action()
-    } catch (error) {
-      this.fail(error)
-    }
   }
 
   #reportIfDue(): string | null {

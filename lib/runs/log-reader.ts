@@ -11,21 +11,27 @@ export interface LogPosition {
   after: number
 }
 
+export interface LocalServer {
+  /** The answer's log, while this server writes it. */
+  findLive(): LiveLog | undefined
+  hasClosed(): boolean
+}
+
 /** Follows one answer, whichever instance writes it and however often that changes. */
 export class LogReader {
   readonly #store: Store
-  readonly #findLive: () => LiveLog | undefined
+  readonly #server: LocalServer
   readonly #position: LogPosition
   #live: LiveLog | undefined
   #closed = false
   #changed = false
   #resume: (() => void) | undefined
 
-  constructor(store: Store, position: LogPosition, findLive: () => LiveLog | undefined) {
+  constructor(store: Store, position: LogPosition, server: LocalServer) {
     this.#store = store
     this.#position = { ...position }
-    this.#findLive = findLive
-    this.#use(findLive())
+    this.#server = server
+    this.#use(server.findLive())
   }
 
   /**
@@ -63,9 +69,10 @@ export class LogReader {
       const unread = this.#live?.read(after)
       if (unread) return unread
       if (this.#live?.abandoned?.error) throw this.#live.abandoned.error
-      this.#use(this.#findLive())
+      this.#use(this.#server.findLive())
     }
     if (this.#live) return this.#live.read(after)
+    if (this.#server.hasClosed()) return 'gone'
 
     return this.#store.use(async ({ log, runs }) => {
       const page = await log.read(answerId, after, rowsPerRead)

@@ -28,6 +28,7 @@ export class RunKeeper {
   #timer: NodeJS.Timeout | undefined
   #healthy = true
   #recovering = true
+  #closed = false
 
   constructor(store: Store, options: KeeperOptions) {
     this.#store = store
@@ -70,9 +71,12 @@ export class RunKeeper {
   }
 
   read(position: LogPosition): LogReader {
-    return new LogReader(this.#store, position, () => {
-      const run = this.#held.get(position.runId)
-      return run?.record.answerId === position.answerId ? run.log : undefined
+    return new LogReader(this.#store, position, {
+      findLive: () => {
+        const run = this.#held.get(position.runId)
+        return run?.record.answerId === position.answerId ? run.log : undefined
+      },
+      hasClosed: () => this.#closed,
     })
   }
 
@@ -87,6 +91,7 @@ export class RunKeeper {
     clearInterval(this.#timer)
     this.#store.news.removeAllListeners(holdingsTopic)
     await this.#sweeping
+    this.#closed = true
     for (const run of this.#held.values()) run.lose()
     await this.lease.end()
   }

@@ -19,7 +19,7 @@ import { startIndexing } from '../rag/indexing/app-index.ts'
 import { syncDisplay } from '../rag/indexing/sync-display.ts'
 import { configureLlamaCloud, llamaCloudSelector } from '../rag/llama-cloud/selector.ts'
 import { hostedWorkflows } from './catalog.ts'
-import type { ServerSettings } from './options.ts'
+import { type ServerSettings, workflowOptionsSchema } from './options.ts'
 import { pageConfig } from './page-config.ts'
 
 /** A whole server but for its socket and its page. */
@@ -37,7 +37,9 @@ export function originPolicy({ hostname, allowedHosts, cors }: ServerSettings): 
 export async function createApplication(settings: ServerSettings): Promise<Application> {
   const { uiConfig, limits, llamaCloud, retentionDays, suggestNextQuestions, auth } = settings
   const devMode = isDevMode(settings)
-  const dev = devMode ? new DevWorkflows(uiConfig.workflowFile) : undefined
+  const dev = devMode
+    ? new DevWorkflows(uiConfig.workflowFile, { schema: workflowOptionsSchema })
+    : undefined
   const workflows = hostedWorkflows(settings, dev)
   const apiKey = process.env.FLOWHOST_API_KEY ? new ApiKey(process.env.FLOWHOST_API_KEY) : undefined
   if (devMode) process.setSourceMapsEnabled(true)
@@ -45,9 +47,11 @@ export async function createApplication(settings: ServerSettings): Promise<Appli
   if (llamaCloud) configureLlamaCloud(llamaCloud)
 
   // Indexing starts first, so that a recovered run which searches finds it under way.
-  const display = syncDisplay()
-  const indexing = startIndexing(display)
-  void indexing.firstSync.then((report) => report && display.finish(report))
+  const display = settings.quiet ? undefined : syncDisplay()
+  const indexing = startIndexing(
+    display ?? { onError: (err) => logger().error({ err }, 'Indexing failed') },
+  )
+  void indexing.firstSync.then((report) => report && display?.finish(report))
   const service = await openChatService({ workflows, limits, devMode, retentionDays }).catch(
     async (error: unknown) => {
       await indexing.close()

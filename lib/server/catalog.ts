@@ -2,8 +2,6 @@ import type { z } from 'zod'
 import type { WorkflowCatalog, WorkflowEntry } from '../chat/workflow-factory.ts'
 import { Workflows } from '../chat/workflows.ts'
 import type { DevWorkflows } from '../compiler/dev-workflows.ts'
-import { FlowhostError } from '../core/error.ts'
-import { describeIssues } from '../core/zod-issues.ts'
 import { workflowOptionsSchema } from './options.ts'
 
 type WorkflowOptions = z.output<typeof workflowOptionsSchema>
@@ -25,10 +23,7 @@ export function hostedWorkflows(
 
 /** A reloaded lone factory replaces the default workflow, and named ones their namesakes. */
 function withReloaded(configured: WorkflowCatalog, reloaded: unknown): WorkflowCatalog {
-  const parsed = workflowOptionsSchema.safeParse(reloaded)
-  if (!parsed.success) throw new FlowhostError('invalid_workflow', describeIssues(parsed.error))
-  const { workflow: factory, workflows = {} } = parsed.data
-
+  const { workflow: factory, workflows = {} } = workflowOptionsSchema.parse(reloaded)
   const catalog = new Map([...configured, ...Object.entries(workflows)])
   const [first] = configured
   if (factory && first) catalog.set(first[0], { ...first[1], factory })

@@ -28,7 +28,7 @@ export interface UIConfig {
 export interface NextOptions {
   /** Runs Next's development server. Only a checkout can; the installed page is prebuilt. */
   dev?: boolean
-  /** Also keeps the server from printing its URL. */
+  /** Also keeps the server from printing its URL and the progress of indexing. */
   quiet?: boolean
   conf?: object
   httpServer?: Server
