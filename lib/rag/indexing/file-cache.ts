@@ -4,7 +4,6 @@ import { readFile, rename, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isRecord } from '../../core/json.ts'
 import { fileLimits } from '../documents/file-limits.ts'
-import type { Skipped } from '../documents/index.ts'
 import type { ListedFile } from '../documents/list-files.ts'
 import { shortId } from './short-id.ts'
 
@@ -12,7 +11,8 @@ export interface KnownFile {
   stamp: string
   /** Made from the file's path and bytes, so every instance arrives at the same one. */
   revision: string
-  skip?: Omit<Skipped, 'file'>
+  /** Why it was left out, and until when that is believed. */
+  skip?: { code: string; message: string; until: number }
 }
 
 /** File systems count time in steps, so a second write within one would leave the same stamp. */

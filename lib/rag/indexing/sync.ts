@@ -45,8 +45,11 @@ interface Change {
 /** These say nothing about the file's content, so its earlier version stays searchable. */
 const passingCodes = new Set(['unreadable', 'timeout'])
 
-/** Reading the file again would give the same result, unless its stamp has changed. */
-const isLasting = (code: string): boolean => code !== 'unreadable' && code !== 'too-large'
+/** Parsing can take minutes to fail, but may succeed later: after an upgrade, or with less load. */
+const retrySkippedAfterMs = 3_600_000
+
+/** These are quick to find out again, and a setting can change them. */
+const unrememberedCodes = new Set(['unreadable', 'too-large'])
 
 /** Makes the index match a folder. It stops when the current scope's signal aborts. */
 export function syncFolder(
@@ -82,6 +85,7 @@ class FolderSync {
     for (const skipped of listing.unreadable) this.#skip(skipped)
     await this.#write(await this.#changesIn(listing))
     await this.#removeDeleted(listing)
+    this.#report.skipped.sort((a, b) => (a.file < b.file ? -1 : 1))
     return this.#report
   }
 
@@ -120,8 +124,8 @@ class FolderSync {
       if (stored.some(({ id, isComplete }) => isComplete && id === known.revision)) {
         this.#report.unchanged++
         await this.#remove(stored.filter(({ id }) => id !== known.revision))
-      } else if (known.skip && !customReaderFor(name)) {
-        await this.#leaveOut({ file: name, ...known.skip })
+      } else if (known.skip && Date.now() < known.skip.until && !customReaderFor(name)) {
+        await this.#leaveOut({ file: name, code: known.skip.code, message: known.skip.message })
       } else changes.push({ name, file, known })
     }
     return changes
@@ -158,7 +162,10 @@ class FolderSync {
       signal?.throwIfAborted()
       if (!isFlowhostError(error)) throw error
       const skip = { code: error.code, message: error.message }
-      if (isLasting(skip.code)) this.cache.remember(name, { ...known, skip })
+      if (!unrememberedCodes.has(skip.code)) {
+        const until = Date.now() + retrySkippedAfterMs
+        this.cache.remember(name, { ...known, skip: { ...skip, until } })
+      }
       await this.#leaveOut({ file: name, ...skip })
     }
   }

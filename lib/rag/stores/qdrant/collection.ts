@@ -16,7 +16,6 @@ const payloadIndexes: Record<string, Schemas['PayloadSchemaType']> = {
   partition: 'keyword',
   tags: 'keyword',
   position: 'integer',
-  isLast: 'bool',
 }
 
 /** One collection of ours. Somebody else's is never written to or dropped. */

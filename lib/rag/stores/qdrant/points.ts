@@ -8,6 +8,9 @@ import { filterPayload, oneOf, toFilter } from './filter.ts'
 export const denseName = 'dense'
 export const sparseName = 'bm25'
 
+/** On the first and the last chunk of each revision. */
+export const endTag = 'end'
+
 /**
  * Every point has this term. A sparse query leaves out points that share no term with it, and
  * fusion needs their keyword score of (next to) zero, or a lone exact match would look average.
@@ -48,13 +51,15 @@ function wellFormed(_key: string, value: unknown): unknown {
 }
 
 function toPoint({ keywords, embedding, ...chunk }: IndexedChunk): Schemas['PointStruct'] {
+  const { tags, numbers } = filterPayload(chunk.node.metadata)
+  if (chunk.position === 0 || chunk.isLast) tags.push(endTag)
   return {
     id: uuidOf(chunk.node.id_),
     vector: {
       [sparseName]: sparse(keywords, 1),
       ...(embedding && { [denseName]: Array.from(embedding) }),
     },
-    payload: { ...chunk, ...filterPayload(chunk.node.metadata) },
+    payload: { ...chunk, tags, numbers },
   }
 }
 

@@ -10,7 +10,7 @@ import type {
 import { Collection } from './collection.ts'
 import { Connection } from './connection.ts'
 import { oneOf, rangeFields } from './filter.ts'
-import { queryBody, upsertBodies } from './points.ts'
+import { endTag, queryBody, upsertBodies } from './points.ts'
 
 export interface QdrantVectorStoreOptions {
   /** Used as written, with its port and path. Default: `QDRANT_URL`, or `http://localhost:6333`. */
@@ -69,14 +69,11 @@ export class QdrantVectorStore implements VectorStore {
   }
 
   async ends(sources?: readonly string[]): Promise<ChunkMark[]> {
-    const should = [
-      { key: 'position', match: { value: 0 } },
-      { key: 'isLast', match: { value: true } },
-    ]
-    if (!sources) return this.#collection.scroll({ should }, markFields)
+    const isEnd = oneOf('tags', [endTag])
+    if (!sources) return this.#collection.scroll({ must: [isEnd] }, markFields)
     const marks: ChunkMark[][] = []
     for (const batch of batchesOf(sources)) {
-      const filter = { should, must: [oneOf('source', batch)] }
+      const filter = { must: [isEnd, oneOf('source', batch)] }
       marks.push(await this.#collection.scroll(filter, markFields))
     }
     return marks.flat()

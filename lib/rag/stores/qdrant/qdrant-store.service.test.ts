@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { describeStore } from '../../../../test/store-conformance.ts'
+import { describeSync, found } from '../../../../test/sync-conformance.ts'
+import { temporaryProject } from '../../../../test/temporary-folder.ts'
+import { openIndex } from '../../indexing/index.ts'
+import { Connection } from './connection.ts'
+import { QdrantVectorStore } from './qdrant-store.ts'
+
+const { TEST_QDRANT_URL: url = '', TEST_QDRANT_API_KEY: apiKey } = process.env
+const connect = (): Connection => new Connection({ url, apiKey, timeout: 60_000, maxRetries: 0 })
+
+/** The name of a collection that is deleted when the test ends. */
+function ownCollection(): string {
+  const name = `flowhost-test-${randomUUID()}`
+  onTestFinished(() => connect().request<void>('DELETE', `/collections/${name}`))
+  return name
+}
+
+function useForApp(): void {
+  vi.stubEnv('QDRANT_URL', url)
+  vi.stubEnv('QDRANT_API_KEY', apiKey)
+  vi.stubEnv('QDRANT_COLLECTION', ownCollection())
+  onTestFinished(() => void vi.unstubAllEnvs())
+}
+
+describe.skipIf(!url)('Qdrant', () => {
+  describeStore('the store', () => {
+    const collectionName = ownCollection()
+    return () => new QdrantVectorStore({ url, apiKey, collectionName })
+  })
+
+  describeSync('a collection', useForApp)
+
+  it('takes 2,000 points of 1,536 floats, which are over the body limit together', async () => {
+    const store = new QdrantVectorStore({ url, apiKey, collectionName: ownCollection() })
+    await store.create({ analysis: 1, embedding: { model: 'wide', dimensions: 1536 } })
+    const embedding = Float32Array.from({ length: 1536 }, (_, index) => Math.sin(index))
+    const keywords = { indices: Uint32Array.of(1), values: Float32Array.of(1) }
+    const mark = { position: 0, isLast: true, partition: 'shared' }
+    const ids = Array.from({ length: 2000 }, (_, index) => `p${index}`)
+    await store.add(
+      ids.map((id) => ({
+        ...mark,
+        source: id,
+        revision: id,
+        node: { id_: id },
+        keywords,
+        embedding,
+      })),
+    )
+    expect(await store.ends()).toHaveLength(2000)
+  })
+
+  it('neither uses nor drops a collection that something else made', async () => {
+    const collectionName = ownCollection()
+    const path = `/collections/${collectionName}`
+    await connect().request('PUT', path, { vectors: { theirs: { size: 4, distance: 'Dot' } } })
+    const store = new QdrantVectorStore({ url, apiKey, collectionName })
+    await expect(store.manifest()).rejects.toMatchObject({ code: 'qdrant_foreign_collection' })
+    await expect(store.drop()).rejects.toMatchObject({ code: 'qdrant_foreign_collection' })
+    expect(await connect().request('GET', path)).toHaveProperty('config')
+  })
+
+  it('is not emptied by an instance that was deployed without the files', async () => {
+    useForApp()
+    temporaryProject({ 'data/a.txt': 'apple' })
+    await openIndex()
+    temporaryProject({ 'data/.gitkeep': '' })
+    await openIndex()
+    expect(await found('apple')).toEqual(['apple'])
+  })
+})
