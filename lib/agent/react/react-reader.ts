@@ -32,7 +32,8 @@ export class ReactReader {
     if (this.#section === 'answer') return { delta: rest.trimEnd() }
     const { preamble, thought } = this.#sections
     const call = this.#call()
-    if (!call) return { delta: (preamble + thought).trim() }
+    // Small models often put the answer on the line of their thought.
+    if (!call) return { delta: (preamble + thought.replace(/^[^]*?\bAnswer:/, '')).trim() }
     return { delta: '', options: { toolCall: [call], reasoningContent: thought.trim() } }
   }
 

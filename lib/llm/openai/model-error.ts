@@ -42,6 +42,8 @@ const tooLong =
 const unknownModel =
   /model_not_found|(unknown|invalid|no such) model|model.{0,100}(not found|does not exist|not a valid)/i
 const badKey = /invalid_api_key|API.key.{0,20}(not valid|invalid)|valid API key/i
+/** llama.cpp gives a 5xx for features that it was not started with, and says how to get them. */
+const switchedOff = /is not supported|requires --/
 const statedWindow = /(?:context length (?:is|of) |"n_ctx":|tokens > )(\d+)/i
 
 export function rejectionError({ status, body, headers }: Rejection, callee: Callee): ModelError {
@@ -82,12 +84,13 @@ export function rejectionError({ status, body, headers }: Rejection, callee: Cal
     const message = "The model provider's content filter blocked the request. Rephrase it."
     return new ModelError('model_content_filter', message, { cause })
   }
-  if (status === undefined || status === 408 || status >= 500) {
+  const isServerFault = status === undefined || status === 408 || status >= 500
+  if (isServerFault && status !== 501 && !switchedOff.test(said)) {
     const message = `The model server at ${origin} failed${status ? ` with status ${status}` : ''}. Try again, or check that server's log.`
     return new ModelError('model_unavailable', message, { cause, transient: true, retryAfterMs })
   }
   const reason = isRecord(body) && typeof body.message === 'string' ? body.message : said
-  const message = `The model server at ${origin} refused the request with status ${status}: ${redact(reason, callee).slice(0, 300)}`
+  const message = `The model server at ${origin} refused the request: ${redact(reason, callee).slice(0, 300)}`
   return new ModelError('model_rejected_request', message)
 }
 
