@@ -31,7 +31,7 @@ test('each bad file gets its own reason, and the good one is read', async () => 
   const { texts, skipped } = await load(
     temporaryFolder({
       'scan.pdf': pdfFile([['0 0 100 100 re f']]),
-      'locked.pdf': pdfFile([[latinText(72, 700, 'Secret')]], 'sesame'),
+      'locked.pdf': pdfFile([[latinText(72, 700, 'Secret')]], { password: 'sesame' }),
       'locked.xlsx': oleFile('EncryptedPackage'),
       'old.doc': oleFile('WordDocument'),
       'renamed.docx': oleFile('WordDocument'),

@@ -72,11 +72,16 @@ function* graphemeCuts(text: string): Generator<number> {
   for (let start = 0; start < text.length;) {
     const splitsPair = (text.codePointAt(start + window - 1) ?? 0) > 0xffff
     const end = Math.min(text.length, start + window + (splitsPair ? 1 : 0))
-    const cuts = Array.from(graphemes.segment(text.slice(start, end)), ({ index }) => start + index)
+    const cuts = graphemeStarts(text.slice(start, end)).map((index) => start + index)
     if (cuts.length === 1) cuts.push(end)
     yield* cuts.slice(1)
     start = cuts.at(-1) ?? end
   }
+}
+
+function graphemeStarts(text: string): number[] {
+  if (/^[ -~\u4e00-\u9fff]*$/.test(text)) return [...Array(text.length).keys()]
+  return Array.from(graphemes.segment(text), ({ index }) => index)
 }
 
 /** Joins neighbouring pieces up to the size. Each span starts with the last pieces before it. */

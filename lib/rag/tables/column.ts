@@ -15,12 +15,17 @@ export interface ColumnContext extends Pick<TableQuery, 'decimalSeparator' | 'da
 }
 
 type Convention = DecimalSeparator | DateOrder
-type Readings = Partial<Record<Convention, Value>>
+
+interface ParsedCell {
+  readings: Partial<Record<Convention, Value>>
+  unit?: string
+}
 
 const missing = /^(|n\/?a|n\.a\.|#n\/a|null|none|nil|nan|\\N|[-–—?.]+)$/i
 const collator = new Intl.Collator('en', { numeric: true })
 
 export function compareValues(a: Value, b: Value): number {
+  if (a === b) return 0
   return a instanceof Decimal && b instanceof Decimal
     ? a.compare(b)
     : collator.compare(String(a), String(b))
@@ -31,6 +36,7 @@ export class Column {
   readonly name: string
   readonly #index: number
   readonly #context: ColumnContext
+  readonly #parsed = new Map<Cell, ParsedCell>()
   #type?: 'number' | 'date' | 'text'
   #provenConventions?: Convention[]
   #assumed?: Convention
@@ -86,15 +92,15 @@ export class Column {
     if (this.isEmpty(row)) return undefined
     const text = String(this.cell(row))
     // Leading zeros and units tell values apart that are equal as numbers.
-    const isCode = this.type === 'number' && (/^0\d+$/.test(text) || readNumber(text)?.unit)
+    const isCode = this.type === 'number' && (/^0\d+$/.test(text) || this.#parse(text).unit)
     return this.type === 'text' || isCode ? text : (this.reading(row) ?? text)
   }
 
   /** The cell as a number or a date, if it is one. Throws if it could be either of two. */
   reading(row: number): Value | undefined {
-    const readings = this.#readingsOf(this.cell(row))
+    const { readings } = this.#parse(this.cell(row))
     const [one, other] = Object.values(readings).filter((value) => value !== undefined)
-    if (other === undefined || String(one) === String(other)) return one
+    if (other === undefined || (one !== undefined && compareValues(one, other) === 0)) return one
 
     const convention = this.#convention()
     if (convention) return readings[convention]
@@ -109,8 +115,15 @@ export class Column {
     return this.#context.table.rows.map((row) => row[this.#index] ?? '')
   }
 
-  #readingsOf(cell: Cell): Readings {
-    return (this.type === 'date' ? readDate(String(cell)) : readNumber(cell)?.readings) ?? {}
+  #parse(cell: Cell): ParsedCell {
+    let parsed = this.#parsed.get(cell)
+    if (parsed) return parsed
+    parsed =
+      this.type === 'date'
+        ? { readings: readDate(String(cell)) ?? {} }
+        : (readNumber(cell) ?? { readings: {} })
+    this.#parsed.set(cell, parsed)
+    return parsed
   }
 
   #convention(): Convention | undefined {
@@ -149,14 +162,14 @@ export class Column {
   #proven(): Convention[] {
     if (this.#provenConventions) return this.#provenConventions
     const sole = this.#cells().flatMap((cell) => {
-      const possible = Object.entries(this.#readingsOf(cell)).filter(([, value]) => value)
+      const possible = Object.entries(this.#parse(cell).readings).filter(([, value]) => value)
       return possible.length === 1 ? possible.map(([convention]) => convention as Convention) : []
     })
     return (this.#provenConventions = [...new Set(sole)])
   }
 
   #checkUnit(row: number): void {
-    const name = readNumber(this.cell(row))?.unit
+    const name = this.#parse(this.cell(row)).unit
     if (!name) return
     if (!this.#unit) this.#context.notes.add(`"${this.name}" is in ${name}.`)
     this.#unit ??= { name, row }

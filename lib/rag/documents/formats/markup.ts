@@ -13,6 +13,9 @@ export interface MarkupOptions {
   consume?: (element: Element) => boolean
 }
 
+/** Old pages leave thousands of tags open. As in browsers, those past this depth become siblings. */
+const deepestNesting = 256
+
 export function parseMarkup(
   source: string | Buffer,
   { isHtml, consume }: MarkupOptions = {},
@@ -23,7 +26,7 @@ export function parseMarkup(
     {
       onopentag(name, attributes) {
         const element = { name: name.slice(name.indexOf(':') + 1), attributes, children: [] }
-        open.at(-1)?.children.push(element)
+        open[Math.min(open.length - 1, deepestNesting)]?.children.push(element)
         open.push(element)
       },
       ontext: (text) => open.at(-1)?.children.push(text),

@@ -85,3 +85,7 @@ test('HTML is decoded as it declares, unless it was saved again as UTF-8', async
   expect(await parseText('a.htm', iconv.encode(page, 'koi8-r'))).toBe('да')
   expect(await parseText('a.htm', page)).toBe('да')
 })
+
+test('HTML with thousands of unclosed tags is read', async () => {
+  expect(await parseText('a.html', '<font>word '.repeat(5000))).toBe('word '.repeat(5000).trim())
+})

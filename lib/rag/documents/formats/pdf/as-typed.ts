@@ -9,6 +9,8 @@ const characters = '民虎西见角贝车長长门青页风飞食马骨鬼鱼鸟
 export function asTyped(text: string): string {
   const plain = text
     .replace(/[\0-\b]/g, '')
+    // Word draws bullets from the private range of its symbol fonts.
+    .replace(/[\uf0a7\uf0b7]/g, '•')
     .replace(glyphVariants, (glyph) => glyph.normalize('NFKC'))
     .replace(/[\u2e80-\u2eff]/g, (glyph) => characters[radicals.indexOf(glyph)] ?? glyph)
     .replace(/.+/g, withoutMirroring)

@@ -3,8 +3,8 @@ import { parseText } from '../../fixtures/parse.ts'
 import { hebrewText, latinText, pdfFile, verticalText } from '../../fixtures/pdf.ts'
 import { asTyped } from './as-typed.ts'
 
-const read = async (commands: string[], password?: string): Promise<string> =>
-  (await parseText('a.pdf', pdfFile([commands], password))).replace(/\s+/g, ' ')
+const read = async (commands: string[], options?: Parameters<typeof pdfFile>[1]): Promise<string> =>
+  (await parseText('a.pdf', pdfFile([commands], options))).replace(/\s+/g, ' ')
 const column = (x: number, lines: string[], top = 700): string[] =>
   lines.map((line, at) => latinText(x, top - at * 12, line))
 const lineByLine = (...columns: string[][]): string[] =>
@@ -86,7 +86,7 @@ test('text that is drawn twice to look bold is read once', async () => {
 })
 
 test('a PDF that only forbids copying is read', async () => {
-  expect(await read([latinText(72, 700, 'Open')], '')).toBe('Open')
+  expect(await read([latinText(72, 700, 'Open')], { password: '' })).toBe('Open')
 })
 
 test.each([
@@ -96,4 +96,12 @@ test.each([
   ['דגם )חדש(', 'דגם (חדש)'],
 ])('%j is typed as %j', (typeset, typed) => {
   expect(asTyped(typeset)).toBe(typed)
+})
+
+test('what was typed into a form follows its label', async () => {
+  const annotations =
+    '<< /Subtype /Widget /FT /Tx /T (order) /V (FH-1042) /Rect [150 696 300 712] >>'
+  expect(await read(column(72, ['Order number', 'Reason']), { annotations })).toBe(
+    'Order number FH-1042 Reason',
+  )
 })

@@ -6,6 +6,7 @@ import { messageOf } from '../../../../core/error.ts'
 import type { TextNodeInit } from '../../document.ts'
 import { skip } from '../../skipped.ts'
 import { passwordProtected } from '../archive.ts'
+import type { TextItem } from './fragments.ts'
 import { pageText } from './page-text.ts'
 
 /**
@@ -37,8 +38,9 @@ export async function readPdf(bytes: Buffer): Promise<TextNodeInit[]> {
     for (let number = 1; number <= pdf.numPages; number += 1) {
       const page = await pdf.getPage(number)
       const { items } = await page.getTextContent()
+      const entries = filledIn(await page.getAnnotations())
       pages.push({
-        text: pageText(items.filter((item) => 'str' in item)),
+        text: pageText([...items.filter((item) => 'str' in item), ...entries]),
         metadata: { page_number: number },
       })
       page.cleanup()
@@ -48,4 +50,28 @@ export async function readPdf(bytes: Buffer): Promise<TextNodeInit[]> {
   } finally {
     await pdf.destroy()
   }
+}
+
+interface Annotation {
+  rect: number[]
+  fieldType?: string
+  fieldValue?: unknown
+  hidden?: boolean
+  password?: boolean
+}
+
+/** What was typed into a form is no part of the page's content. It is placed beside its label. */
+function filledIn(annotations: Annotation[]): TextItem[] {
+  return annotations
+    .filter(
+      ({ fieldType, hidden, password }) =>
+        /^(Tx|Ch)$/.test(fieldType ?? '') && !hidden && !password,
+    )
+    .map(({ fieldValue, rect: [left = 0, bottom = 0, right = 0, top = 0] }) => ({
+      str: [fieldValue ?? ''].flat().join(', '),
+      dir: 'ltr',
+      transform: [10, 0, 0, 10, left, Math.max(bottom, top - 12)],
+      width: right - left,
+      height: 10,
+    }))
 }
