@@ -5,6 +5,7 @@ import { logger } from '../core/log.ts'
 import { hostRefusal } from '../http/origins.ts'
 import { createApplication, originPolicy } from './application.ts'
 import { address, register } from './dispatch.ts'
+import { launcher } from './launcher.ts'
 import { listen, stopListening } from './listen.ts'
 import { type NextHandler, startNext } from './next-handler.ts'
 import { type ChatServerOptions, parseOptions, type ServerSettings } from './options.ts'
@@ -28,8 +29,12 @@ export class ChatServer {
     }
   }
 
-  /** Resolves once the port is open and requests are answered. */
+  /**
+   * Resolves once the port is open and requests are answered. In an ejected project Next has the
+   * port, and this gives it the options.
+   */
   async start(): Promise<RunningServer> {
+    if (launcher.current) return launcher.current(this.#settings)
     const running = await serve(this.#settings).catch((error: unknown) => {
       throw reportedInOneLine(error)
     })
