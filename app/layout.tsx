@@ -6,13 +6,16 @@ import './globals.css'
 
 export const viewport: Viewport = { interactiveWidget: 'resizes-content' }
 
+/** Otherwise each copy of zod probes for `eval`, which the security policy reports. */
+const zodScript = 'globalThis.__zod_globalConfig = { jitless: true };'
+
 export default async function RootLayout({ children }: { children: ReactNode }) {
   const nonce = (await headers()).get('x-nonce') ?? undefined
   return (
     <html lang="en" suppressHydrationWarning>
       <head>
         <script nonce={nonce} suppressHydrationWarning>
-          {themeScript}
+          {zodScript + themeScript}
         </script>
       </head>
       <body>{children}</body>

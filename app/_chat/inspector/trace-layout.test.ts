@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest'
+import type { TraceEntry } from '../../../lib/protocol/api.ts'
+import { layOutTrace } from './trace-layout.ts'
+
+function step(name: string, startedAt: number, durationMs: number): TraceEntry {
+  return { kind: 'step', status: 'success', name, startedAt, durationMs }
+}
+
+test('puts a step before what it called, and leaves out the wait for a person', () => {
+  const trace = [step('model', 1000, 40), step('ask', 1000, 50), step('save', 90_000, 10)]
+  const { rows, totalMs } = layOutTrace(trace)
+  expect(rows.map(({ name, offsetMs }) => [name, offsetMs])).toEqual([
+    ['ask', 0],
+    ['model', 0],
+    ['save', 50],
+  ])
+  expect(totalMs).toBe(60)
+})

@@ -1,0 +1,69 @@
+import fc from 'fast-check'
+import { createElement } from 'react'
+import { renderToStaticMarkup } from 'react-dom/server'
+import ReactMarkdown from 'react-markdown'
+import remarkGfm from 'remark-gfm'
+import { expect, test } from 'vitest'
+import { splitBlocks } from './blocks.ts'
+
+const html = (text: string): string =>
+  renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, text))
+
+test('cuts between paragraphs, but not inside code or a list', () => {
+  expect(splitBlocks('a\n\n```\nb\n\nc\n```\n\n1. d\n\n2. e\n\nf')).toEqual([
+    'a\n',
+    '```\nb\n\nc\n```\n',
+    '1. d\n\n2. e\n',
+    'f',
+  ])
+})
+
+test('renders the same in pieces as whole', () => {
+  const block = fc.constantFrom(
+    'Words',
+    '# Heading',
+    '- item',
+    '1. item\n\n   more',
+    '- item\n  ```\n  a\n\n  b\n  ```',
+    '````\n```\n\na\n````',
+    '~~~\na\n\n> ~~~\n\nb\n~~~',
+    '    code\n\n    more',
+    '> quote',
+    '| a |\n|---|\n| b |',
+    '[link][x]',
+    '[x]: /somewhere',
+  )
+  fc.assert(
+    fc.property(fc.array(block), (blocks) => {
+      const text = blocks.join('\n\n')
+      const pieces = splitBlocks(text).map(html).join('')
+      expect(pieces.replaceAll('>\n<', '><')).toBe(html(text).replaceAll('>\n<', '><'))
+    }),
+  )
+})
+
+test.each([
+  'Tea is $3 and cake is $5',
+  'From $3-$5, or 3$ and 5$',
+  '**$3** or **$x**',
+  'Use $HOME/$USER or ${a}${b}',
+  '`$a$` and `\\(b\\)`',
+  '```\necho $a$ \\(b\\)\n```',
+  '    \\(indented\\)',
+  'See \\[1\\]',
+  '\\[1\\]',
+  'https://example.com/$a$/b',
+])('finds no maths in %j', (text) => {
+  expect(splitBlocks(text)).toEqual([text])
+})
+
+test.each([
+  ['So \\(a^2\\).', 'So $$a^2$$.'],
+  ['So $x$ and $y_1 + 2$.', 'So $$x$$ and $$y_1 + 2$$.'],
+  ['\\[ a = b \\]', '$$\n a = b \n$$'],
+  ['\\[\na\n=\nb\n\\]', '$$\na\n=\nb\n$$'],
+  ['$$a$$', '$$\na\n$$'],
+  ['$$\na = b$$', '$$\na = b\n$$'],
+])('finds the maths in %j', (text, expected) => {
+  expect(splitBlocks(text)).toEqual([expected])
+})

@@ -1,0 +1,44 @@
+import { FileText } from 'lucide-react'
+import { Popover } from 'radix-ui'
+import type { RefObject } from 'react'
+import type { SourceNode } from '../../../lib/protocol/parts.ts'
+import { sourceLocation, sourceName } from './source-nodes.ts'
+
+interface CitationPreviewProps {
+  source: SourceNode
+  anchor: RefObject<HTMLElement | null>
+  onClose(): void
+}
+
+const keepFocus = (event: Event): void => event.preventDefault()
+
+export default function CitationPreview({ source, anchor, onClose }: CitationPreviewProps) {
+  return (
+    <Popover.Root open onOpenChange={onClose}>
+      <Popover.Anchor virtualRef={anchor} />
+      <Popover.Portal>
+        <Popover.Content
+          role="tooltip"
+          side="top"
+          sideOffset={8}
+          collisionPadding={12}
+          onOpenAutoFocus={keepFocus}
+          onCloseAutoFocus={keepFocus}
+          className="z-50 w-80 max-w-[calc(100vw-1.5rem)] animate-appear rounded-xl border bg-popover p-3.5 text-sm shadow-lg"
+        >
+          <p className="flex items-center gap-2 font-medium">
+            <FileText className="size-4 shrink-0 text-muted-foreground" aria-hidden />
+            <span className="truncate">{sourceName(source)}</span>
+          </p>
+          <p className="truncate ps-6 text-xs text-muted-foreground">{sourceLocation(source)}</p>
+          <p
+            dir="auto"
+            className="mt-2 line-clamp-6 wrap-anywhere text-muted-foreground empty:hidden"
+          >
+            {source.text.slice(0, 600)}
+          </p>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  )
+}

@@ -1,0 +1,81 @@
+import {
+  agent,
+  type ChatBody,
+  ChatServer,
+  createWorkflow,
+  extractText,
+  getContext,
+  humanInputEvent,
+  humanResponseEvent,
+  startAgentEvent,
+  stopAgentEvent,
+  tool,
+  workflowEvent,
+} from 'flowhost'
+import { z } from 'zod'
+import { documentChat } from '../../workflows/index.ts'
+
+const tools = [
+  tool({
+    name: 'weather',
+    description: 'Tells the weather in a town.',
+    parameters: z.object({ town: z.string() }),
+    execute: ({ town }) => {
+      if (town === 'Atlantis') throw new Error('No such town')
+      return `Sunny in ${town}`
+    },
+  }),
+  tool({
+    name: 'orderChairs',
+    description: 'Orders chairs.',
+    parameters: z.object({ count: z.number(), colour: z.string() }),
+    needsApproval: true,
+    execute: ({ count, colour }) => `Ordered ${count} ${colour} chairs`,
+  }),
+]
+
+/** Sends the parts that the message lists as JSON. A string in the list is text. */
+function parts() {
+  const part = workflowEvent<unknown>()
+  return createWorkflow().handle([startAgentEvent], ({ data }) => {
+    for (const each of JSON.parse(extractText(data.userInput)) as unknown[]) {
+      const delta = { type: 'text-delta', id: 'text', delta: each }
+      getContext().sendEvent(part.with(typeof each === 'string' ? delta : each))
+    }
+    return stopAgentEvent.with({ result: '' })
+  })
+}
+
+/** Asks something for which no component exists. */
+function question() {
+  const ask = humanInputEvent()
+  const answer = humanResponseEvent({ schema: z.object({ seats: z.number() }) })
+  const workflow = createWorkflow()
+  workflow.handle([startAgentEvent], () =>
+    ask.with({ type: 'data-booking', data: { question: 'How many seats?' }, response: answer }),
+  )
+  workflow.handle([answer], ({ data }) =>
+    stopAgentEvent.with({ result: `Booked ${JSON.stringify(data.data)}` }),
+  )
+  return workflow
+}
+
+function index({ llamaCloudPipeline }: ChatBody) {
+  return createWorkflow().handle([startAgentEvent], () =>
+    stopAgentEvent.with({ result: JSON.stringify(llamaCloudPipeline) }),
+  )
+}
+
+await new ChatServer({
+  workflows: {
+    agent: { title: 'Agent', starterQuestions: ['Hello there'], factory: () => agent({ tools }) },
+    parts: { title: 'Parts', factory: parts },
+    question: { title: 'Question', factory: question },
+    documents: { title: 'Documents', factory: ({ messages }) => documentChat({ messages }) },
+    index: { title: 'Index', factory: index },
+  },
+  uiConfig: { enableFileUpload: true, devMode: process.argv.includes('--dev') },
+  llamaCloud: { indexSelector: process.argv.includes('--index-selector') },
+  suggestNextQuestions: false,
+  limits: { uploadBytes: 1024 * 1024 },
+}).start()
