@@ -14,21 +14,28 @@ const enough = 0.5
  * The two may differ in spacing, hyphenation, case, the order of columns and the form of tables.
  */
 export function findPassage(text: string, passage: string): TextRange[] {
+  return locatePassage(text, passage)?.ranges ?? []
+}
+
+/** Like `findPassage`, with the share of the passage that is there, to choose between texts. */
+export function locatePassage(
+  text: string,
+  passage: string,
+): { ranges: TextRange[]; share: number } | undefined {
   const trimmed = passage.trim()
-  if (trimmed === '') return []
+  if (trimmed === '') return undefined
   const exact = text.indexOf(trimmed)
-  if (exact >= 0) return [{ start: exact, end: exact + trimmed.length }]
+  if (exact >= 0) return { ranges: [{ start: exact, end: exact + trimmed.length }], share: 1 }
 
   const folded = foldText(text)
-  const wordings = new Set(
-    [trimmed, withoutColumnNames(trimmed)].map((each) => foldText(each).letters),
-  )
-  const [best] = [...wordings]
+  const wordings = [trimmed, withoutColumnNames(trimmed)].map((each) => foldText(each).letters)
+  const [best] = [...new Set(wordings)]
     .filter(Boolean)
     .map((letters) => match(folded.letters, letters))
     .sort((a, b) => b.share - a.share)
-  if (!best || best.share < enough) return []
-  return joined(best.runs).map((range) => unfolded(range, folded, text))
+  if (!best || best.share < enough) return undefined
+  const ranges = joined(best.runs).map((range) => unfolded(range, folded, text))
+  return { ranges, share: best.share }
 }
 
 /** Rows are indexed as "name: Ada | born: 1815", while a table names its columns once. */

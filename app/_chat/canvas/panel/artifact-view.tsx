@@ -27,13 +27,17 @@ export function ArtifactView({ version }: { version: Version }): ReactElement {
 
   const [chosenTab, setTab] = useState<Tab | undefined>(draft && 'source')
   const [editClicked, setEditClicked] = useState(false)
+  const [wasDraft, setWasDraft] = useState(draft !== undefined)
+  if (wasDraft !== (draft !== undefined)) {
+    setWasDraft(!wasDraft)
+    if (draft) setTab('source')
+  }
   const tabs = tabsFor(version, text, history.length > 1 || draft !== undefined)
   const usualTab = version.kind === 'code' && version.writing ? 'source' : tabs[0]
   const tab = chosenTab && tabs.includes(chosenTab) ? chosenTab : usualTab
 
   function edit(): void {
     editing.change(text)
-    setTab('source')
     setEditClicked(true)
   }
 

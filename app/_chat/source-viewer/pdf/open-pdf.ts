@@ -5,7 +5,7 @@ import {
 } from 'pdfjs-dist/legacy/build/pdf.mjs'
 import type { SourceNode } from '@/lib/protocol/parts.ts'
 import { withBasePath } from '../../api.ts'
-import { findPassage } from '../find-passage.ts'
+import { locatePassage } from '../find-passage.ts'
 
 // The bundler copies the files that these URLs can name into the build, so none comes from a CDN.
 GlobalWorkerOptions.workerSrc = new URL(
@@ -59,17 +59,22 @@ export async function openPdf(source: SourceNode, signal: AbortSignal): Promise<
   signal.addEventListener('abort', () => void loading.destroy())
   const pdf = await loading.promise
 
-  const stated = Math.min(
-    Math.max(1, Math.trunc(Number(source.metadata.page_number)) || 1),
-    pdf.numPages,
+  return { pdf, ...(await findPage(pdf, source)) }
+}
+
+/** The page that the source names, if the passage is on it. Otherwise the one that fits best. */
+async function findPage(pdf: PDFDocumentProxy, source: SourceNode): Promise<Omit<OpenPdf, 'pdf'>> {
+  const stated = Math.trunc(Number(source.metadata.page_number)) || 0
+  const nearestFirst = Array.from({ length: pdf.numPages }, (_, index) => index + 1).sort(
+    (a, b) => Math.abs(a - stated) - Math.abs(b - stated),
   )
-  const nearestFirst = Array.from({ length: pdf.numPages }, (_, index) => index + 1)
-    .sort((a, b) => Math.abs(a - stated) - Math.abs(b - stated))
-    .slice(0, source.text ? searchedPages : 0)
-  for (const number of nearestFirst) {
+  let best = { number: nearestFirst[0] ?? 1, share: 0 }
+  for (const number of source.text ? nearestFirst.slice(0, searchedPages) : []) {
     const { items } = await (await pdf.getPage(number)).getTextContent()
     const text = items.map((item) => ('str' in item ? item.str : '')).join('\n')
-    if (findPassage(text, source.text).length > 0) return { pdf, citedPage: number, found: true }
+    const share = locatePassage(text, source.text)?.share ?? 0
+    if (share > best.share) best = { number, share }
+    if (share === 1 || (share > 0 && number === stated)) break
   }
-  return { pdf, citedPage: stated, found: false }
+  return { citedPage: best.number, found: best.share > 0 }
 }

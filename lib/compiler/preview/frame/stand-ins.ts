@@ -21,6 +21,11 @@ export function installStandIns(): void {
   }
   window.alert = (message?: unknown) => report('alert', String(message ?? ''))
 
+  // Chromium enforces the ban on WebRTC by ending the process, which the chat page may share.
+  for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) {
+    Reflect.deleteProperty(window, name)
+  }
+
   // An `autoFocus` in a preview that has just opened must not take the keys from the message box.
   const { focus } = HTMLElement.prototype
   HTMLElement.prototype.focus = function (options) {
