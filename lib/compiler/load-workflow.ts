@@ -86,10 +86,7 @@ function isFactoryTable(value: unknown): boolean {
 /** The innermost place in the user's files. A stack is already mapped in some processes only. */
 function positionOf(error: unknown, bundle: WorkflowBundle): Position {
   const map = new SourceMap(JSON.parse(bundle.sourceMap))
-  const stack = error instanceof Error ? (error.stack ?? '') : ''
-  for (const frame of stack.split('\n')) {
-    const [, place = '', ...numbers] = /^\s+at (.+):(\d+):(\d+)\)?$/.exec(frame) ?? []
-    const [line = 0, column = 0] = numbers.map(Number)
+  for (const { place, line, column } of framesOf(error)) {
     if (place.endsWith(bundleName)) {
       const entry = map.findEntry(line - 1, column - 1)
       if (!('originalSource' in entry)) continue
@@ -102,4 +99,14 @@ function positionOf(error: unknown, bundle: WorkflowBundle): Position {
     if (file) return { file, line, column }
   }
   return {}
+}
+
+function framesOf(error: unknown): { place: string; line: number; column: number }[] {
+  const stack = error instanceof Error ? (error.stack ?? '') : ''
+  const frames = [...stack.matchAll(/^ +at (.+):(\d+):(\d+)\)?$/gm)].map(
+    ([, place = '', line, column]) => ({ place, line: Number(line), column: Number(column) }),
+  )
+  // An import that a package lacks has no frame. Node quotes its line, and points with carets.
+  const [, place, line, indent = ''] = /^(.+):(\d+)\n.*\n(\s*)\^/.exec(stack) ?? []
+  return place ? [{ place, line: Number(line), column: indent.length + 1 }, ...frames] : frames
 }
