@@ -9,7 +9,11 @@ const config = {
   images: { unoptimized: true },
   // `npm run lint` checks the types, so that a first `npm start` need not wait for that.
   typescript: { ignoreBuildErrors: true },
-  turbopack: { root: dirname(fileURLToPath(import.meta.url)) },
+  turbopack: {
+    root: dirname(fileURLToPath(import.meta.url)),
+    // Keeps zod out of the page. That file says why it can.
+    resolveAlias: { 'zod/v4': { browser: './app/_chat/conversation/unused-zod.ts' } },
+  },
 }
 
 export default config
