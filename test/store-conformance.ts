@@ -197,7 +197,7 @@ function describeFilters(newStore: StoreFactory): void {
       year: 2023,
       price: 10,
       tags: ['y'],
-      day: '2024-02-01T09:00:00Z',
+      day: new Date('2024-02-01T09:00:00Z'),
       open: false,
     },
     c: { kind: 7, tags: [], 'odd key."x"': 'yes', title: 'Annual Réport', owner: { team: 'ops' } },

@@ -63,12 +63,15 @@ it('answers from what is there during a long first sync', async () => {
   expect(indexing.progress()).toBeNull()
 })
 
-it('retries a failed sync, and reports each failure and skip once', async () => {
+it('retries a failed sync, names its cause, and reports each failure and skip once', async () => {
   temporaryProject({ 'data/a.txt': 'apple', 'data/empty.txt': '' })
   const model = (Settings.embedModel = new WordEmbedding())
-  model.onBatch = (number) => number <= 2 && Promise.reject(new Error('The model is down'))
+  model.onBatch = () => Promise.reject(new Error('The model is down'))
   const [onError, onSkip] = [vi.fn(), vi.fn()]
   expect(await start({ onError, onSkip }).firstSync).toBeUndefined()
+  await expect(found('apple')).rejects.toThrow('The model is down')
+  await expect.poll(() => model.batches.length).toBeGreaterThan(1)
+  model.onBatch = undefined
   await expect.poll(() => found('apple')).toEqual(['apple'])
   expect(onError).toHaveBeenCalledOnce()
   expect(onSkip).toHaveBeenCalledOnce()

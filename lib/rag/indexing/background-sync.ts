@@ -2,7 +2,7 @@ import { messageOf } from '../../core/error.ts'
 import { inScope } from '../../core/scope.ts'
 import type { Skipped } from '../documents/index.ts'
 import { FolderWatch } from './folder-watch.ts'
-import type { ProjectIndex } from './project-index.ts'
+import type { Keeper, ProjectIndex } from './project-index.ts'
 import type { SyncProgress, SyncReport } from './sync.ts'
 
 export interface IndexingOptions {
@@ -14,23 +14,25 @@ export interface IndexingOptions {
 }
 
 /** Syncs `data/` now, whenever it changes, and again after a failure. */
-export class BackgroundSync {
+export class BackgroundSync implements Keeper {
   /** Undefined if it failed. It never rejects. */
   readonly firstSync: Promise<SyncReport | undefined>
+  isStarting = true
+  failure: { error: unknown; count: number } | undefined
   readonly #index: ProjectIndex
   readonly #options: IndexingOptions
   readonly #stop = new AbortController()
   readonly #watch: FolderWatch
   readonly #stopped: Promise<void>
   #progress: SyncProgress | null = null
-  #failure: { message: string; count: number } | undefined
   #reportedSkips = new Set<string>()
 
   constructor(index: ProjectIndex, options: IndexingOptions) {
     this.#index = index
     this.#options = options
     this.#watch = new FolderWatch(index.data, this.#stop.signal)
-    this.firstSync = index.firstSync = this.#sync()
+    this.firstSync = this.#sync()
+    index.keeper = this
     this.#stopped = this.firstSync.then(() => this.#follow())
   }
 
@@ -42,13 +44,13 @@ export class BackgroundSync {
   async close(): Promise<void> {
     this.#stop.abort()
     await this.#stopped
-    if (this.#index.firstSync === this.firstSync) this.#index.firstSync = undefined
+    if (this.#index.keeper === this) this.#index.keeper = undefined
   }
 
   async #follow(): Promise<void> {
     const { signal } = this.#stop
     while (!signal.aborted) {
-      const retryMs = this.#failure && Math.min(500 * 2 ** this.#failure.count, 30_000)
+      const retryMs = this.failure && Math.min(500 * 2 ** this.failure.count, 30_000)
       // It rejects only when the signal aborts.
       await this.#watch.changed(retryMs).then(
         () => this.#sync(),
@@ -74,14 +76,15 @@ export class BackgroundSync {
       await this.#watch.mark()
       const report = await inScope({ signal }, () => this.#index.syncData({ onSkip, onProgress }))
       this.#reportedSkips = skips
-      this.#failure = undefined
+      this.failure = undefined
       return report
     } catch (error) {
-      const message = messageOf(error)
-      if (!signal.aborted && message !== this.#failure?.message) this.#options.onError?.(error)
-      this.#failure = { message, count: (this.#failure?.count ?? 0) + 1 }
+      const isRepeat = this.failure && messageOf(this.failure.error) === messageOf(error)
+      if (!signal.aborted && !isRepeat) this.#options.onError?.(error)
+      this.failure = { error, count: (this.failure?.count ?? 0) + 1 }
     } finally {
       this.#progress = null
+      this.isStarting = false
     }
   }
 }

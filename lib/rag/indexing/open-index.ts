@@ -10,7 +10,7 @@ import type { VectorStoreIndex } from './vector-store-index.ts'
  */
 export async function openIndex(): Promise<VectorStoreIndex> {
   const index = projectIndex()
-  if (index.firstSync) return index
+  if (index.keeper) return index
   // The sync is shared, so the run that happened to start it must not be able to cancel it.
   index.opened ??= inScope({}, () => syncOnce(index)).catch((error: unknown) => {
     index.opened = undefined

@@ -1,6 +1,5 @@
 import { join } from 'node:path'
 import { globalSlot } from '../../core/global-slot.ts'
-import { currentScope } from '../../core/scope.ts'
 import { EmbeddedVectorStore } from '../stores/embedded/embedded-store.ts'
 import { QdrantVectorStore } from '../stores/qdrant/qdrant-store.ts'
 import { FileCache } from './file-cache.ts'
@@ -8,13 +7,21 @@ import { SourceFolder } from './source-folder.ts'
 import { syncFolder, type SyncOptions, type SyncReport } from './sync.ts'
 import { VectorStoreIndex } from './vector-store-index.ts'
 
-const longestWaitMs = 5000
+const waitMs = { whenEmpty: 5000, otherwise: 2000 }
+
+/** What keeps an index in sync while a server runs. */
+export interface Keeper {
+  /** It never rejects. */
+  readonly firstSync: Promise<unknown>
+  readonly isStarting: boolean
+  /** Set while the latest sync is one that failed. */
+  readonly failure: { error: unknown } | undefined
+}
 
 /** The index of the project in one folder: its `data/`, and the uploads of its chats. */
 export class ProjectIndex extends VectorStoreIndex {
   readonly data: SourceFolder
-  /** Set while a server keeps the index in sync. It never rejects. */
-  firstSync: Promise<unknown> | undefined
+  keeper: Keeper | undefined
   /** Set once a script has opened the index. */
   opened: Promise<void> | undefined
   readonly #root: string
@@ -54,13 +61,22 @@ export class ProjectIndex extends VectorStoreIndex {
 
   /** A short first sync is worth waiting for. During a long one, what is there has to do. */
   protected override async beforeSearch(): Promise<void> {
-    if (!this.firstSync) return
-    let timer: NodeJS.Timeout | undefined
-    const patience = new Promise((resolve) => (timer = setTimeout(resolve, longestWaitMs)))
-    await Promise.race([this.firstSync, patience])
-    clearTimeout(timer)
-    currentScope().signal?.throwIfAborted()
+    const { keeper } = this
+    if (!keeper) return
+    const isEmpty = async (): Promise<boolean> => !(await this.vectorStore.manifest())
+    if (keeper.isStarting) {
+      await waitAtMost((await isEmpty()) ? waitMs.whenEmpty : waitMs.otherwise, keeper.firstSync)
+    }
+    // Finding nothing would hide the cause, such as a refused key.
+    const { failure } = keeper
+    if (failure && (await isEmpty())) throw failure.error
   }
+}
+
+async function waitAtMost(ms: number, work: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined
+  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))])
+  clearTimeout(timer)
 }
 
 const indexes = globalSlot('project-indexes', () => new Map<string, ProjectIndex>())

@@ -112,7 +112,8 @@ function olderVersions({ id, stored = [] }: Revision): StoredRevision[] {
 }
 
 function chunkOf(revision: Revision, position: number): Chunk {
-  const node = revision.nodes[position]!
+  // Every store then sees the same values: a date in the metadata as its ISO text, for one.
+  const node: Chunk['node'] = JSON.parse(JSON.stringify(revision.nodes[position]))
   return {
     source: revision.source,
     revision: revision.id,

@@ -33,7 +33,7 @@ const longestQuery = 6000
 
 /** Searches one store, and within it the uploads of the current chat. */
 export class StoreRetriever implements Retriever {
-  readonly similarityTopK: number
+  similarityTopK: number
   readonly #index: SearchedIndex
   readonly #mode: RetrievalMode
   readonly #condition: Condition | undefined

@@ -109,7 +109,7 @@ export class VectorStoreIndex extends BaseIndex {
     return this.#inTurn(() => removeSources(this.vectorStore, [documentSource(documentId)]))
   }
 
-  asRetriever(options: RetrieverOptions = {}): Retriever {
+  asRetriever(options: RetrieverOptions = {}): Retriever & { similarityTopK: number } {
     const embedModel = (): EmbeddingModel | undefined => this.embedModel
     const ready = (): Promise<void> => this.beforeSearch()
     return new StoreRetriever({ store: this.vectorStore, embedModel, ready }, options)

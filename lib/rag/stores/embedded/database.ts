@@ -35,7 +35,7 @@ const migrations = [
 ]
 
 /** Opens or creates a store's file. One in a newer format is refused before anything is written. */
-export function openDatabase(file: string): Sqlite {
+export function openDatabase(file: string, attempts = 3): Sqlite {
   let database: Sqlite | undefined
   try {
     database = new Sqlite(file)
@@ -44,6 +44,8 @@ export function openDatabase(file: string): Sqlite {
   } catch (cause) {
     database?.close()
     if (isFlowhostError(cause)) throw cause
+    // SQLite does not wait when two processes switch a new file to its log at once.
+    if (attempts > 1 && codeOf(cause) === 'SQLITE_BUSY') return openDatabase(file, attempts - 1)
     const isDamaged = /NOTADB|CORRUPT/.test(codeOf(cause) ?? '')
     const advice = isDamaged ? 'Delete its folder and index again.' : 'Check that it is writable.'
     const message = `The index ${file} cannot be opened (${messageOf(cause)}). ${advice}`

@@ -70,11 +70,16 @@ export class EmbeddedVectorStore implements VectorStore {
   }
 
   async ends(sources?: readonly string[]): Promise<ChunkMark[]> {
-    const sql = `SELECT ${markColumns} FROM chunks WHERE (position = 0 OR is_last)`
-    const rows = sources
-      ? sources.flatMap((source) => this.#database.all<MarkRow>(`${sql} AND source = ?`, [source]))
-      : this.#database.all<MarkRow>(sql)
-    return rows.map(toMark)
+    // Every sync asks for all of them, and the driver is slow to hand over many small rows.
+    const json = this.#database.get<{ marks: string }>(
+      `SELECT json_group_array(json_array(${markColumns})) AS marks FROM chunks
+       WHERE (position = 0 OR is_last) ${sources ? 'AND source IN (SELECT value FROM json_each(?))' : ''}`,
+      sources ? [JSON.stringify(sources)] : [],
+    )
+    const rows: [string, string, number, number][] = JSON.parse(json?.marks ?? '[]')
+    return rows.map(([source, revision, position, is_last]) =>
+      toMark({ source, revision, position, is_last }),
+    )
   }
 
   async read(revision: string, from: number, to: number): Promise<Chunk[]> {

@@ -52,15 +52,16 @@ async function visibleRows(segments: readonly Segment[], query: StoreQuery): Pro
   const { condition } = query
   const partitions = new Set(query.partitions)
   const visible = new Uint8Array(rowCount(segments))
-  let row = 0
+  let offset = 0
   for (const segment of segments) {
-    segment.partitions.forEach((partition, index) => {
-      const isVisible =
-        partitions.has(partition) && (!condition || matches(condition, segment.fields[index]!))
-      visible[row++] = Number(isVisible)
-    })
+    const part = visible.subarray(offset, (offset += segment.seqs.length))
+    for (const { name, from, to } of segment.partitions) {
+      if (partitions.has(name)) part.fill(1, from, to)
+    }
+    if (!condition) continue
+    segment.fields.forEach((fields, row) => (part[row] &&= Number(matches(condition, fields))))
     // A filter's first use parses the metadata, which adds up over a large store.
-    if (condition) await setImmediate()
+    await setImmediate()
   }
   return visible
 }

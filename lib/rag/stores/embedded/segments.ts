@@ -16,7 +16,8 @@ interface Row {
 /** The searchable side of some consecutive rows. It is replaced, never changed. */
 export class Segment {
   readonly seqs: number[]
-  readonly partitions: string[]
+  /** Stretches of rows that are in the same partition. */
+  readonly partitions: { name: string; from: number; to: number }[] = []
   readonly postings: Postings
   /** One row after another, in memory that the scanning thread can read. */
   readonly embeddings: Float32Array
@@ -25,10 +26,11 @@ export class Segment {
 
   constructor(rows: readonly Row[]) {
     this.seqs = rows.map((row) => row.seq)
-    this.partitions = sharing(
-      rows.map((row) => row.partition_name),
-      (name) => name,
-    )
+    rows.forEach(({ partition_name: name }, row) => {
+      const last = this.partitions.at(-1)
+      if (last?.name === name) last.to++
+      else this.partitions.push({ name, from: row, to: row + 1 })
+    })
     this.#metadata = sharing(
       rows.map((row) => row.metadata),
       (json) => json,

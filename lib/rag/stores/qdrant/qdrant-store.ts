@@ -1,3 +1,4 @@
+import { FlowhostError } from '../../../core/error.ts'
 import type {
   Chunk,
   ChunkMark,
@@ -34,6 +35,12 @@ export class QdrantVectorStore implements VectorStore {
   readonly #collection: Collection
 
   constructor(options: QdrantVectorStoreOptions = {}) {
+    if ('client' in options) {
+      throw new FlowhostError(
+        'invalid_option',
+        'Give QdrantVectorStore url and apiKey, not a client.',
+      )
+    }
     const { env } = process
     this.collectionName = options.collectionName ?? (env.QDRANT_COLLECTION || 'flowhost')
     const connection = new Connection({
