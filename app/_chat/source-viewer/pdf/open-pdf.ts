@@ -7,34 +7,13 @@ import type { SourceNode } from '@/lib/protocol/parts.ts'
 import { withBasePath } from '../../api.ts'
 import { locatePassage } from '../find-passage.ts'
 
-// The bundler copies the files that these URLs can name into the build, so none comes from a CDN.
+// The bundler copies the worker into the build.
 GlobalWorkerOptions.workerSrc = new URL(
   'pdfjs-dist/legacy/build/pdf.worker.min.mjs',
   import.meta.url,
 ).href
 
-function assetUrl(fileName: string): URL {
-  const [name, extension] = fileName.split('.')
-  switch (extension) {
-    case 'bcmap':
-      return new URL(`pdfjs-dist/cmaps/${name}.bcmap`, import.meta.url)
-    case 'wasm':
-      return new URL(`pdfjs-dist/wasm/${name}.wasm`, import.meta.url)
-    case 'pfb':
-      return new URL(`pdfjs-dist/standard_fonts/${name}.pfb`, import.meta.url)
-    default:
-      return new URL(`pdfjs-dist/standard_fonts/${name}.ttf`, import.meta.url)
-  }
-}
-
-/** Gives pdf.js its character maps, fonts and image decoders. */
-class BundledAssets {
-  async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
-    const response = await fetch(assetUrl(filename).href)
-    if (!response.ok) throw new Error(`${filename} could not be loaded.`)
-    return new Uint8Array(await response.arrayBuffer())
-  }
-}
+const assets = (folder: string): string => location.origin + withBasePath(`/pdfjs/${folder}/`)
 
 export interface OpenPdf {
   pdf: PDFDocumentProxy
@@ -49,8 +28,10 @@ const searchedPages = 100
 export async function openPdf(source: SourceNode, signal: AbortSignal): Promise<OpenPdf> {
   const loading = getDocument({
     url: withBasePath(source.url),
-    BinaryDataFactory: BundledAssets,
-    useWorkerFetch: false,
+    cMapUrl: assets('cmaps'),
+    iccUrl: assets('iccs'),
+    standardFontDataUrl: assets('standard_fonts'),
+    wasmUrl: assets('wasm'),
     isEvalSupported: false,
     // Together these fetch only the ranges that a page needs.
     disableAutoFetch: true,
