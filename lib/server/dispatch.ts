@@ -10,6 +10,10 @@ const applications = globalSlot('applications', () => new Map<string, Api>())
 const applicationHeader = 'x-flowhost-application'
 const localHeader = 'x-flowhost-local'
 
+/** Where an ejected project's application is registered. It takes what names no other. */
+export const fallbackId = 'fallback'
+
+/** `id` must be unguessable: only a request that carries it is believed about being local. */
 export function register(id: string, api: Api): () => void {
   applications.set(id, api)
   return () => applications.delete(id)
@@ -27,8 +31,14 @@ export function address(request: IncomingMessage, id: string): void {
 
 /** What every Next route handler calls. */
 export async function dispatch(request: Request): Promise<Response> {
-  const api = applications.get(request.headers.get(applicationHeader) ?? '')
-  if (api) return api(request, { local: request.headers.get(localHeader) === 'true' })
-  const message = 'No ChatServer is running. Start the app with "npm start", not with Next itself.'
+  const id = request.headers.get(applicationHeader) ?? fallbackId
+  const api = applications.get(id) ?? applications.get(fallbackId)
+  if (!api) return notStarted('Start the app with "npm start", not with Next itself.')
+  const addressed = id !== fallbackId && applications.has(id)
+  return api(request, { local: addressed && request.headers.get(localHeader) === 'true' })
+}
+
+export function notStarted(advice: string): Response {
+  const message = `No ChatServer is running. ${advice}`
   return Response.json({ error: { code: 'not_started', message } }, { status: 503 })
 }

@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import { literalsIn } from './literals.ts'
+import { isWithin, pathFrom } from './project-paths.ts'
+import type { Sources } from './sources.ts'
+
+/** These are copied in their own way, or not at all. */
+const handledElsewhere =
+  /^(data|output|storage|node_modules|vendor|dist|\.git|\.next|\.env|package(-lock)?\.json)(\/|$)/
+
+/**
+ * The files and folders whose paths stand in strings of `sources`, as in
+ * `readFile('prompts/system.md')`. It is a guess, and errs on the side of copying.
+ */
+export function namedFiles(root: string, sources: Sources): string[] {
+  return [...sources]
+    .flatMap(([source, { code = '' }]) => {
+      const bases = /import\.meta|__dirname/.test(code) ? [root, dirname(source)] : [root]
+      return literalsIn(code)
+        .filter(({ text, isImport }) => !isImport && text.length < 200)
+        .map(({ text }) => text.replace(/^\$\{[^}]*\}\//, '').replace(/[^/]*\$\{.*/, ''))
+        .filter((text) => /[^./\\\s]/.test(text))
+        .flatMap((text) => bases.map((base) => resolve(base, text)))
+    })
+    .filter((path) => path !== root && isWithin(root, path) && existsSync(path))
+    .filter((path) => !handledElsewhere.test(pathFrom(root, path)))
+}

@@ -1,0 +1,89 @@
+import { randomUUID } from 'node:crypto'
+import { subscribe } from 'node:diagnostics_channel'
+import { existsSync } from 'node:fs'
+import type { IncomingMessage, Server } from 'node:http'
+import { isFlowhostError } from '../core/error.ts'
+import { logger } from '../core/log.ts'
+import type { Connection } from '../http/api.ts'
+import { hostRefusal } from '../http/origins.ts'
+import { refusalResponse } from '../http/refusal.ts'
+import { type Application, createApplication, originPolicy } from './application.ts'
+import type { RunningServer } from './chat-server.ts'
+import { address, fallbackId, notStarted, register } from './dispatch.ts'
+import { launcher } from './launcher.ts'
+import type { ServerSettings } from './options.ts'
+import { closeOnSignal } from './shutdown.ts'
+
+/** Where ejecting puts the files that dev mode looks for. */
+const movedWorkflowFiles = ['app/api/chat/src/app/workflow.ts', 'app/api/chat/app/src/workflow.ts']
+
+/**
+ * Serves an ejected project, in which Next owns the socket. `loadEntry` imports the file that
+ * calls `ChatServer.start()`.
+ */
+export async function serveInsideNext(loadEntry: () => Promise<unknown>): Promise<void> {
+  if (!launcher.current) attach(new Guest())
+  try {
+    await loadEntry()
+  } catch (error) {
+    // Under `next dev`, the next edit may put it right.
+    if (process.env.NODE_ENV === 'development') return console.error(error)
+    // Left to Next, the port would stay open and answer every request with a 500.
+    console.error(isFlowhostError(error) ? error.message : error)
+    process.exit(1)
+  }
+}
+
+function attach(guest: Guest): void {
+  const id = randomUUID()
+  for (const name of [id, fallbackId]) register(name, (...call) => guest.fetch(...call))
+  launcher.current = (settings) => guest.start(settings)
+  // Next shows a route neither the socket nor the address that it is bound to. Node does.
+  subscribe('http.server.request.start', (message) => {
+    const { request, server } = message as { request: IncomingMessage; server: Server }
+    const bound = server.address()
+    if (typeof bound === 'string' || String(bound?.port) !== process.env.PORT) return
+    guest.boundTo = bound?.address ?? guest.boundTo
+    address(request, id)
+  })
+}
+
+/** The process's one application, however often `next dev` runs the entry file again. */
+class Guest {
+  /** Until a request tells, the address with the stricter Host check is assumed. */
+  boundTo = '127.0.0.1'
+  #running: { settings: ServerSettings; application: Promise<Application> } | undefined
+
+  async start(settings: ServerSettings): Promise<RunningServer> {
+    if (this.#running) {
+      const { workflow, workflows } = settings
+      Object.assign(this.#running.settings, { workflow, workflows })
+    }
+    const { application } = (this.#running ??= this.#open(settings))
+    const { close } = await application
+    return { url: `http://localhost:${process.env.PORT}`, close }
+  }
+
+  async fetch(request: Request, connection?: Connection): Promise<Response> {
+    if (!this.#running) return notStarted('The entry file in app/api/chat must call start().')
+    const { settings, application } = this.#running
+    const policy = originPolicy({ ...settings, hostname: this.boundTo })
+    const refusal = hostRefusal(policy, request.headers.get('host'))
+    return refusal ? refusalResponse(refusal) : (await application).fetch(request, connection)
+  }
+
+  #open(options: ServerSettings) {
+    // The Host check is made in `fetch`, against the real address.
+    const settings = { ...options, hostname: '0.0.0.0' }
+    settings.uiConfig.workflowFile ??= movedWorkflowFiles.find((path) => existsSync(path))
+    const application = createApplication(settings)
+    application.then(
+      ({ close }) => closeOnSignal(close),
+      (err: unknown) => {
+        this.#running = undefined
+        logger().error({ err }, 'The server could not start')
+      },
+    )
+    return { settings, application }
+  }
+}

@@ -1,0 +1,4 @@
+/** Runs the file that calls `ChatServer.start()`. */
+export function loadEntry(): Promise<unknown> {
+  return import('{{entry}}')
+}

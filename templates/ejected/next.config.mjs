@@ -1,0 +1,23 @@
+import { dirname } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+/** @type {import('next').NextConfig} */
+const config = {
+  agentRules: false,
+  poweredByHeader: false,
+  // The packages that your workflows import are loaded by Node, as before, and not bundled.
+  serverExternalPackages: ['{{externalPackages}}'],
+  // `npm run typecheck` checks the types, which tsx never did.
+  typescript: { ignoreBuildErrors: true },
+  turbopack: {
+    root: dirname(fileURLToPath(import.meta.url)),
+    // Keeps zod out of the page. That file says why it can.
+    resolveAlias: { 'zod/v4': { browser: './app/_chat/conversation/unused-zod.ts' } },
+  },
+}
+
+// Set `basePath` above, or this variable. The page reads the variable.
+config.basePath ??= process.env.NEXT_PUBLIC_BASE_PATH ?? ''
+config.env = { ...config.env, NEXT_PUBLIC_BASE_PATH: config.basePath }
+
+export default config
