@@ -10,15 +10,16 @@ export function hostedWorkflows(
   options: WorkflowOptions,
   dev: DevWorkflows | undefined,
 ): Workflows {
-  const catalog = new Map<string, WorkflowEntry>(Object.entries(options.workflows ?? {}))
-  const { workflow: factory } = options
-  const configured: WorkflowCatalog = factory
-    ? new Map([['default', { factory }], ...catalog])
-    : catalog
+  // Read each time, since an ejected project under `next dev` replaces its options on an edit.
   return new Workflows(async () => {
     const reloaded = await dev?.current()
-    return reloaded ? withReloaded(configured, reloaded) : configured
+    return reloaded ? withReloaded(toCatalog(options), reloaded) : toCatalog(options)
   })
+}
+
+function toCatalog({ workflow: factory, workflows = {} }: WorkflowOptions): WorkflowCatalog {
+  const lone: [string, WorkflowEntry][] = factory ? [['default', { factory }]] : []
+  return new Map([...lone, ...Object.entries(workflows)])
 }
 
 /** A reloaded lone factory replaces the default workflow, and named ones their namesakes. */
