@@ -134,7 +134,8 @@ export class Runner {
       const request = requestOf(record)
       if (request.suggest) this.#suggester.prepare(record, conversation, execution.finished)
 
-      return inScope({ runId: record.id, uploadIds, signal }, async () => {
+      const chat = { id: record.chatId, workflow: record.workflow }
+      return inScope({ runId: record.id, chat, uploadIds, signal }, async () => {
         const body = toChatBody(record, request, conversation)
         const { user } = request
         const { workflows } = this.#options

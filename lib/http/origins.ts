@@ -79,7 +79,7 @@ export function addCorsHeaders(policy: OriginPolicy, request: Request, headers: 
   if (named) headers.set('Access-Control-Allow-Credentials', 'true')
   headers.set(
     'Access-Control-Expose-Headers',
-    'X-Chat-Id, Retry-After, Content-Disposition, Content-Range',
+    'X-Chat-Id, X-Should-Retry, Mcp-Session-Id, Retry-After, Content-Disposition, Content-Range',
   )
   if (request.method !== 'OPTIONS') return
   headers.set('Access-Control-Allow-Methods', 'GET, POST, PUT, PATCH, DELETE')

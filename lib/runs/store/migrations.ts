@@ -95,7 +95,7 @@ const migrations: readonly string[] = [
 ]
 
 /** Returns the store's format, unless this version cannot read it. */
-export async function refuseNewerFormat(sql: Sql): Promise<number> {
+export async function refuseNewerFormat(sql: Pick<Sql, 'all'>): Promise<number> {
   const [row] = await sql.all<{ version: number | null }>(
     'SELECT max(version) AS version FROM flowhost_format',
   )
