@@ -70,6 +70,8 @@ test.describe('a custom component', () => {
     const size = page.getByRole('combobox', { name: 'Size' })
     await size.click()
     await expect(page.getByRole('option', { name: 'Large' })).toHaveCSS('padding-left', '23px')
+    // They share a z-index, so the later one is on top.
+    await expect(page.locator('[role=dialog], [role=listbox]').last()).toHaveRole('listbox')
     await page.getByRole('option', { name: 'Large' }).click()
     await expect(size).toHaveText('Large')
     await page.keyboard.press('Escape')

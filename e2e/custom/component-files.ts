@@ -27,7 +27,6 @@ export const componentFiles = {
       <div>
         <p className="w-[137px] bg-[#123456] text-white dark:bg-[#654321]">Painted</p>
         <p className="hidden md:block">Wide only</p>
-        <p className="flex-col text-primary">Accented</p>
       </div>
     )`,
 

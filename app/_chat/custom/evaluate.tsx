@@ -24,10 +24,6 @@ type ModuleScript = HTMLScriptElement & {
 
 pageUiSlot().current = pageUi
 
-// A component's zod would otherwise try `eval`, which the page's policy reports as a violation.
-const globals = globalThis as { __zod_globalConfig?: { jitless?: boolean } }
-;(globals.__zod_globalConfig ??= {}).jitless = true
-
 /** Runs a compiled component's module and adds its styles to the page. */
 export function evaluate(compiled: CompiledComponent): LoadedComponent {
   const { filename, hash } = compiled
@@ -85,12 +81,20 @@ function scopedPortal(scope: string): typeof ReactDOM.createPortal {
   return (children, container, key) => {
     const leaves = container instanceof Element && !container.closest(scopeSelector(scope))
     const scoped = (
-      <div {...{ [scopeAttribute]: scope }} className="contents">
+      <div {...{ [scopeAttribute]: scope }} className="contents" ref={moveLastIfEmpty}>
         {children}
       </div>
     )
     return ReactDOM.createPortal(leaves ? scoped : children, container, key)
   }
+}
+
+/**
+ * A closed select's portal is empty, and is mounted before the dialog that holds it. Left there,
+ * the list would open behind that dialog.
+ */
+function moveLastIfEmpty(wrapper: HTMLElement | null): void {
+  if (wrapper && !wrapper.hasChildNodes()) wrapper.parentNode?.append(wrapper)
 }
 
 /** An adopted sheet comes after all of the page's own, even those that load later. */
