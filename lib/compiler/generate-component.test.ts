@@ -35,6 +35,12 @@ describe('generateEventComponent', () => {
     expect(lastMessage(0)).toContain('"title": "Weather"')
   })
 
+  it('takes a zod 3 schema', async () => {
+    const { llm, lastMessage } = await scripted([good])
+    await generateEventComponent(z3.object({ stage: z3.string().describe('The stage') }), llm)
+    expect(lastMessage(0)).toContain('"description": "The stage"')
+  })
+
   it('picks the component from among other code blocks', async () => {
     const { llm } = await scripted([`\`\`\`sh\nnpm start\n\`\`\`\n${fenced(good)}`])
     expect(await generateEventComponent(schema, llm)).toBe(good)
@@ -82,7 +88,7 @@ describe('generateEventComponent', () => {
 
   it('refuses a schema that it cannot read before asking the model', async () => {
     const { llm, requests } = await scripted([good])
-    await expect(generateEventComponent(z3.object({}), llm)).rejects.toThrow('zod 3')
+    await expect(generateEventComponent(JSON.parse('null'), llm)).rejects.toThrow('JSON Schema')
     expect(requests).toHaveLength(0)
   })
 })

@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { toJSONSchema, type ZodType } from 'zod'
-import { FlowhostError, messageOf } from '../core/error.ts'
+import type { ZodType } from 'zod'
+import { FlowhostError } from '../core/error.ts'
 import { extractText } from '../llm/index.ts'
+import { isZodSchema, jsonSchemaOf } from '../llm/json-schema.ts'
 import { requireLlm } from '../llm/settings.ts'
 import type { ChatMessage, LLM } from '../llm/types.ts'
 import type { CodeProblem } from '../protocol/components.ts'
@@ -73,19 +74,13 @@ function withoutForeignCode(problem: CodeProblem): CodeProblem {
 }
 
 function describeSchema(schema: ZodType | object): string {
-  try {
-    if (typeof schema !== 'object' || schema === null) throw new Error('it is not an object')
-    if ('_zod' in schema)
-      return JSON.stringify(toJSONSchema(schema as ZodType, { unrepresentable: 'any' }), null, 2)
-    if ('_def' in schema) throw new Error('it is from zod 3. Import z from "zod/v4"')
-    return JSON.stringify(schema, null, 2)
-  } catch (cause) {
+  if (typeof schema !== 'object' || schema === null) {
     throw new FlowhostError(
       'invalid_schema',
-      `generateEventComponent needs a zod 4 schema or a JSON Schema, but ${messageOf(cause)}.`,
-      { cause },
+      'generateEventComponent needs a zod schema or a JSON Schema as its first argument.',
     )
   }
+  return JSON.stringify(isZodSchema(schema) ? jsonSchemaOf(schema) : schema, null, 2)
 }
 
 /** The fenced block that holds the component, or the whole reply if there is none. */
