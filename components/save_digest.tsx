@@ -14,18 +14,10 @@ import type { SaveDigest } from '../workflows/parts.ts'
 
 const mostFiles = 6
 
-/** The digest's question, and in the next message what came of it. */
+/** The digest's question. The next message repeats the part, but tells the outcome itself. */
 export default function SaveDigestPart({ events }: EventComponentProps<SaveDigest>) {
   const digest = events.at(-1)
-  if (!digest) return null
-  if (digest.status === 'pending') return <Question digest={digest} />
-  const isSaved = digest.status === 'saved'
-  return (
-    <Verdict
-      isPositive={isSaved}
-      text={isSaved ? `Saved ${digest.filename}` : 'Digest discarded'}
-    />
-  )
+  return digest?.status === 'pending' ? <Question digest={digest} /> : null
 }
 
 function Question({ digest: { topic, filename, passages, files } }: { digest: SaveDigest }) {
@@ -88,12 +80,11 @@ function approvalIn(reply: UIMessage | undefined): boolean | undefined {
   return typeof data === 'object' && data && 'approved' in data ? data.approved === true : undefined
 }
 
-function Verdict({ isPositive, text }: { isPositive: boolean; text: string }) {
-  const Icon = isPositive ? Check : X
+function Verdict({ approved }: { approved: boolean }) {
   return (
-    <p className="flex items-center gap-2 text-sm wrap-anywhere text-muted-foreground">
-      <Icon className={isPositive ? 'size-4 shrink-0 text-primary' : 'size-4 shrink-0'} />
-      {text}
+    <p className="flex items-center gap-2 text-muted-foreground">
+      {approved ? <Check className="size-4 text-primary" /> : <X className="size-4" />}
+      You chose to {approved ? 'save' : 'discard'} it
     </p>
   )
 }
