@@ -6,6 +6,7 @@ import { pageModules } from '../protocol/components.ts'
 
 const primitivesFolder = join(/* turbopackIgnore: true */ packageRoot, 'components', 'ui')
 const uiModule = join(/* turbopackIgnore: true */ libraryRoot, 'ui', `index${moduleExtension}`)
+const utilsModule = join(/* turbopackIgnore: true */ libraryRoot, `utils${moduleExtension}`)
 const primitivePrefix = '@/components/ui/'
 
 /** Marks a resolution that this plugin asked for, and so must not answer. */
@@ -65,7 +66,7 @@ async function resolveAlias(
   for (const { path: candidate, resolveDir } of candidates) {
     const found = await build.resolve(candidate, { importer, kind, resolveDir, pluginData: nested })
     if (found.errors.length > 0) continue
-    const isOurUtils = found.path === join(/* turbopackIgnore: true */ libraryRoot, 'utils.ts')
+    const isOurUtils = found.path === utilsModule
     return isOurUtils ? pageUtils : { path: found.path }
   }
 

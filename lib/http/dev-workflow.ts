@@ -6,7 +6,7 @@ import { readJson } from './read-body.ts'
 import { Refusal } from './refusal.ts'
 import type { Routes } from './resource.ts'
 
-const changeSchema = z.object({
+export const workflowChangeSchema = z.object({
   content: z.string(),
   /** The `last_modified` that the edit began from. A newer file is then not overwritten. */
   expected_last_modified: z.number().optional(),
@@ -22,7 +22,7 @@ export function devWorkflowRoutes(workflows: DevWorkflows): Routes {
       GET: async () => Response.json(await workflows.read().catch(refuse), { headers }),
 
       async PUT({ request }) {
-        const { content, expected_last_modified } = await readJson(request, changeSchema)
+        const { content, expected_last_modified } = await readJson(request, workflowChangeSchema)
         const outcome = await workflows.save(content, expected_last_modified).catch(refuse)
         if ('saved' in outcome) return Response.json(outcome.saved, { headers })
 
