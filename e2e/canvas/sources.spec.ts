@@ -20,6 +20,7 @@ const { play } = serveDirected({
     'output/notes.md': `${filler}\nAlpacas hum\r\nwhen content.\n${filler}`,
     'output/prices.csv': iconv.encode('item;price\nthé;3,00 €\ncrème;2,50 €\n', 'windows-1252'),
     'output/slides.pptx': 'not for the browser',
+    'output/huge.txt': 'words '.repeat(1_000_000),
     'output/broken.pdf': 'not a PDF',
   },
 })
@@ -95,6 +96,7 @@ test('a file that cannot be shown still gives its passage', async ({ chat, page,
       source('gone', 'gone.pdf', 'It was here.'),
       source('broken', 'broken.pdf', 'It was whole.'),
       source('changed', 'notes.md', 'Llamas guard the herd at night.'),
+      source('huge', 'huge.txt', 'words words'),
     ),
   )
   await openSource(chat, 1)
@@ -104,8 +106,18 @@ test('a file that cannot be shown still gives its passage', async ({ chat, page,
   const [download] = await Promise.all([page.waitForEvent('download'), link.click()])
   expect(download.suggestedFilename()).toBe('slides.pptx')
 
-  const reasons = ['no longer on the server', 'cannot be shown', 'was not found here']
-  const passages = ['It was here.', 'It was whole.', 'Llamas guard the herd at night.']
+  const reasons = [
+    'no longer on the server',
+    'cannot be shown',
+    'was not found here',
+    'larger than 5 MB',
+  ]
+  const passages = [
+    'It was here.',
+    'It was whole.',
+    'Llamas guard the herd at night.',
+    'words words',
+  ]
   for (const [index, reason] of reasons.entries()) {
     await openSource(chat, index + 2)
     await expect(canvas).toContainText(reason)

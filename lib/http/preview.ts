@@ -6,7 +6,11 @@ import { readJson } from './read-body.ts'
 import { Refusal } from './refusal.ts'
 import type { Routes } from './resource.ts'
 
-const previewRequestSchema = z.object({ language: z.enum(['html', 'react']), code: z.string() })
+/** The body of `POST /api/preview`. */
+export const previewRequestSchema = z.object({
+  language: z.enum(['html', 'react']),
+  code: z.string(),
+})
 const limits = { bodyBytes: 2 ** 20, jsonDepth: 4 }
 
 /** The frame in which the canvas runs code, and the compiler for that code. */

@@ -20,12 +20,14 @@ interface Excerpt {
 }
 
 async function loadExcerpt(source: SourceNode, signal: AbortSignal): Promise<Excerpt> {
-  const response = await request(source.url, { signal })
-  if (Number(response.headers.get('content-length')) > largestFile) {
-    await response.body?.cancel()
-    throw new Error('It is larger than 5 MB: download it instead.')
-  }
-  const text = decodeText(new Uint8Array(await response.arrayBuffer()))
+  // A compressed response states no length, so the range is what bounds the download.
+  const response = await request(source.url, {
+    signal,
+    headers: { Range: `bytes=0-${largestFile}` },
+  })
+  const bytes = new Uint8Array(await response.arrayBuffer())
+  if (bytes.length > largestFile) throw new Error('It is larger than 5 MB: download it instead.')
+  const text = decodeText(bytes)
   const ranges = findPassage(text, source.text)
   const from = Math.max(0, (ranges[0]?.start ?? 0) - context)
   const shown = text.slice(from, (ranges.at(-1)?.end ?? 0) + context)

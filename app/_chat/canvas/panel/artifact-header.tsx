@@ -1,4 +1,4 @@
-import { CheckIcon, DownloadIcon, FilesIcon } from 'lucide-react'
+import { CheckIcon, DownloadIcon, ListIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
 import {
   DropdownMenu,
@@ -47,7 +47,7 @@ function ArtifactMenu({ current }: { current: Version }): ReactElement | null {
   return (
     <DropdownMenu modal={false}>
       <DropdownMenuTrigger asChild>
-        <IconButton icon={FilesIcon} label="All artifacts" />
+        <IconButton icon={ListIcon} label="All artifacts" />
       </DropdownMenuTrigger>
       <DropdownMenuContent align="end" className="w-64">
         {newest.map((version) => (
