@@ -2,7 +2,10 @@ import { mkdirSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import type Libsql from 'libsql'
+import { codeOf } from './error.ts'
 import { packageRoot } from './package-root.ts'
+
+const busyTimeoutMs = 5000
 
 export type SqlValue = string | number | boolean | Uint8Array | null | undefined
 
@@ -21,12 +24,19 @@ export class Sqlite {
     const load = createRequire(join(/* turbopackIgnore: true */ packageRoot, 'package.json'))
     const Database: typeof Libsql = load('libsql')
     this.#database = new Database(file)
-    this.exec('PRAGMA busy_timeout = 5000')
+    this.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}`)
   }
 
   /** Call it after checking the file's version, since it writes to the file. */
   useWriteAheadLog(): void {
-    this.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
+    for (const deadline = Date.now() + busyTimeoutMs; ;) {
+      try {
+        return this.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
+      } catch (error) {
+        // When two processes switch a new file at once, one is refused without the usual wait.
+        if (codeOf(error) !== 'SQLITE_BUSY' || Date.now() > deadline) throw error
+      }
+    }
   }
 
   /** Runs statements that take no values. */

@@ -3,7 +3,8 @@ import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { z } from 'zod'
 import { echo, emit, gate, oneStep, say, untilAborted } from '../../test/chat-workflows.ts'
 import { refusal, textOf, userMessage } from '../../test/client.ts'
-import { startScriptedModel } from '../../test/scripted-model.ts'
+import { modelForTest } from '../../test/model-for-test.ts'
+import type { Script } from '../../test/scripted-model.ts'
 import { startApi } from '../../test/start-api.ts'
 import { temporaryProject } from '../../test/temporary-folder.ts'
 import { logger } from '../core/log.ts'
@@ -11,7 +12,6 @@ import {
   agent,
   createWorkflow,
   FlowhostError,
-  openai,
   Settings,
   startAgentEvent,
   stopAgentEvent,
@@ -21,12 +21,6 @@ import {
 } from '../index.ts'
 
 beforeEach(() => void temporaryProject())
-
-async function scriptedLlm(script: Parameters<typeof startScriptedModel>[0]) {
-  const model = await startScriptedModel(script)
-  onTestFinished(model.close)
-  return { model, llm: openai({ model: 'scripted', baseURL: model.url, apiKey: 'sk-test' }) }
-}
 
 describe('the stream', () => {
   it('keeps events sent before any await, and a stop returned at once, in order', async () => {
@@ -100,7 +94,7 @@ describe('the stream', () => {
   })
 
   it('shows tool calls as cards, and their nodes as sources', async () => {
-    const { llm, model } = await scriptedLlm([
+    const { llm, ...model } = await modelForTest([
       { toolCalls: [{ name: 'search', args: { query: 'returns' } }] },
       'Thirty days [citation:n1].',
     ])
@@ -212,7 +206,7 @@ describe('a failure', () => {
   })
 
   it('names a key that the model refuses', async () => {
-    const { llm } = await scriptedLlm([{ status: 401 }])
+    const { llm } = await modelForTest([{ status: 401 }])
     const api = await startApi({ workflow: () => agent({ llm }) })
     expect((await api.ask({ message: 'hi' })).frames.at(-1)?.errorText).toMatch(/key/i)
   })
@@ -274,8 +268,8 @@ describe('the factory', () => {
 })
 
 describe('suggested questions', () => {
-  async function withSuggestions(script: Parameters<typeof startScriptedModel>[0]) {
-    const { llm, model } = await scriptedLlm(script)
+  async function withSuggestions(script: Script) {
+    const { llm, ...model } = await modelForTest(script)
     Settings.llm = llm
     onTestFinished(() => void (Settings.llm = undefined))
     return { model, api: await startApi({ workflow: echo, limits: { suggestionsMs: 60_000 } }) }

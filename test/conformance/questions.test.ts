@@ -1,4 +1,4 @@
-import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest'
+import { beforeEach, describe, expect, it, vi } from 'vitest'
 import { z } from 'zod'
 import {
   agent,
@@ -6,13 +6,12 @@ import {
   getContext,
   humanInputEvent,
   humanResponseEvent,
-  openai,
   startAgentEvent,
   stopAgentEvent,
   tool,
 } from '../../lib/index.ts'
 import { refusal, reply, textOf } from '../client.ts'
-import { startScriptedModel } from '../scripted-model.ts'
+import { modelForTest } from '../model-for-test.ts'
 import type { Events } from '../sse.ts'
 import { startApi } from '../start-api.ts'
 import { temporaryProject } from '../temporary-folder.ts'
@@ -74,8 +73,7 @@ describe('an approval', () => {
   /** The model calls `order` with each of `counts` in one turn, and then says "Done". */
   async function ordering(...counts: number[]) {
     const toolCalls = counts.map((count) => ({ name: 'order', args: { count } }))
-    const model = await startScriptedModel([{ toolCalls }, 'Done'])
-    onTestFinished(model.close)
+    const model = await modelForTest([{ toolCalls }, 'Done'])
     const execute = vi.fn(({ count }: { count: number }) => `Ordered ${count}`)
     const parameters = z.object({ count: z.number() })
     const order = tool({
@@ -85,8 +83,7 @@ describe('an approval', () => {
       execute,
       needsApproval: true,
     })
-    const llm = openai({ model: 'scripted', baseURL: model.url })
-    const options = { workflow: () => agent({ llm, tools: [order] }) }
+    const options = { workflow: () => agent({ llm: model.llm, tools: [order] }) }
     const api = await startApi(options)
     const ids = callIds(await api.ask({ id: 'chat', message: 'Order chairs' }))
     const ordered = () => execute.mock.calls.map(([{ count }]) => count)

@@ -1,19 +1,26 @@
 import { codeOf, messageOf } from '../../core/error.ts'
+import { globalSlot } from '../../core/global-slot.ts'
 import { Sqlite } from '../../core/sqlite.ts'
 import { type Database, type Sql, storageFull, storageUnavailable } from './database.ts'
 import { migrate, refuseNewerFormat } from './migrations.ts'
+
+const turns = globalSlot('sqlite-turns', () => ({ last: Promise.resolve<unknown>(undefined) }))
+
+/**
+ * Callers share a connection, so each waits for the one before it. The queue is the whole
+ * process's, as waiting for a lock blocks the thread that a second server's transaction needs.
+ */
+function inTurn<T>(action: () => Promise<T>): Promise<T> {
+  const result = turns.last.then(action)
+  turns.last = result.catch(() => {})
+  return result
+}
 
 export async function openSqlite(file: string): Promise<Database> {
   const sqlite = attempt(() => new Sqlite(file))
   const sql = sqlOn(sqlite)
 
-  // Callers share one connection, so each waits for the one before it to finish.
-  let queue: Promise<unknown> = Promise.resolve()
-  function session<T>(action: (sql: Sql) => Promise<T>): Promise<T> {
-    const result = queue.then(() => action(sql))
-    queue = result.catch(() => {})
-    return result
-  }
+  const session: Database['session'] = (action) => inTurn(() => action(sql))
 
   let closed = false
   const database: Database = {
@@ -41,10 +48,12 @@ export async function openSqlite(file: string): Promise<Database> {
   }
 
   try {
-    const tables = await sql.all(`SELECT 1 FROM sqlite_master WHERE name = 'flowhost_format'`)
-    if (tables.length > 0) await refuseNewerFormat(sql)
-    attempt(() => sqlite.useWriteAheadLog())
-    await sql.script('PRAGMA foreign_keys = ON')
+    await session(async () => {
+      const tables = await sql.all(`SELECT 1 FROM sqlite_master WHERE name = 'flowhost_format'`)
+      if (tables.length > 0) await refuseNewerFormat(sql)
+      attempt(() => sqlite.useWriteAheadLog())
+      await sql.script('PRAGMA foreign_keys = ON')
+    })
     await database.transaction(migrate)
     return database
   } catch (error) {
