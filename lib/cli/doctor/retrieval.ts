@@ -1,0 +1,45 @@
+import { Settings } from '../../llm/index.ts'
+import { checkAnalysis, checkModel } from '../../rag/indexing/manifest.ts'
+import { projectIndex } from '../../rag/indexing/project-index.ts'
+import { QdrantVectorStore } from '../../rag/stores/qdrant/qdrant-store.ts'
+import { type Check, type CheckRunner, type Finding, ok, skip } from './check.ts'
+
+const advice = {
+  embeddings: 'Check EMBEDDING_MODEL, and that its server runs.',
+  qdrant: 'Check that Qdrant runs, and QDRANT_URL.',
+  index: 'Run `flowhost ingest --rebuild` to index everything again.',
+}
+
+export async function checkRetrieval(run: CheckRunner): Promise<Check[]> {
+  let dimensions: number | undefined
+  const [embeddings, qdrant] = await Promise.all([
+    run({ name: 'embeddings', advice: advice.embeddings }, async () => {
+      const model = Settings.embedModel
+      if (!model) return skip('Search uses keywords only. Set EMBEDDING_MODEL to add meaning.')
+      dimensions = (await model.getQueryEmbedding('Does this work?')).length
+      return ok(`"${model.model}" gives vectors of ${dimensions} numbers.`)
+    }),
+    run({ name: 'qdrant', advice: advice.qdrant }, reachesQdrant),
+  ])
+  const index = await run({ name: 'index', advice: advice.index }, async () =>
+    qdrant.status === 'fail' ? skip('It needs Qdrant.') : matchesModel(dimensions),
+  )
+  return [embeddings, qdrant, index]
+}
+
+async function reachesQdrant(): Promise<Finding> {
+  if (!process.env.QDRANT_URL) return skip('QDRANT_URL is not set, so the index is in storage/.')
+  const store = new QdrantVectorStore({ maxRetries: 0 })
+  const state = (await store.manifest()) ? 'exists' : 'will be made with the first document'
+  return ok(`Qdrant answers. The collection "${store.collectionName}" ${state}.`)
+}
+
+async function matchesModel(dimensions: number | undefined): Promise<Finding> {
+  const { vectorStore, embedModel } = projectIndex()
+  const manifest = await vectorStore.manifest()
+  if (!manifest) return skip('There is none yet. Put files in data/, and run `flowhost ingest`.')
+  checkAnalysis(manifest)
+  checkModel(manifest, embedModel, dimensions)
+  const built = manifest.embedding ? `with "${manifest.embedding.model}"` : 'for keywords only'
+  return ok(`It was built ${built}, which matches the settings.`)
+}
