@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 import { randomUUID } from 'node:crypto'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import { isFlowhostError } from '../core/error.ts'

@@ -13,6 +13,8 @@ const config = {
     root: dirname(fileURLToPath(import.meta.url)),
     // Keeps zod out of the page. That file says why it can.
     resolveAlias: { 'zod/v4': { browser: './app/_chat/conversation/unused-zod.ts' } },
+    // The server reads files that no build can foresee, and is deployed with its whole folder.
+    ignoreIssue: [{ path: /./, title: /tracing of the whole project/ }],
   },
 }
 

@@ -21,7 +21,7 @@ const scripts = {
   // Left to itself, Next listens on every address.
   dev: 'next dev --hostname 127.0.0.1',
   build: 'next build',
-  start: 'next start --hostname 127.0.0.1',
+  start: 'next start --hostname 127.0.0.1 --keepAliveTimeout 65000',
   ingest: 'tsx scripts/ingest.ts',
   lint: 'eslint .',
   typecheck: 'tsc',

@@ -41,9 +41,9 @@ export async function projectFiles(
   aliases: ReadonlyMap<string, string>,
 ): Promise<ProjectFiles> {
   const isOurs = (path: string): boolean => root === packageRoot && taken.has(pathFrom(root, path))
-  const served = await findSources([entry], isOurs)
+  const served = await findSources(root, [entry], isOurs)
   const staying = stayingFiles(root, served).filter((path) => !taken.has(pathFrom(root, path)))
-  const sources = await findSources([entry, ...staying.filter(isCode)], isOurs)
+  const sources = await findSources(root, [entry, ...staying.filter(isCode)], isOurs)
   const moved = mover(root, sources)
   const placeOf = (path: string): string =>
     staying.includes(path) || isOurs(path) ? pathFrom(root, path) : moved(path)

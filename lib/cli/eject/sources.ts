@@ -22,6 +22,7 @@ const provided = /^(flowhost(\/(workflow|ui))?$|@llamaindex\/chat-ui(\/|$))/
 
 /** `entries` and all that they import, but for packages and what `isSkipped` names. */
 export async function findSources(
+  root: string,
   entries: string[],
   isSkipped: (path: string) => boolean,
 ): Promise<Sources> {
@@ -33,7 +34,7 @@ export async function findSources(
     const imports = new Map<string, string>()
     sources.set(path, { code, imports })
     for (const { text, isImport } of literalsIn(code ?? '')) {
-      const target = isImport ? await resolveImport(build, text, path) : undefined
+      const target = isImport ? await resolveImport(build, root, text, path) : undefined
       if (!target) continue
       imports.set(text, target)
       await visit(build, target)
@@ -60,6 +61,7 @@ export async function findSources(
 
 async function resolveImport(
   build: PluginBuild,
+  root: string,
   specifier: string,
   importer: string,
 ): Promise<string | undefined> {
@@ -68,6 +70,10 @@ async function resolveImport(
   const options = { kind: 'import-statement', importer, resolveDir: dirname(importer) } as const
   let found = await build.resolve(specifier, options)
   if (!found.path) found = await build.resolve(`${specifier}.d.ts`, options)
+  // In a component, `@/` is the project even where no tsconfig.json says so.
+  if (!found.path && specifier.startsWith('@/')) {
+    found = await build.resolve(join(root, specifier.slice(2)), options)
+  }
   const { path, external } = found
   if (!path || external) return undefined
   const isInstalled = path.split(sep).includes('node_modules')
