@@ -195,7 +195,7 @@ test.describe('parts', () => {
       '2a.pdfPage 2',
       '1 more',
     ])
-    await page.getByRole('button', { name: 'Source 2: a.pdf' }).focus()
+    await page.getByRole('button', { name: 'Source 1: b.pdf' }).first().press('Tab')
     await expect(page.getByRole('tooltip')).toContainText('Passage a')
     await expectAccessible(page)
 

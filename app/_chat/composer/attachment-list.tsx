@@ -14,12 +14,12 @@ export function AttachmentList({ attachments, onRemove }: AttachmentListProps) {
   return (
     <ul
       aria-label="Attachments"
-      className="flex max-h-48 flex-wrap gap-2 overflow-y-auto px-3 pt-3"
+      className="grid max-h-52 grid-cols-[repeat(auto-fill,minmax(13rem,1fr))] gap-2 overflow-y-auto px-3 pt-3"
     >
       {attachments.map((attachment) => (
         <li
           key={attachment.key}
-          className="flex max-w-full min-w-48 items-center gap-2.5 rounded-xl border py-1.5 ps-2 pe-1 @md:max-w-80"
+          className="flex items-center gap-2.5 rounded-xl border py-1.5 ps-2 pe-1"
         >
           <Thumbnail attachment={attachment} />
           <div className="min-w-0 flex-1 text-xs text-muted-foreground">

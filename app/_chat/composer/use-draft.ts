@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useState } from 'react'
+import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import { recall, remember } from '../browser-storage.ts'
 import { useConversation } from '../chat-context.tsx'
 import { useAttachments } from './use-attachments.ts'
@@ -14,6 +14,15 @@ export function useDraft() {
 
   const mustWait = isBusy || files.isUploading || phase === 'loading'
   const hasContent = text.trim() !== '' || files.uploads.length > 0 || files.isUploading
+
+  // What was typed while the first message was on its way belongs to this chat, not the next new one.
+  const previousKey = useRef(key)
+  useEffect(() => {
+    if (previousKey.current === key) return
+    remember('sessionStorage', previousKey.current, '')
+    remember('sessionStorage', key, text)
+    previousKey.current = key
+  }, [key, text])
 
   function write(value: string): void {
     setText(value)

@@ -9,10 +9,12 @@ interface Point {
 
 const nodeHeight = 28
 const characterWidth = 7
+/** A wide graph shrinks to fit until its labels would be hard to read, and then scrolls. */
+const smallestScale = 0.7
 
 function place({ nodes, edges }: Graph) {
   const drawing = new graphlib.Graph()
-  drawing.setGraph({ ranksep: 26, nodesep: 20, marginx: 16, marginy: 16 })
+  drawing.setGraph({ ranksep: 34, nodesep: 12, marginx: 16, marginy: 16 })
   for (const { id, label } of nodes) {
     drawing.setNode(id, { width: label.length * characterWidth + 24, height: nodeHeight })
   }
@@ -20,7 +22,8 @@ function place({ nodes, edges }: Graph) {
   layout(drawing)
   const { width, height }: { width: number; height: number } = drawing.graph()
   return {
-    size: { width, height },
+    width,
+    height,
     nodes: nodes.map((node) => {
       const { x, y, width }: Point & { width: number } = drawing.node(node.id)
       return { ...node, x, y, width }
@@ -41,7 +44,7 @@ function curve(points: Point[]): string {
 
 /** Steps as boxes and events as pills, with the path that the run took in the accent colour. */
 export default function WorkflowGraph({ graph }: { graph: Graph }) {
-  const { size, nodes, edges } = useMemo(() => place(graph), [graph])
+  const { width, height, nodes, edges } = useMemo(() => place(graph), [graph])
   const arrow = useId()
   const taken = nodes.filter((node) => node.taken && node.kind === 'step').map(({ label }) => label)
   return (
@@ -49,8 +52,9 @@ export default function WorkflowGraph({ graph }: { graph: Graph }) {
       <svg
         role="img"
         aria-label={`The workflow's graph. Steps taken: ${taken.join(', ')}`}
-        {...size}
-        className="mx-auto max-w-none text-xs"
+        viewBox={`0 0 ${width} ${height}`}
+        style={{ maxWidth: width, minWidth: width * smallestScale }}
+        className="mx-auto text-xs"
       >
         {[true, false].map((isTaken) => (
           <marker

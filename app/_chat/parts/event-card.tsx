@@ -38,7 +38,9 @@ export function EventCard({ event, isLive }: { event: Record<string, unknown>; i
   )
   if (event.data === undefined || event.data === null) {
     return (
-      <p className="flex min-h-7 items-center gap-2 text-sm text-muted-foreground">{summary}</p>
+      <p data-line className="flex min-h-7 items-center gap-2 text-sm text-muted-foreground">
+        {summary}
+      </p>
     )
   }
   return (

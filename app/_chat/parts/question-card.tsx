@@ -24,16 +24,16 @@ function readQuestion(data: unknown): { wording?: string; rest?: unknown } {
 }
 
 /** Takes the answer to a question that has no component of its own. */
-export function QuestionCard({ part }: { part: MessagePart }) {
+export function QuestionCard({ part }: { part?: MessagePart }) {
   const { conversation, isBusy } = useConversation()
   const [text, setText] = useState('')
   const { run, problem } = useAction()
   const id = useId()
-  const { wording = 'The workflow needs your answer.', rest } = readQuestion(part.data)
+  const { wording = 'The workflow needs your answer.', rest } = readQuestion(part?.data)
 
   function submit(event: SubmitEvent) {
     event.preventDefault()
-    const reply = { type: 'data-human_response', id: part.id, data: parseLoosely(text.trim()) }
+    const reply = { type: 'data-human_response', id: part?.id, data: parseLoosely(text.trim()) }
     void run(() => conversation.send([reply]).then(focusMessageBox))
   }
 

@@ -12,6 +12,11 @@ interface CitationPreviewProps {
 
 const keepFocus = (event: Event): void => event.preventDefault()
 
+/** The heading that opens a passage is already shown as its location. */
+function excerptOf(text: string): string {
+  return text.slice(0, 600).replace(/^(?:#{1,6} .*\n+)+/, '')
+}
+
 export default function CitationPreview({ source, anchor, onClose }: CitationPreviewProps) {
   return (
     <Popover.Root open onOpenChange={onClose}>
@@ -35,7 +40,7 @@ export default function CitationPreview({ source, anchor, onClose }: CitationPre
             dir="auto"
             className="mt-2 line-clamp-6 wrap-anywhere text-muted-foreground empty:hidden"
           >
-            {source.text.slice(0, 600)}
+            {excerptOf(source.text)}
           </p>
         </Popover.Content>
       </Popover.Portal>

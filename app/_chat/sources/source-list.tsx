@@ -22,15 +22,15 @@ export function SourceList({ retrieved }: { retrieved: SourceNode[] }) {
   return (
     <ul aria-label="Sources" className="flex flex-wrap gap-1.5">
       {(showsAll ? all : all.slice(0, shownAtFirst)).map((source, index) => (
-        <li key={source.id} className="max-w-full @md:max-w-80">
+        <li key={source.id} className="max-w-full @md:max-w-84">
           <button type="button" onClick={() => openSource(source)} className={chip}>
             {index < cited.length ? (
               <span className={citationBadge}>{index + 1}</span>
             ) : (
               <FileText className="mx-0.5 size-3.5 shrink-0 text-muted-foreground" aria-hidden />
             )}
-            <bdi className="truncate font-medium">{sourceName(source)}</bdi>
-            <bdi className="shrink-[1000] truncate text-muted-foreground empty:hidden">
+            <bdi className="max-w-52 shrink-0 truncate font-medium">{sourceName(source)}</bdi>
+            <bdi className="truncate text-muted-foreground empty:hidden">
               {sourceLocation(source)}
             </bdi>
           </button>

@@ -43,7 +43,7 @@ export function sourceName(node: SourceNode): string {
 export function sourceLocation({ metadata }: SourceNode): string {
   const { page_number, slide_number, sheet, row_start, row_end, heading_path } = metadata
   const isOneRow = row_end === undefined || row_end === row_start
-  const heading = Array.isArray(heading_path) ? heading_path.at(-1) : heading_path
+  const heading = stringOr(heading_path).split(' > ').at(-1)
   return [
     page_number && `Page ${page_number}`,
     slide_number && `Slide ${slide_number}`,

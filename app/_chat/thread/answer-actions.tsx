@@ -1,4 +1,4 @@
-import { ChartNoAxesGantt, RefreshCw } from 'lucide-react'
+import { Activity, RefreshCw } from 'lucide-react'
 import { lazy, useState } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import type { UIMessage } from '../../../lib/protocol/message.ts'
@@ -30,7 +30,7 @@ function RegenerateButton({ messageId }: { messageId: string }) {
 
 export function AnswerFailure({ message }: { message: UIMessage }) {
   return (
-    <Problem text={message.metadata?.error ?? 'The answer failed.'}>
+    <Problem text={message.metadata?.error ?? 'This message got no answer.'}>
       <Button size="sm" variant="outline" {...useRegenerate(message.id)}>
         Retry
       </Button>
@@ -61,7 +61,7 @@ export function AnswerActions({ message, isLast }: { message: UIMessage; isLast:
           {runId && (
             <IconButton
               label="Inspect"
-              icon={ChartNoAxesGantt}
+              icon={Activity}
               aria-expanded={isInspecting}
               onClick={() => setInspecting(!isInspecting)}
             />

@@ -34,7 +34,11 @@ export const Answer = memo(function Answer({ message, isLast, isLive, goesOn }: 
   const showsSuggestions = isLast && !isLive && !custom.has('suggested_questions')
 
   return (
-    <article data-role="assistant" aria-label="Assistant" className="group/answer space-y-3">
+    <article
+      data-role="assistant"
+      aria-label="Assistant"
+      className="group/answer space-y-3 [&>[data-line]+[data-line]]:-mt-2.5"
+    >
       <CitedSources text={textOf(message)} sources={sources}>
         {message.parts.map((part, index) => (
           <Deferred

@@ -11,7 +11,7 @@ interface DisclosureProps {
 export function Disclosure({ summary, children }: DisclosureProps) {
   const [isOpen, setOpen] = useState(false)
   return (
-    <div className="text-sm">
+    <div data-line className="text-sm">
       <button
         type="button"
         aria-expanded={isOpen}

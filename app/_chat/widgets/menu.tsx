@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react'
-import { type ReactElement, useId, useRef } from 'react'
+import { type FocusEvent, type ReactElement, useId, useRef } from 'react'
 import {
   DropdownMenu,
   DropdownMenuCheckboxItem,
@@ -33,11 +33,20 @@ export default function Menu({ trigger, entries }: MenuProps) {
     action.current = undefined
   }
 
+  // The key press that opened it came before it was mounted, so Radix would focus no entry.
+  const isOpening = useRef(true)
+  function focusFirstEntry({ currentTarget }: FocusEvent<HTMLElement>) {
+    if (!isOpening.current) return
+    isOpening.current = false
+    currentTarget.querySelector<HTMLElement>('[role^=menuitem]')?.focus()
+  }
+
   return (
     <DropdownMenu defaultOpen modal={false}>
       <DropdownMenuTrigger asChild>{trigger}</DropdownMenuTrigger>
       <DropdownMenuContent
         align="start"
+        onFocus={focusFirstEntry}
         onCloseAutoFocus={runAction}
         className="max-w-[min(24rem,100vw-1rem)]"
       >

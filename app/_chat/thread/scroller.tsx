@@ -1,0 +1,54 @@
+import { ArrowDown } from 'lucide-react'
+import { type ReactNode, useEffect } from 'react'
+import { useStickToBottom } from 'use-stick-to-bottom'
+import { IconButton } from '../widgets/icon-button.tsx'
+
+interface ScrollerProps {
+  /** Each new value brings the end back into view. */
+  turn: string | undefined
+  children: ReactNode
+}
+
+const fade = 'pointer-events-none absolute inset-x-3 h-4 from-background to-transparent'
+
+/** Follows its growing content until the person scrolls up. */
+export function Scroller({ turn, children }: ScrollerProps) {
+  const { scrollRef, contentRef, isAtBottom, scrollToBottom } = useStickToBottom({
+    initial: 'instant',
+    resize: 'instant',
+  })
+
+  useEffect(() => {
+    if (turn) void scrollToBottom('instant')
+  }, [turn, scrollToBottom])
+
+  // The library watches the content, but a growing message box or a keyboard shrinks the frame.
+  useEffect(() => {
+    const observer = new ResizeObserver(() => {
+      void scrollToBottom({ animation: 'instant', preserveScrollPosition: true })
+    })
+    if (scrollRef.current) observer.observe(scrollRef.current)
+    return () => observer.disconnect()
+  }, [scrollRef, scrollToBottom])
+
+  return (
+    <div className="relative min-h-0 flex-1">
+      <div
+        ref={scrollRef}
+        className="relative h-full overflow-y-auto @3xl:[scrollbar-gutter:stable_both-edges]"
+      >
+        <div ref={contentRef}>{children}</div>
+      </div>
+      <div className={`${fade} top-0 bg-linear-to-b`} />
+      <div className={`${fade} bottom-0 bg-linear-to-t`} />
+      {!isAtBottom && (
+        <IconButton
+          label="Scroll to the end"
+          icon={ArrowDown}
+          onClick={() => scrollToBottom('instant')}
+          className="absolute inset-x-0 bottom-3 mx-auto animate-appear rounded-full border bg-popover shadow-md"
+        />
+      )}
+    </div>
+  )
+}
