@@ -56,9 +56,7 @@ function Answer() {
   if (!isLast) {
     const approved = approvalIn(message && messages[messages.indexOf(message) + 1])
     if (approved === undefined) return <p className="text-muted-foreground">Not answered</p>
-    return (
-      <Verdict isPositive={approved} text={`You chose to ${approved ? 'save' : 'discard'} it`} />
-    )
+    return <Verdict approved={approved} />
   }
 
   const answer = (approved: boolean) =>
