@@ -1,5 +1,6 @@
 import { Command } from 'commander'
 import { packageRoot } from '../core/package-root.ts'
+import { doctorCommand } from './doctor.ts'
 import { drawCommand } from './draw.ts'
 import { ejectCommand } from './eject/eject.ts'
 import { evalCommand } from './eval.ts'
@@ -17,5 +18,6 @@ export function createProgram(): Command {
     .addCommand(searchCommand())
     .addCommand(evalCommand())
     .addCommand(drawCommand())
+    .addCommand(doctorCommand())
     .addCommand(ejectCommand())
 }

@@ -31,5 +31,7 @@ export async function startNext(settings: ServerSettings, port: number): Promise
     port,
   })
   await app.prepare()
-  return { handle: app.getRequestHandler(), close: () => app.close() }
+  // In production Next holds nothing open, and its route modules are shared by the whole process:
+  // closing them would make every later server answer 500.
+  return { handle: app.getRequestHandler(), close: async () => (dev ? app.close() : undefined) }
 }
