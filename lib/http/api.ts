@@ -1,10 +1,8 @@
-import { randomUUID } from 'node:crypto'
 import { nobody } from '../chat/caller.ts'
-import { messageOf } from '../core/error.ts'
-import { logger, withoutSecrets } from '../core/log.ts'
 import { type ApiKey, type Auth, identify } from './identify.ts'
+import { openAIError } from './openai/error.ts'
 import { addCorsHeaders, hostRefusal, type OriginPolicy, refuseForeignOrigin } from './origins.ts'
-import { Refusal, refusalResponse, toRefusal } from './refusal.ts'
+import { explain, Refusal, refusalResponse } from './refusal.ts'
 import type { Routes } from './resource.ts'
 import { createRouter, handlerFor } from './router.ts'
 
@@ -52,7 +50,7 @@ export function createApi({ routes, origins, apiKey, auth, devMode }: ApiOptions
 
   return async (request, connection) => {
     const response = await respond(request, connection).catch((error: unknown) =>
-      refusalResponse(toRefusal(error) ?? unexpected(error, devMode)),
+      refuse(request, explain(error, devMode)),
     )
     const { headers } = response
     headers.set('X-Content-Type-Options', 'nosniff')
@@ -64,16 +62,15 @@ export function createApi({ routes, origins, apiKey, auth, devMode }: ApiOptions
   }
 }
 
+/** OpenAI's clients expect its shape of error for all that can go wrong, a missing key included. */
+function refuse(request: Request, refusal: Refusal): Response {
+  if (!new URL(request.url).pathname.startsWith('/v1/')) return refusalResponse(refusal)
+  return Response.json(openAIError(refusal), { status: refusal.status, headers: refusal.headers })
+}
+
 /** These routes run code, so not even an origin that `cors` allows may call them. */
 function refuseUnlessLocal(request: Request, connection: Connection | undefined): void {
   refuseForeignOrigin({ loopbackOnly: true, allowedHosts: [], cors: [] }, request)
   if (connection?.local) return
   throw new Refusal(403, 'not_local', 'Dev mode answers only requests from this machine.')
-}
-
-function unexpected(err: unknown, devMode: boolean): Refusal {
-  const errorId = randomUUID()
-  logger().error({ errorId, err }, 'Request failed')
-  const masked = `The request failed. The server's log has the cause under ${errorId}.`
-  return new Refusal(500, 'internal_error', devMode ? withoutSecrets(messageOf(err)) : masked)
 }

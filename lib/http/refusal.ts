@@ -1,4 +1,6 @@
-import { FlowhostError, isFlowhostError } from '../core/error.ts'
+import { randomUUID } from 'node:crypto'
+import { FlowhostError, isFlowhostError, messageOf } from '../core/error.ts'
+import { logger, withoutSecrets } from '../core/log.ts'
 
 /** A request that will not be served, with the status to say so. */
 export class Refusal extends FlowhostError {
@@ -37,6 +39,16 @@ export function toRefusal(error: unknown): Refusal | undefined {
   const status = statusByCode[error.code] ?? 500
   const temporary = status === 429 || status === 503
   return new Refusal(status, error.code, error.message, temporary ? { 'Retry-After': '2' } : {})
+}
+
+/** What a client may be told of any error. An unknown cause is logged, and masked outside dev mode. */
+export function explain(err: unknown, devMode: boolean): Refusal {
+  const known = toRefusal(err)
+  if (known) return known
+  const errorId = randomUUID()
+  logger().error({ errorId, err }, 'Request failed')
+  const masked = `The request failed. The server's log has the cause under ${errorId}.`
+  return new Refusal(500, 'internal_error', devMode ? withoutSecrets(messageOf(err)) : masked)
 }
 
 export function refusalResponse({ status, code, message, headers }: Refusal): Response {

@@ -9,6 +9,9 @@ import { componentRoutes } from '../http/components.ts'
 import { devWorkflowRoutes } from '../http/dev-workflow.ts'
 import { fileRoutes } from '../http/files.ts'
 import { ApiKey, sessionRoutes } from '../http/identify.ts'
+import { mcpRoutes } from '../http/mcp/routes.ts'
+import { completionRoutes } from '../http/openai/completions.ts'
+import { modelRoutes } from '../http/openai/models.ts'
 import { isLoopback, type OriginPolicy } from '../http/origins.ts'
 import { previewRoutes } from '../http/preview.ts'
 import type { Routes } from '../http/resource.ts'
@@ -62,6 +65,9 @@ export async function createApplication(settings: ServerSettings): Promise<Appli
   const routes: Routes = {
     ...chatRoutes({ answers: service.answers, limits, suggestNextQuestions }),
     ...chatsRoutes(service.chats, limits),
+    ...modelRoutes(workflows),
+    ...completionRoutes({ service, limits, devMode }),
+    ...mcpRoutes({ service, limits, devMode }),
     ...fileRoutes(service.uploads),
     ...uploadRoutes(uiConfig.enableFileUpload ? service.uploads : undefined, limits),
     ...componentRoutes({ ...uiConfig, devMode }),
