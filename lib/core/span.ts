@@ -1,6 +1,7 @@
 import { type Attributes, context, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api'
 import { codeOf, messageOf } from './error.ts'
 import { currentScope } from './scope.ts'
+import { contentAttributes } from './span-content.ts'
 
 export interface TokenUsage {
   inputTokens: number
@@ -53,7 +54,7 @@ const operations = {
   retrieval: 'retrieval',
 } as const
 
-const remoteKinds = new Set<SpanRecord['kind']>(['model', 'embedding', 'retrieval'])
+const remoteKinds = new Set<SpanRecord['kind']>(['model', 'embedding'])
 
 /** Whether an OpenTelemetry SDK is listening. Hot paths skip their spans when none is. */
 export function isTracing(): boolean {
@@ -63,26 +64,39 @@ export function isTracing(): boolean {
 
 /** Times a piece of work for the run's trace and for OpenTelemetry. Call `end` exactly once. */
 export function startSpan({ kind, name, attributes, input }: SpanStart): Span {
-  const { onSpan, signal } = currentScope()
+  const { onSpan, signal, chat } = currentScope()
   const startedAt = Date.now()
   const started = performance.now()
   const operation = operations[kind]
-  const span = trace.getTracer('flowhost').startSpan(`${operation ?? kind} ${name}`, {
+  // The conventions name every span after its subject, but for a retrieval.
+  const title = kind === 'retrieval' ? kind : `${operation ?? kind} ${name}`
+  const span = trace.getTracer('flowhost').startSpan(title, {
     kind: remoteKinds.has(kind) ? SpanKind.CLIENT : SpanKind.INTERNAL,
-    attributes: { 'gen_ai.operation.name': operation, ...attributes },
+    attributes: {
+      'gen_ai.operation.name': operation,
+      'gen_ai.conversation.id': chat?.id,
+      ...attributes,
+    },
   })
 
   return {
     run: (action) => context.with(trace.setSpan(context.active(), span), action),
     end({ error, usage, attributes: endAttributes, output } = {}) {
       const failed = error !== undefined
-      span.setAttributes({
-        'gen_ai.usage.input_tokens': usage?.inputTokens,
-        'gen_ai.usage.output_tokens': usage?.outputTokens,
-        ...endAttributes,
-      })
+      if (span.isRecording()) {
+        const [finishReason] = [endAttributes?.['gen_ai.response.finish_reasons']].flat()
+        span.setAttributes({
+          'gen_ai.usage.input_tokens': usage?.inputTokens,
+          'gen_ai.usage.output_tokens': kind === 'embedding' ? undefined : usage?.outputTokens,
+          ...endAttributes,
+          ...contentAttributes({ kind, input, output }, finishReason),
+        })
+      }
       if (failed) {
-        span.setAttribute('error.type', codeOf(error) ?? '_OTHER')
+        span.setAttribute(
+          'error.type',
+          codeOf(error) ?? (error instanceof Error ? error.name : '_OTHER'),
+        )
         span.setStatus({ code: SpanStatusCode.ERROR })
       }
       span.end()

@@ -125,7 +125,11 @@ export class ToolExecutor {
     options: CallOptions,
   ): Promise<Output | ToolFailure> {
     const { toolName: name, toolCallId: callId } = request
-    const attributes = { 'gen_ai.tool.name': name, 'gen_ai.tool.call.id': callId }
+    const attributes = {
+      'gen_ai.tool.name': name,
+      'gen_ai.tool.type': 'function',
+      'gen_ai.tool.call.id': callId,
+    }
     const timeout = tool.timeout ?? this.#limits.timeout ?? defaultTimeout
     const guarded = async (): Promise<Output | ToolFailure> => {
       const output = await invoke(tool, input, callId, timeout, options)

@@ -16,7 +16,7 @@ import { type Command, type Input, reduce } from './reducer.ts'
 import type { RunState } from './run-state.ts'
 import { Scheduler } from './scheduler.ts'
 import type { RunImage } from './snapshot.ts'
-import { startExportedSpan } from './step-span.ts'
+import { startRunSpan } from './step-span.ts'
 import { createStore, type Store } from './store.ts'
 import { startTimer, WorkClock } from './timers.ts'
 import { Trace } from './trace.ts'
@@ -77,7 +77,7 @@ export class Execution {
     this.signal = this.#controller.signal
     this.scope = { ...caller, signal: this.signal, onSpan: this.trace.add, step: undefined }
     this.insideHosted = outer !== undefined && (outer.insideHosted || !!outer.options.host)
-    if (isTracing()) this.span = startExportedSpan('run', blueprint.options.name ?? 'workflow')
+    if (isTracing()) this.span = startRunSpan(this)
     this.scheduler = new Scheduler(this, image.openEnded)
     for (const signal of [caller.signal, options.signal]) if (signal) this.#cancelOn(signal)
   }

@@ -1,14 +1,27 @@
 import { messageOf } from '../core/error.ts'
 import { inScope } from '../core/scope.ts'
-import { type Span, type SpanRecord, startSpan } from '../core/span.ts'
+import { type Span, type SpanRecord, type SpanStart, startSpan } from '../core/span.ts'
 import { typeOf, type WorkflowEventData } from './event.ts'
 import type { Failure } from './event-stream.ts'
 import type { Execution } from './execution.ts'
 import type { Job } from './run-state.ts'
 
-/** Starts a span for OpenTelemetry alone: outside any scope, it reaches no run's trace. */
-export function startExportedSpan(kind: 'run' | 'step', name: string): Span {
-  return inScope({}, () => startSpan({ kind, name }))
+/** Starts a span for OpenTelemetry alone, which reaches no run's trace. */
+function startExportedSpan({ scope }: Execution, start: SpanStart): Span {
+  return inScope({ chat: scope.chat }, () => startSpan(start))
+}
+
+/** A run that a server hosts goes by the name that it is served under. */
+export function startRunSpan(run: Execution): Span {
+  const { blueprint, options, scope } = run
+  const name = (options.host && scope.chat?.workflow) ?? blueprint.options.name ?? 'workflow'
+  // The conventions have moved from the first of these names to the second.
+  const names = { 'gen_ai.workflow.name': name, 'gen_ai.agent.name': name }
+  return startExportedSpan(run, {
+    kind: 'run',
+    name,
+    attributes: { ...names, 'flowhost.run.id': scope.runId },
+  })
 }
 
 /** Reports one attempt to the trace, OpenTelemetry, `verbose` and `stepThrough`. */
@@ -26,7 +39,13 @@ export class StepSpan {
     this.#run = run
     this.#job = job
     const name = (this.#name = run.blueprint.step(job.step).name)
-    if (run.span) this.#exported = run.span.run(() => startExportedSpan('step', name))
+    this.#exported = run.span?.run(() =>
+      startExportedSpan(run, {
+        kind: 'step',
+        name,
+        attributes: { 'flowhost.step.attempt': attempt },
+      }),
+    )
     const { verbose } = run.blueprint.options
     if (verbose || run.options.tracePayloads || run.scheduler.gate) this.#sent = []
     if (verbose) {

@@ -61,7 +61,10 @@ export class LocalEmbedding implements EmbeddingModel {
   }
 
   #embed(texts: string[]): Promise<number[][]> {
-    const attributes = { 'gen_ai.request.model': this.model }
+    const attributes = {
+      'gen_ai.provider.name': 'transformers.js',
+      'gen_ai.request.model': this.model,
+    }
     return inSpan({ kind: 'embedding', name: this.model, attributes }, async () => {
       const signal = scopedSignal()
       const vectors = new Array<number[]>(texts.length)

@@ -125,11 +125,15 @@ export class ChatCall {
   }
 
   #end(error?: unknown): void {
-    const { id, model, finishReason, usage, text } = this.#reply
+    const { id, model, finishReason, usage, text, toolCalls } = this.#reply
+    const calls = toolCalls.map(({ id, name, input }) => ({
+      id,
+      function: { name, arguments: input },
+    }))
     this.#span.end({
       error,
       usage,
-      output: text,
+      output: { role: 'assistant', content: text, ...(calls.length > 0 && { tool_calls: calls }) },
       attributes: {
         'gen_ai.response.id': id,
         'gen_ai.response.model': model,

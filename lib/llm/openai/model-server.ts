@@ -55,7 +55,12 @@ export class ModelServer {
   }
 
   get attributes(): Attributes {
-    return { 'gen_ai.provider.name': 'openai', 'server.address': this.#url().hostname }
+    const { hostname, port, protocol } = this.#url()
+    return {
+      'gen_ai.provider.name': 'openai',
+      'server.address': hostname,
+      'server.port': Number(port || (protocol === 'https:' ? 443 : 80)),
+    }
   }
 
   retries(signal: AbortSignal | undefined): Retries {

@@ -1,5 +1,5 @@
 import type { TokenUsage } from '../../core/span.ts'
-import type { ChatResponseChunk, FinishReason } from '../types.ts'
+import type { ChatResponseChunk, FinishReason, ToolCall } from '../types.ts'
 import { ThinkFilter } from './think-filter.ts'
 import { ToolCallAssembler, type ToolCallFragment } from './tool-call-assembler.ts'
 
@@ -33,6 +33,8 @@ export class ReplyAssembler {
   model: string | undefined
   finishReason: FinishReason | undefined
   usage: TokenUsage | undefined
+  /** Known once the reply has been finished. */
+  toolCalls: ToolCall[] = []
   readonly #thinkFilter = new ThinkFilter()
   readonly #calls = new ToolCallAssembler()
   #reasoning: string | undefined
@@ -65,9 +67,9 @@ export class ReplyAssembler {
   finish(): ChatResponseChunk {
     const delta = this.#thinkFilter.flush()
     this.text += delta
-    const toolCall = this.#calls.finish()
+    this.toolCalls = this.#calls.finish()
     const options: ChatResponseChunk['options'] = {}
-    if (toolCall.length > 0) options.toolCall = toolCall
+    if (this.toolCalls.length > 0) options.toolCall = this.toolCalls
     if (this.#reasoning !== undefined) options.reasoningContent = this.#reasoning
     return {
       delta,
