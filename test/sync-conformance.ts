@@ -103,9 +103,10 @@ export function describeSync(name: string, useStore: () => void): void {
       temporaryProject({ 'data/a.md': sections('apple', 10), 'data/b.md': sections('lemon', 100) })
       failOnBatch(2)
       await expect(sync()).rejects.toThrow('The model is down')
+      const saved = model.batches[0]?.length ?? 0
       failOnBatch(0)
       expect(await sync()).toMatchObject({ indexed: 1, unchanged: 1 })
-      expect(model.texts).toHaveLength(110 - 64)
+      expect(model.texts).toHaveLength(110 - saved)
       expect(await found('apple lemon')).toHaveLength(110)
     })
 

@@ -5,6 +5,7 @@ import { found, sections, upload } from '../../../test/sync-conformance.ts'
 import { temporaryProject } from '../../../test/temporary-folder.ts'
 import { WordEmbedding } from '../../../test/word-embedding.ts'
 import { Settings } from '../../llm/settings.ts'
+import { registerReader } from '../documents/index.ts'
 import { checkIndex, type Indexing, startIndexing } from './app-index.ts'
 import type { IndexingOptions } from './background-sync.ts'
 import { openIndex } from './index.ts'
@@ -75,6 +76,17 @@ it('retries a failed sync, names its cause, and reports each failure and skip on
   await expect.poll(() => found('apple')).toEqual(['apple'])
   expect(onError).toHaveBeenCalledOnce()
   expect(onSkip).toHaveBeenCalledOnce()
+})
+
+it('does not hold back files behind one that is slow to read', async () => {
+  temporaryProject({ 'data/a.txt': 'apple', 'data/b.slow': 'unread' })
+  let release = (): void => {}
+  const held = new Promise<void>((resolve) => (release = resolve))
+  onTestFinished(registerReader('.slow', () => held.then(() => 'lemon')))
+  const indexing = start()
+  await expect.poll(() => found('apple')).toEqual(['apple'])
+  release()
+  expect(await indexing.firstSync).toMatchObject({ indexed: 2 })
 })
 
 it('is unhealthy once the embedding model has changed', async () => {

@@ -3,6 +3,7 @@ import { globalSlot } from '../../core/global-slot.ts'
 import { EmbeddedVectorStore } from '../stores/embedded/embedded-store.ts'
 import { QdrantVectorStore } from '../stores/qdrant/qdrant-store.ts'
 import { FileCache } from './file-cache.ts'
+import { settlesWithin } from './settles-within.ts'
 import { SourceFolder } from './source-folder.ts'
 import { syncFolder, type SyncOptions, type SyncReport } from './sync.ts'
 import { VectorStoreIndex } from './vector-store-index.ts'
@@ -65,18 +66,12 @@ export class ProjectIndex extends VectorStoreIndex {
     if (!keeper) return
     const isEmpty = async (): Promise<boolean> => !(await this.vectorStore.manifest())
     if (keeper.isStarting) {
-      await waitAtMost((await isEmpty()) ? waitMs.whenEmpty : waitMs.otherwise, keeper.firstSync)
+      await settlesWithin((await isEmpty()) ? waitMs.whenEmpty : waitMs.otherwise, keeper.firstSync)
     }
     // Finding nothing would hide the cause, such as a refused key.
     const { failure } = keeper
     if (failure && (await isEmpty())) throw failure.error
   }
-}
-
-async function waitAtMost(ms: number, work: Promise<unknown>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined
-  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))])
-  clearTimeout(timer)
 }
 
 const indexes = globalSlot('project-indexes', () => new Map<string, ProjectIndex>())

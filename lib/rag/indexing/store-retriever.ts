@@ -60,7 +60,7 @@ export class StoreRetriever implements Retriever {
       const message = 'Dense search needs an embedding model. Set EMBEDDING_MODEL.'
       throw new FlowhostError('no_embedding_model', message)
     }
-    const attributes = { 'gen_ai.request.top_k': this.similarityTopK }
+    const attributes = { 'gen_ai.retrieval.top_k': this.similarityTopK }
     const hits = await inSpan(
       { kind: 'retrieval', name: model ? this.#mode : 'keyword', attributes, input: text },
       () => this.#search(text, model),

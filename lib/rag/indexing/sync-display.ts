@@ -33,7 +33,7 @@ export function syncDisplay(stream: Writable & { isTTY?: boolean } = process.std
     onProgress({ done, total }) {
       if (done === total) return stopBar()
       if (stream.isTTY) {
-        bar ??= startBar(stream, total)
+        bar ??= startBar(stream, { done, total })
         bar.update(done)
       } else if (performance.now() - loggedAt >= logIntervalMs) {
         loggedAt = performance.now()
@@ -60,10 +60,10 @@ export function printable(text: string): string {
   return text.replace(/[\p{Cc}\s]+/gu, ' ')
 }
 
-function startBar(stream: Writable, total: number): SingleBar {
+function startBar(stream: Writable, { done, total }: SyncProgress): SingleBar {
   const format = 'Indexing [{bar}] {value} of {total} files'
   // With `linewrap`, it leaves the terminal's wrapping alone, which a Ctrl-C would not restore.
   const bar = new SingleBar({ stream, format, clearOnComplete: true, linewrap: true })
-  bar.start(total, 0)
+  bar.start(total, done)
   return bar
 }

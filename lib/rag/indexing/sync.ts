@@ -10,6 +10,7 @@ import { checkAnalysis, checkModel } from './manifest.ts'
 import { clearForRebuild, type SyncedIndex, restoreSetAside } from './rebuild.ts'
 import { RevisionWriter } from './revision-writer.ts'
 import { type StoredRevision, storedRevisions } from './revisions.ts'
+import { settlesWithin } from './settles-within.ts'
 import { fileSource, type Listing, type SourceFolder } from './source-folder.ts'
 import { withSyncLock } from './sync-lock.ts'
 
@@ -41,6 +42,8 @@ interface Change {
   file: ListedFile
   known: KnownFile
 }
+
+const slowReadMs = 1000
 
 /** These say nothing about the file's content, so its earlier version stays searchable. */
 const passingCodes = new Set(['unreadable', 'timeout'])
@@ -146,7 +149,10 @@ class FolderSync {
     for (const change of changes) {
       const source = fileSource(change.name)
       const stored = this.#stored.get(source)
-      const nodes = await this.#read(change)
+      const reading = this.#read(change)
+      // Files that wait for their batch to fill should not also wait for a slow parse.
+      if (!(await settlesWithin(slowReadMs, reading))) await writer.flush()
+      const nodes = await reading
       if (nodes) await writer.write({ source, id: change.known.revision, nodes, stored, onWritten })
       else advance(1)
     }
