@@ -7,6 +7,6 @@ await new ChatServer({
     enableFileUpload: true,
     componentsDir: 'components',
     devMode: process.argv.includes('--dev'),
-    workflowFile: 'workflows/index.ts',
+    workflowFile: 'workflows/ready-workflows.ts',
   },
 }).start()
