@@ -2,6 +2,7 @@ import { requireLlm } from '../llm/settings.ts'
 import type { ChatMessage, ChatResponseChunk, LLM, ToolCall } from '../llm/types.ts'
 import { type ToolSource, toolsIn } from '../tools/tool-source.ts'
 import { mergeOptions } from './model-turn.ts'
+import { withPendingInput } from './pending-input.ts'
 import { withinWindow } from './within-window.ts'
 
 export interface ChatWithToolsResponse {
@@ -23,10 +24,11 @@ export interface ChatWithToolsResponse {
 export async function chatWithTools(
   model: LLM | undefined,
   source: ToolSource,
-  messages: readonly ChatMessage[] = [],
+  conversation: readonly ChatMessage[] = [],
 ): Promise<ChatWithToolsResponse> {
   const llm = requireLlm(model)
   const tools = toolsIn(source)
+  const messages = withPendingInput(conversation)
   const chunks = await withinWindow({ llm, messages, tools }, async (fitted) => {
     const all: ChatResponseChunk[] = []
     for await (const chunk of await llm.chat({ messages: fitted, tools, stream: true })) {
