@@ -25,11 +25,20 @@ function buildIfChanged(label: string, output: string, inputs: string[], build: 
   writeFileSync(stamp, digest)
 }
 
+function buildPage(): void {
+  runTool('next/dist/bin/next', ['build'], { NEXT_TELEMETRY_DISABLED: '1' })
+  // Next reaches a package that it does not bundle through a link here, and npm packs no links.
+  const links = existsSync('.next/node_modules') ? readdirSync('.next/node_modules') : []
+  if (links.length === 0) return
+  console.error(`The build would fail once installed. Keep these out of app/: ${links.join(', ')}`)
+  process.exit(1)
+}
+
 buildIfChanged(
   'the chat page',
   '.next',
-  [...settings, 'app', 'components/ui', 'lib', 'next.config.mjs', 'proxy.ts'],
-  () => runTool('next/dist/bin/next', ['build'], { NEXT_TELEMETRY_DISABLED: '1' }),
+  [...settings, 'app', 'components/ui', 'lib', 'next.config.mjs', 'postcss.config.mjs', 'proxy.ts'],
+  buildPage,
 )
 
 if (!process.argv.includes('--app')) {

@@ -4,8 +4,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { isFlowhostError } from '../core/error.ts'
 import { logger } from '../core/log.ts'
 import { hostRefusal } from '../http/origins.ts'
+import { addressRequest } from './address-request.ts'
 import { createApplication, originPolicy } from './application.ts'
-import { address, register } from './dispatch.ts'
+import { register } from './dispatch.ts'
 import { launcher } from './launcher.ts'
 import { listen, stopListening } from './listen.ts'
 import { type NextHandler, startNext } from './next-handler.ts'
@@ -68,7 +69,7 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
   const ready = prepare()
   server.on('request', (request, response) => {
     if (refuseForeignHost(settings, request, response)) return
-    address(request, id)
+    addressRequest(request, id)
     ready
       .then((next) => next.handle(request, response))
       .catch((err: unknown) => {

@@ -1,32 +1,20 @@
-import type { IncomingMessage } from 'node:http'
 import { globalSlot } from '../core/global-slot.ts'
 import type { Api } from '../http/api.ts'
-import { hostnameOf, isLoopback } from '../http/origins.ts'
 
 // Next's bundle has its own copy of every module, so applications are built outside it and found
-// here. A process may hold several. The server that owns the socket names its own in a header,
-// and overwrites whatever a client put there.
+// here. A process may hold several, and the server that owns the socket names its own in a header.
+// This file is all that the prebuilt routes hold of the library, so it must import no more of it.
 const applications = globalSlot('applications', () => new Map<string, Api>())
-const applicationHeader = 'x-flowhost-application'
-const localHeader = 'x-flowhost-local'
 
-/** Where an ejected project's application is registered. It takes what names no other. */
+export const applicationHeader = 'x-flowhost-application'
+export const localHeader = 'x-flowhost-local'
+/** The application of this id takes the requests that name no other, and none of them is local. */
 export const fallbackId = 'fallback'
 
-/** `id` must be unguessable: only a request that carries it is believed about being local. */
+/** `id` must be unguessable: a request that carries it is believed about being local. */
 export function register(id: string, api: Api): () => void {
   applications.set(id, api)
   return () => applications.delete(id)
-}
-
-/** Call it before Next sees the request, since Next adds forwarding headers of its own. */
-export function address(request: IncomingMessage, id: string): void {
-  const { headers, socket } = request
-  const proxied = ['forwarded', 'x-forwarded-for', 'x-real-ip'].some((name) => name in headers)
-  const local =
-    !proxied && isLoopback(socket.remoteAddress ?? '') && isLoopback(hostnameOf(headers.host ?? ''))
-  headers[applicationHeader] = id
-  headers[localHeader] = String(local)
 }
 
 /** What every Next route handler calls. */

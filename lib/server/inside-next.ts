@@ -3,13 +3,13 @@ import { subscribe } from 'node:diagnostics_channel'
 import { existsSync } from 'node:fs'
 import type { IncomingMessage, Server } from 'node:http'
 import { isFlowhostError } from '../core/error.ts'
-import { logger } from '../core/log.ts'
 import type { Connection } from '../http/api.ts'
 import { hostRefusal } from '../http/origins.ts'
 import { refusalResponse } from '../http/refusal.ts'
+import { addressRequest } from './address-request.ts'
 import { type Application, createApplication, originPolicy } from './application.ts'
 import type { RunningServer } from './chat-server.ts'
-import { address, fallbackId, notStarted, register } from './dispatch.ts'
+import { fallbackId, notStarted, register } from './dispatch.ts'
 import { launcher } from './launcher.ts'
 import type { ServerSettings } from './options.ts'
 import { closeOnSignal } from './shutdown.ts'
@@ -23,28 +23,28 @@ const movedWorkflowFiles = ['app/api/chat/src/app/workflow.ts', 'app/api/chat/ap
  */
 export async function serveInsideNext(loadEntry: () => Promise<unknown>): Promise<void> {
   if (!launcher.current) attach(new Guest())
-  try {
-    await loadEntry()
-  } catch (error) {
-    // Under `next dev`, the next edit may put it right.
-    if (process.env.NODE_ENV === 'development') return console.error(error)
-    // Left to Next, the port would stay open and answer every request with a 500.
-    console.error(isFlowhostError(error) ? error.message : error)
-    process.exit(1)
-  }
+  await loadEntry().catch(failToStart)
+}
+
+function failToStart(error: unknown): void {
+  console.error(isFlowhostError(error) ? error.message : error)
+  // Left to Next, the port would stay open. Under `next dev`, the next edit may put things right.
+  if (process.env.NODE_ENV !== 'development') process.exit(1)
 }
 
 function attach(guest: Guest): void {
   const id = randomUUID()
+  // Next sets this to the port that it opened. The project may run other servers.
+  const port = Number(process.env.PORT)
   for (const name of [id, fallbackId]) register(name, (...call) => guest.fetch(...call))
   launcher.current = (settings) => guest.start(settings)
   // Next shows a route neither the socket nor the address that it is bound to. Node does.
   subscribe('http.server.request.start', (message) => {
     const { request, server } = message as { request: IncomingMessage; server: Server }
     const bound = server.address()
-    if (typeof bound === 'string' || String(bound?.port) !== process.env.PORT) return
-    guest.boundTo = bound?.address ?? guest.boundTo
-    address(request, id)
+    if (typeof bound === 'string' || bound?.port !== port) return
+    guest.boundTo = bound.address
+    addressRequest(request, id)
   })
 }
 
@@ -65,7 +65,8 @@ class Guest {
   }
 
   async fetch(request: Request, connection?: Connection): Promise<Response> {
-    if (!this.#running) return notStarted('The entry file in app/api/chat must call start().')
+    if (!this.#running)
+      return notStarted("The entry file has not called start(), or the server's log has the cause.")
     const { settings, application } = this.#running
     const policy = originPolicy({ ...settings, hostname: this.boundTo })
     const refusal = hostRefusal(policy, request.headers.get('host'))
@@ -79,9 +80,9 @@ class Guest {
     const application = createApplication(settings)
     application.then(
       ({ close }) => closeOnSignal(close),
-      (err: unknown) => {
+      (error: unknown) => {
         this.#running = undefined
-        logger().error({ err }, 'The server could not start')
+        failToStart(error)
       },
     )
     return { settings, application }
