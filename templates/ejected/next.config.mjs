@@ -11,8 +11,11 @@ const config = {
   typescript: { ignoreBuildErrors: true },
   turbopack: {
     root: dirname(fileURLToPath(import.meta.url)),
-    // Keeps zod out of the page. That file says why it can.
-    resolveAlias: { 'zod/v4': { browser: './app/_chat/conversation/unused-zod.ts' } },
+    // These keep zod out of the page. Each file says why it can.
+    resolveAlias: {
+      'zod/v4': { browser: './app/_chat/conversation/unused-zod.ts' },
+      '@ai-sdk/gateway': { browser: './app/_chat/conversation/unused-gateway.ts' },
+    },
     // The server reads files that no build can foresee, and is deployed with its whole folder.
     ignoreIssue: [{ path: /./, title: /tracing of the whole project/ }],
   },

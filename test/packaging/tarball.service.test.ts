@@ -143,7 +143,8 @@ describe('a scaffolded project', { timeout }, () => {
 
   it('has the flowhost command', async () => {
     expect((await run('npx flowhost draw', project)).stdout).toMatch(/^flowchart TD[^]*"search"/)
-    const hits = JSON.parse((await run('npx flowhost search watering --json', project)).stdout)
+    const found = await run(`npx flowhost search "${pdfQuestion}" --json`, project)
+    const hits = JSON.parse(found.stdout)
     expect(hits[0].metadata.file_name).toBe('raised-bed-guide.pdf')
   })
 })

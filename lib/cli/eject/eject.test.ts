@@ -180,6 +180,6 @@ it("ejects the checkout's app without its tests, tools or command", async () => 
   expect(readManifest(target).devDependencies).not.toHaveProperty('vitest')
 
   const aliases = (folder: string) =>
-    /resolveAlias: .*/.exec(readFileSync(join(folder, 'next.config.mjs'), 'utf8'))?.[0]
-  expect(aliases(target)).toBe(aliases(packageRoot))
+    readFileSync(join(folder, 'next.config.mjs'), 'utf8').match(/.*browser: .*/g)
+  expect(aliases(target)).toEqual(aliases(packageRoot))
 })
