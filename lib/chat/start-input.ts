@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import type { AgentInputData } from '../agent/events.ts'
+import { notePendingInput } from '../agent/pending-input.ts'
 import type { ChatMessage, MessageContent, MessageContentDetail } from '../llm/types.ts'
 import type { UIMessage } from '../protocol/message.ts'
 import { type Attachment, ServerMessage } from './server-message.ts'
@@ -27,10 +28,10 @@ export async function startInput(
     messages.push({ role: uiMessage.role, content })
   }
   const [last, ...earlier] = messages
-  return {
-    userInput: last?.content ?? '',
-    chatHistory: earlier.filter(({ content }) => content.length > 0).reverse(),
-  }
+  const userInput = last?.content ?? ''
+  const chatHistory = earlier.filter(({ content }) => content.length > 0).reverse()
+  notePendingInput(chatHistory, userInput)
+  return { userInput, chatHistory }
 }
 
 /** A model cannot fetch this server's files, so they travel inside the request. */
