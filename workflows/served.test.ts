@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
-import type { UIMessage } from 'flowhost'
-import { expect, it } from 'vitest'
+import { Settings, type SourceNode, type UIMessage } from 'flowhost'
+import { expect, it, onTestFinished } from 'vitest'
 import { refusal, reply, textOf } from '../test/client.ts'
 import { scriptedLlm } from '../test/scripted-llm.ts'
 import { startApi } from '../test/start-api.ts'
@@ -24,6 +24,38 @@ it('answers each default starter question from the sample data', async () => {
   }
   const facts = ['30 days', '$60 or more', 'twice a week', '10-year warranty']
   expect(answers).toEqual(facts.map((fact) => expect.stringContaining(fact)))
+})
+
+it('totals an uploaded table in its own chat only, and links to it', async () => {
+  temporaryProject()
+  const args = { file: 'My sales.csv', aggregates: [{ function: 'sum', column: 'price' }] }
+  const query = { toolCalls: [{ name: 'query_table', args }] }
+  const { llm, prompts } = await scriptedLlm([query, 'Six', query, 'No such file'])
+  Settings.llm = llm
+  onTestFinished(() => void (Settings.llm = undefined))
+  const api = await startApi({
+    workflows: readyWorkflows,
+    suggestNextQuestions: false,
+    uiConfig: { enableFileUpload: true },
+  })
+  const csv = 'item,price\ntea,2\ncake,4'
+  const { url } = await (await api.upload(args.file, csv)).json()
+  const parts = [
+    { type: 'file', url, filename: args.file, mediaType: 'text/csv' },
+    { type: 'text', text: 'What is the total?' },
+  ]
+
+  const answer = await api.post({
+    id: 'chat',
+    message: { id: 'm', role: 'user', parts },
+    stream: false,
+  })
+  const { nodes } = dataOf<{ nodes: SourceNode[] }>(await answer.json(), 'data-sources')
+  expect(nodes).toMatchObject([{ fileName: args.file, text: 'sum(price)\n6' }])
+  expect(await (await api.fetch(nodes[0]!.url)).text()).toBe(csv)
+
+  await api.ask({ id: 'other', message: 'What is the total?' })
+  expect(prompts()[3]).toContain('There is no CSV, XLSX or JSON file')
 })
 
 it('saves a digest that is approved after a restart, and serves its file', async () => {

@@ -1,22 +1,20 @@
 import { randomUUID } from 'node:crypto'
-import { basename, isAbsolute, posix, relative, resolve, sep } from 'node:path'
-import { FlowhostError, isFlowhostError } from '../../core/error.ts'
+import { isFlowhostError } from '../../core/error.ts'
 import { globalSlot } from '../../core/global-slot.ts'
-import { projectPath } from '../../core/project-folders.ts'
 import { scopedSignal } from '../../core/scope.ts'
 import { type Tool, tool } from '../../tools/index.ts'
 import { type NodeWithScore, TextNode } from '../documents/document.ts'
 import { type FileLimits, fileLimits } from '../documents/file-limits.ts'
-import { type ListedFile, listFiles } from '../documents/list-files.ts'
 import { WorkerPool } from '../documents/worker-pool.ts'
-import { findNamed, invalidQuery, type TableQuery, tableQuery } from './table-query.ts'
+import { findTableFile, folderOf, listTableFiles, type TableFile } from './table-files.ts'
+import { type TableQuery, tableQuery } from './table-query.ts'
 import type { TableJob, TableReport } from './table-worker.ts'
 
 export interface TableToolOptions extends Pick<TableQuery, 'decimalSeparator' | 'dateOrder'> {
   /** Default: `query_table`. */
   name?: string
   description?: string
-  /** The only folder that the tool can read. Default: `data/`. */
+  /** The only folder that the tool can read. Default: `data/`, and the chat's uploads. */
   directory?: string
   limits?: Partial<FileLimits>
 }
@@ -29,10 +27,10 @@ export interface TableToolResult {
 
 const defaultDescription =
   'Gives exact counts, sums, averages, minimums and maximums, and filtered, grouped or sorted ' +
-  'rows, from the CSV, XLSX and JSON files among the documents. Use it instead of search for any ' +
-  'question about many rows. Call it with no arguments first, to see the tables and columns.'
+  'rows, from the CSV, XLSX and JSON files among the documents or attached to this chat. Use it ' +
+  'instead of search for any question about many rows. Call it with no arguments first, to see ' +
+  'the tables and columns.'
 
-const tableFile = /\.(csv|tsv|tab|psv|xlsx|xlsm|json|jsonl|ndjson)$/i
 /** Describing a file means parsing it, so further files are only named. */
 const mostDescribed = 25
 const mostNamed = 200
@@ -43,7 +41,7 @@ const workers = globalSlot(
   () => new WorkerPool<TableJob, TableReport>('rag/tables/table-worker'),
 )
 
-/** A tool that calculates exact answers over the tables in `data/`, which similar chunks cannot. */
+/** A tool that calculates exact answers over the tables in `data/` and the chat's uploads. */
 export function tableTool(options: TableToolOptions = {}): Tool<TableQuery, TableToolResult> {
   const { name = 'query_table', description = defaultDescription } = options
   return tool({
@@ -55,12 +53,11 @@ export function tableTool(options: TableToolOptions = {}): Tool<TableQuery, Tabl
 }
 
 async function answer(query: TableQuery, options: TableToolOptions): Promise<TableToolResult> {
-  const folder = options.directory === undefined ? projectPath('data') : resolve(options.directory)
-  const files = (await listFiles(folder)).filter(({ path }) => tableFile.test(path))
+  const files = await listTableFiles(options.directory)
   const limits = fileLimits(options.limits)
   if (!query.file) return { content: await describe(files, limits), sourceNodes: [] }
 
-  const file = findFile(files, query.file, folder)
+  const file = findTableFile(files, query.file, folderOf(options.directory))
   const { decimalSeparator = options.decimalSeparator, dateOrder = options.dateOrder } = query
   const [report] = await ask({
     path: file.path,
@@ -69,7 +66,7 @@ async function answer(query: TableQuery, options: TableToolOptions): Promise<Tab
   })
   const node = citationOf(file, report, query)
   return {
-    content: `${JSON.stringify({ file: file.relativePath, ...report })}\nCite this as [citation:${node.id_}].`,
+    content: `${JSON.stringify({ file: file.name, ...report })}\nCite this as [citation:${node.id_}].`,
     sourceNodes: [{ node, score: 1 }],
   }
 }
@@ -78,9 +75,9 @@ function ask(job: TableJob): Promise<TableReport[]> {
   return workers.run(job, { limits: job.limits, signal: scopedSignal() }, (report) => report)
 }
 
-async function describe(files: ListedFile[], limits: FileLimits): Promise<string> {
+async function describe(files: TableFile[], limits: FileLimits): Promise<string> {
   const tables = await Promise.all(
-    files.slice(0, mostDescribed).map(async ({ path, relativePath: file }) => {
+    files.slice(0, mostDescribed).map(async ({ path, name: file }) => {
       try {
         return (await ask({ path, limits })).map((outline) => ({ file, ...outline }))
       } catch (error) {
@@ -89,39 +86,14 @@ async function describe(files: ListedFile[], limits: FileLimits): Promise<string
       }
     }),
   )
-  const otherFiles = files.slice(mostDescribed, mostNamed).map(({ relativePath }) => relativePath)
+  const otherFiles = files.slice(mostDescribed, mostNamed).map(({ name }) => name)
   return JSON.stringify({
     tables: tables.flat(),
     ...(otherFiles.length > 0 && { otherFiles, totalFiles: files.length }),
   })
 }
 
-/** The model's text only ever picks from the listed files. It never becomes a path. */
-function findFile(files: ListedFile[], wanted: string, folder: string): ListedFile {
-  const name = posix.normalize(wanted.replaceAll('\\', '/'))
-  if (isAbsolute(name) || name.split('/').includes('..')) {
-    throw new FlowhostError(
-      'path_outside_data',
-      `Name a file inside ${basename(folder)}/, by its path there.`,
-    )
-  }
-  if (files.length === 0)
-    throw invalidQuery(`There is no CSV, XLSX or JSON file in ${basename(folder)}/.`)
-  const named = files.map((file) => ({ ...file, name: file.relativePath }))
-  const exact = named.find((file) => file.name === name)
-  // Citations show paths that start with the folder's name, and models repeat them.
-  const prefix = `${basename(folder)}/`
-  return (
-    exact ??
-    findNamed(named, name.startsWith(prefix) ? name.slice(prefix.length) : name, 'table file')
-  )
-}
-
-function citationOf(
-  file: ListedFile,
-  report: TableReport | undefined,
-  query: TableQuery,
-): TextNode {
+function citationOf(file: TableFile, report: TableReport | undefined, query: TableQuery): TextNode {
   const rows = Array.isArray(report?.rows) ? [report.columns, ...report.rows] : []
   const filters = query.filters?.map(({ column, operator, value = '' }) =>
     `${column} ${operator} ${value}`.trim(),
@@ -133,8 +105,7 @@ function citationOf(
     id_: randomUUID(),
     text: [...heading, ...rows.map((row) => row.join(' | '))].join('\n'),
     metadata: {
-      file_name: basename(file.path),
-      file_path: relative(process.cwd(), file.path).replaceAll(sep, '/'),
+      ...file.metadata,
       ...(report?.sheet !== undefined && { sheet: report.sheet }),
     },
   })
