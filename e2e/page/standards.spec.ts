@@ -4,9 +4,9 @@ import { expect, expectAccessible, serve, test } from '../support/index.ts'
 import { Model } from './model.ts'
 
 const model = new Model()
-serve({ entry: 'e2e/page/server.ts', model: model.script })
+serve({ entry: 'e2e/page/server.ts', copy: ['layout'], model: model.script })
 
-/** The gzipped size of every script that opening `url` loads, inline ones included. */
+/** The gzipped size of every script that opening `url` loads, inline and layout ones included. */
 async function scriptKibibytes(
   page: Page,
   url: string,
@@ -19,7 +19,7 @@ async function scriptKibibytes(
     urls: performance.getEntriesByType('resource').map(({ name }) => name),
     inline: Array.from(document.scripts, (script) => script.text).join(''),
   }))
-  const scripts = [...new Set(urls)].filter((url) => /\.m?js(\?|$)/.test(url))
+  const scripts = [...new Set(urls)].filter((url) => /\.m?js(\?|$)|\/api\/layout/.test(url))
   const bodies = await Promise.all(scripts.map(async (url) => (await page.request.get(url)).body()))
   expect(bodies.length).toBeGreaterThan(0)
   return [inline, ...bodies].reduce((sum, body) => sum + gzipSync(body).length, 0) / 1024

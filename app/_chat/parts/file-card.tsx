@@ -20,7 +20,7 @@ export function FileCard({ file }: { file: Record<string, unknown> }) {
     <a
       {...link}
       download={name}
-      className="flex w-fit max-w-full min-w-52 items-center gap-3 rounded-xl border bg-card p-2.5 transition-colors hover:bg-accent/60"
+      className="flex w-full max-w-sm items-center gap-3 rounded-xl border bg-card p-2.5 transition-colors hover:bg-accent/60"
     >
       <span className="grid size-10 shrink-0 place-items-center rounded-lg bg-muted text-muted-foreground">
         <FileText className="size-4.5" aria-hidden />
