@@ -41,10 +41,13 @@ export class UploadTable {
     )
   }
 
+  /** Oldest first. */
   async idsIn(chatId: string): Promise<string[]> {
-    return this.#ids('SELECT upload_id AS id FROM flowhost_chat_uploads WHERE chat_id = ?', [
-      chatId,
-    ])
+    return this.#ids(
+      `SELECT id FROM flowhost_chat_uploads JOIN flowhost_uploads ON id = upload_id
+       WHERE chat_id = ? ORDER BY created_at, id`,
+      [chatId],
+    )
   }
 
   /** Forgets those of `ids` that no chat uses, and returns them. */
