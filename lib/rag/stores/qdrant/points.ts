@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto'
 import type { Schemas } from '@qdrant/js-client-rest'
 import { FlowhostError } from '../../../core/error.ts'
+import { filterPayload } from '../filter-payload.ts'
 import { candidateCount } from '../fusion.ts'
 import type { IndexedChunk, SparseVector, StoreQuery } from '../vector-store.ts'
-import { filterPayload, oneOf, toFilter } from './filter.ts'
+import { oneOf, toFilter } from './filter.ts'
 
 export const denseName = 'dense'
 export const sparseName = 'bm25'
