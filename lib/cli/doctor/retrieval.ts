@@ -16,7 +16,7 @@ export async function checkRetrieval(run: CheckRunner): Promise<Check[]> {
     run({ name: 'embeddings', advice: advice.embeddings }, async () => {
       const model = Settings.embedModel
       if (!model) return skip('Search uses keywords only. Set EMBEDDING_MODEL to add meaning.')
-      dimensions = (await model.getQueryEmbedding('Does this work?')).length
+      dimensions = (await model.getTextEmbedding('Does this work?')).length
       return ok(`"${model.model}" gives vectors of ${dimensions} numbers.`)
     }),
     run({ name: 'qdrant', advice: advice.qdrant }, reachesQdrant),
