@@ -24,12 +24,12 @@ export interface ChatWithToolsResponse {
 export async function chatWithTools(
   model: LLM | undefined,
   source: ToolSource,
-  conversation: readonly ChatMessage[] = [],
+  messages: readonly ChatMessage[] = [],
 ): Promise<ChatWithToolsResponse> {
   const llm = requireLlm(model)
   const tools = toolsIn(source)
-  const messages = withPendingInput(conversation)
-  const chunks = await withinWindow({ llm, messages, tools }, async (fitted) => {
+  const request = { llm, messages: withPendingInput(messages), tools }
+  const chunks = await withinWindow(request, async (fitted) => {
     const all: ChatResponseChunk[] = []
     for await (const chunk of await llm.chat({ messages: fitted, tools, stream: true })) {
       all.push(chunk)
