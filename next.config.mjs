@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url'
 /** @type {import('next').NextConfig} */
 const config = {
   agentRules: false,
+  experimental: { agentUpgrade: false },
   poweredByHeader: false,
   // Nothing may be written inside the installed package, and the optimizer keeps a cache there.
   images: { unoptimized: true },

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url'
 /** @type {import('next').NextConfig} */
 const config = {
   agentRules: false,
+  experimental: { agentUpgrade: false },
   poweredByHeader: false,
   // The packages that your workflows import are loaded by Node, as before, and not bundled.
   serverExternalPackages: ['{{externalPackages}}'],
