@@ -82,8 +82,8 @@ it('continues a chat on any instance, and starts a new one otherwise', async () 
 
 it('starts a new chat for a client that uses a request id again', async () => {
   const api = await startApi({ workflow: echo })
-  const results = []
-  for (const _ of [1, 2]) results.push(await call(await connect(api, { sessionId: 'kept' }), {}))
+  const reconnectAndCall = async () => call(await connect(api, { sessionId: 'kept' }), {})
+  const results = [await reconnectAndCall(), await reconnectAndCall()]
   expect(results.map(({ text }) => text)).toEqual(['You said Hi', 'You said Hi'])
   expect(results[0]?.chatId).not.toBe(results[1]?.chatId)
 })
