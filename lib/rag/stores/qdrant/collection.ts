@@ -1,7 +1,7 @@
 import type { Schemas } from '@qdrant/js-client-rest'
 import { FlowhostError, isFlowhostError } from '../../../core/error.ts'
 import type { Manifest } from '../vector-store.ts'
-import type { Connection } from './connection.ts'
+import type { Call, Connection } from './connection.ts'
 import { denseName, sparseName } from './points.ts'
 
 /** The version of the points' layout. */
@@ -22,7 +22,7 @@ const payloadIndexes: Record<string, Schemas['PayloadSchemaType']> = {
 export class Collection {
   readonly #connection: Connection
   readonly #name: string
-  readonly #path: string
+  readonly #target: { collection_name: string }
   #indexed = new Set<string>()
   #pageSize = 1000
 
@@ -33,7 +33,7 @@ export class Collection {
     }
     this.#connection = connection
     this.#name = name
-    this.#path = `/collections/${encodeURIComponent(name)}`
+    this.#target = { collection_name: name }
   }
 
   async manifest(): Promise<Manifest | undefined> {
@@ -51,27 +51,64 @@ export class Collection {
       sparse_vectors: { [sparseName]: { modifier: 'idf' } },
       metadata: { flowhost: { format, ...manifest } satisfies Label },
     }
-    await this.#connection.request('PUT', this.#path, settings).catch((error: unknown) => {
-      const exists = isFlowhostError(error) && error.message.includes('already exists')
-      if (!exists) throw error
-    })
+    await this.#connection
+      .request((api, init) => api.createCollection({ ...this.#target, ...settings }, init))
+      .catch((error: unknown) => {
+        const exists = isFlowhostError(error) && error.message.includes('already exists')
+        if (!exists) throw error
+      })
     await this.manifest()
   }
 
   async drop(): Promise<void> {
-    if (await this.#label()) await this.#connection.request('DELETE', this.#path)
+    if (!(await this.#label())) return
+    await this.#connection.request((api, init) => api.deleteCollection(this.#target, init))
   }
 
   async ensureIndex(field: string, type: Schemas['PayloadSchemaType']): Promise<void> {
     if (this.#indexed.has(field)) return
-    await this.write('PUT', '/index', { field_name: field, field_schema: type })
+    const index = { ...this.#target, field_name: field, field_schema: type, wait: true }
+    await this.#write((api, init) => api.createFieldIndex(index, init))
     this.#indexed.add(field)
   }
 
+  upsert(points: Schemas['PointStruct'][]): Promise<void> {
+    return this.#write((api, init) =>
+      api.upsertPoints({ ...this.#target, points, wait: true }, init),
+    )
+  }
+
+  delete(filter: Schemas['Filter']): Promise<void> {
+    return this.#write((api, init) =>
+      api.deletePoints({ ...this.#target, filter, wait: true }, init),
+    )
+  }
+
+  async query<Payload>(
+    body: Schemas['QueryRequest'],
+  ): Promise<{ payload: Payload; score: number }[]> {
+    const { points } = await this.#connection.request((api, init) =>
+      api.queryPoints({ ...this.#target, ...body }, init),
+    )
+    return points.map((point) => ({ payload: payloadOf<Payload>(point), score: point.score }))
+  }
+
+  /** The given payload fields of every point that passes `filter`. */
+  async scroll<Payload>(filter: Schemas['Filter'], fields: string[]): Promise<Payload[]> {
+    const payloads: Payload[] = []
+    let offset: Schemas['ScrollRequest']['offset']
+    do {
+      const body = { ...this.#target, filter, offset, limit: this.#pageSize, with_payload: fields }
+      const page = await this.#connection.request((api, init) => api.scrollPoints(body, init))
+      payloads.push(...page.points.map(payloadOf<Payload>))
+      offset = page.next_page_offset
+    } while (offset)
+    return payloads
+  }
+
   /** Resolves once the change is visible to searches. */
-  async write(method: 'PUT' | 'POST', path: string, body: object | string): Promise<void> {
-    const url = `${this.#path}${path}?wait=true`
-    const { status } = await this.#connection.request<Schemas['UpdateResult']>(method, url, body)
+  async #write(call: Call<Schemas['UpdateResult']>): Promise<void> {
+    const { status } = await this.#connection.request(call)
     if (status === 'completed') return
     throw new FlowhostError(
       'qdrant_unavailable',
@@ -79,31 +116,9 @@ export class Collection {
     )
   }
 
-  async query<Payload>(
-    body: Schemas['QueryRequest'],
-  ): Promise<{ payload: Payload; score: number }[]> {
-    type Result = { points: { payload: Payload; score: number }[] }
-    return (await this.#connection.request<Result>('POST', `${this.#path}/points/query`, body))
-      .points
-  }
-
-  /** The given payload fields of every point that passes `filter`. */
-  async scroll<Payload>(filter: Schemas['Filter'], fields: string[]): Promise<Payload[]> {
-    type Page = { points: { payload: Payload }[]; next_page_offset?: string | null }
-    const payloads: Payload[] = []
-    let offset: string | undefined
-    do {
-      const body = { filter, offset, limit: this.#pageSize, with_payload: fields }
-      const page = await this.#connection.request<Page>('POST', `${this.#path}/points/scroll`, body)
-      payloads.push(...page.points.map((point) => point.payload))
-      offset = page.next_page_offset ?? undefined
-    } while (offset)
-    return payloads
-  }
-
   async #label(): Promise<Label | undefined> {
     const info = await this.#connection
-      .request<Schemas['CollectionInfo']>('GET', this.#path)
+      .request((api, init) => api.getCollection(this.#target, init))
       .catch((error: unknown) => {
         if (!isFlowhostError(error, 'qdrant_not_found')) throw error
       })
@@ -128,4 +143,11 @@ export class Collection {
     )
     return label
   }
+}
+
+/** From Node 22 on, the client reads large integers as bigints, which JSON cannot hold. */
+function payloadOf<Payload>({ payload }: { payload?: unknown }): Payload {
+  const plain = (_key: string, value: unknown): unknown =>
+    typeof value === 'bigint' ? Number(value) : value
+  return JSON.parse(JSON.stringify(payload, plain))
 }

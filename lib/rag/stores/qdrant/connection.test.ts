@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { expect, it, onTestFinished } from 'vitest'
+import { expect, it, onTestFinished, vi } from 'vitest'
 import { withScope } from '../../../core/scope.ts'
 import { Connection } from './connection.ts'
 import { QdrantVectorStore } from './qdrant-store.ts'
@@ -27,9 +27,16 @@ async function serve(...replies: Reply[]): Promise<{ url: string; requests: Inco
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests }
 }
 
-it('adds no port to a URL', () => {
-  const options = { url: 'https://vectors.example/q', timeout: 1, maxRetries: 0 }
-  expect(new Connection(options).url).toBe('https://vectors.example/q')
+it('adds no port to a URL', async () => {
+  const fetch = vi.spyOn(globalThis, 'fetch').mockResolvedValue(Response.json({ result: true }))
+  onTestFinished(() => fetch.mockRestore())
+  const connection = new Connection({
+    url: 'https://vectors.example/q',
+    timeout: 60_000,
+    maxRetries: 0,
+  })
+  await connection.request((api, init) => api.getCollection({ collection_name: 'c' }, init))
+  expect(fetch.mock.lastCall?.[0]).toBe('https://vectors.example/q/collections/c')
 })
 
 it('keeps the path of a URL, escapes the collection and sends the key', async () => {

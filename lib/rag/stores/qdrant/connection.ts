@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { QdrantClient } from '@qdrant/js-client-rest'
 import { codeOf, FlowhostError, messageOf } from '../../../core/error.ts'
 import { isRecord } from '../../../core/json.ts'
 import { currentScope, scopedSignal } from '../../../core/scope.ts'
+import { watchRetryAfter } from './retry-after.ts'
 
 export interface ConnectionOptions {
   url: string
@@ -12,21 +14,26 @@ export interface ConnectionOptions {
 
 interface Reply {
   status: number
-  body: unknown
-  retryAfterMs?: number
+  data: unknown
 }
+
+type Api = ReturnType<QdrantClient['api']>
+
+/** One call of the client's API, which must pass `init` on. */
+export type Call<Result> = (api: Api, init: RequestInit) => Promise<{ data: { result?: Result } }>
 
 const passingFailures = new Set([408, 429, 500, 502, 503, 504])
 const longestPauseMs = 30_000
 
 /**
- * Requests to Qdrant's REST API. They go through `fetch` because the official client changes the
- * URL's port and path, misreads `Retry-After`, drops collection metadata and cannot be aborted.
+ * The official client, with retries, cancellation and errors that name their cause. It uses the
+ * generated API, as the convenience methods drop collection metadata and cannot be aborted.
  */
 export class Connection {
   /** As written, but for a final slash. */
   readonly url: string
   readonly #options: ConnectionOptions
+  #api: Promise<Api> | undefined
 
   constructor(options: ConnectionOptions) {
     const url = URL.canParse(options.url) ? new URL(options.url) : undefined
@@ -41,47 +48,65 @@ export class Connection {
   }
 
   /** Gives the reply's `result`. Every request of ours is safe to repeat. */
-  async request<Result>(method: string, path: string, body?: object | string): Promise<Result> {
-    const json = typeof body === 'object' ? JSON.stringify(body) : body
+  async request<Result>(call: Call<Result>): Promise<Result> {
+    const api = await (this.#api ??= this.#connect())
     const { signal } = currentScope()
     for (let attempt = 0; ; attempt++) {
       const isLast = attempt >= this.#options.maxRetries
-      const reply = await this.#send(method, path, json).catch((error: unknown) => {
-        signal?.throwIfAborted()
-        if (isLast || isTimeout(error)) throw this.#unreachable(error)
-      })
+      const retryAfter = watchRetryAfter(new URL(this.url).origin)
+      const reply = await this.#send(api, call)
+        .catch((error: unknown) => {
+          signal?.throwIfAborted()
+          if (isLast || isTimeout(error)) throw this.#unreachable(error)
+        })
+        .finally(retryAfter.stop)
       if (reply && (isLast || !passingFailures.has(reply.status))) {
         return this.#resultOf(reply) as Result
       }
-      const pause = reply?.retryAfterMs ?? 200 * 2 ** attempt * (0.5 + Math.random())
+      const pause = retryAfter.pauseMs ?? 200 * 2 ** attempt * (0.5 + Math.random())
       await sleep(Math.min(pause, longestPauseMs), undefined, { signal })
     }
   }
 
-  async #send(method: string, path: string, body?: string): Promise<Reply> {
-    const { apiKey, timeout } = this.#options
+  async #connect(): Promise<Api> {
+    const { QdrantClient } = await import('@qdrant/js-client-rest')
+    const { origin } = new URL(this.url)
+    return new QdrantClient({
+      // Left alone, the client would add port 6333 and drop the path.
+      url: origin,
+      port: null,
+      prefix: this.url.slice(origin.length),
+      // As `apiKey`, it would print a warning for every plain-HTTP server, even a local one.
+      headers: { 'api-key': this.#options.apiKey },
+      // Its own timer would replace our signal.
+      timeout: Infinity,
+      checkCompatibility: false,
+    }).api()
+  }
+
+  async #send(api: Api, call: Call<unknown>): Promise<Reply> {
     const deadline = new AbortController()
-    const timer = setTimeout(() => deadline.abort(new DOMException('', 'TimeoutError')), timeout)
+    const timeOut = (): void => deadline.abort(new DOMException('', 'TimeoutError'))
+    const timer = setTimeout(timeOut, this.#options.timeout)
+    const init = {
+      signal: scopedSignal(deadline.signal),
+      // A redirect would carry the key to wherever it points.
+      redirect: 'manual' as const,
+      // The client brings an agent of its own, which newer versions of Node do not accept.
+      dispatcher: undefined,
+    }
     try {
-      const response = await fetch(this.url + path, {
-        method,
-        body,
-        headers: { 'content-type': 'application/json', ...(apiKey && { 'api-key': apiKey }) },
-        // A redirect would carry the key to wherever it points.
-        redirect: 'manual',
-        signal: scopedSignal(deadline.signal),
-      })
-      return {
-        status: response.status,
-        body: parseJson(await response.text()),
-        retryAfterMs: retryAfterMs(response.headers.get('retry-after')),
-      }
+      return { status: 200, data: (await call(api, init)).data }
+    } catch (error) {
+      if (isRecord(error) && 'retry_after' in error) return { status: 429, data: undefined }
+      if (!isRecord(error) || typeof error.status !== 'number') throw error
+      return { status: error.status, data: error.data }
     } finally {
       clearTimeout(timer)
     }
   }
 
-  #resultOf({ status, body }: Reply): unknown {
+  #resultOf({ status, data: body }: Reply): unknown {
     if (status === 200 && isRecord(body) && 'result' in body) return body.result
     const reason = isRecord(body) && isRecord(body.status) ? body.status.error : undefined
     const detail = typeof reason === 'string' ? `${status}: ${reason}` : `HTTP ${status}`
@@ -115,19 +140,4 @@ export class Connection {
 
 function isTimeout(error: unknown): boolean {
   return error instanceof Error && error.name === 'TimeoutError'
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
-
-/** The header holds seconds or a date. */
-function retryAfterMs(header: string | null): number | undefined {
-  if (!header) return undefined
-  const pause = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()
-  return Number.isNaN(pause) ? undefined : Math.max(pause, 0)
 }

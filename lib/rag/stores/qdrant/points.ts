@@ -23,11 +23,12 @@ const batchBytes = 4 * 1024 * 1024
 const batchPoints = 128
 const largestBodyBytes = 31 * 1024 * 1024
 
-/** Upsert bodies, in order. */
-export function* upsertBodies(chunks: readonly IndexedChunk[]): Generator<string> {
-  let points: string[] = []
+/** The points of each upsert, in order. */
+export function* pointBatches(
+  chunks: readonly IndexedChunk[],
+): Generator<Schemas['PointStruct'][]> {
+  let points: Schemas['PointStruct'][] = []
   let bytes = 0
-  const body = (): string => `{"points":[${points.join(',')}]}`
   for (const chunk of chunks) {
     const point = JSON.stringify(toPoint(chunk), wellFormed)
     const size = Buffer.byteLength(point)
@@ -36,14 +37,14 @@ export function* upsertBodies(chunks: readonly IndexedChunk[]): Generator<string
       throw new FlowhostError('chunk_too_large', message)
     }
     if (points.length === batchPoints || (points.length > 0 && bytes + size > batchBytes)) {
-      yield body()
+      yield points
       points = []
       bytes = 0
     }
-    points.push(point)
+    points.push(JSON.parse(point))
     bytes += size
   }
-  if (points.length > 0) yield body()
+  if (points.length > 0) yield points
 }
 
 /** Qdrant's JSON parser refuses half of a surrogate pair. */

@@ -13,7 +13,9 @@ const connect = (): Connection => new Connection({ url, apiKey, timeout: 60_000,
 /** The name of a collection that is deleted when the test ends. */
 function ownCollection(): string {
   const name = `flowhost-test-${randomUUID()}`
-  onTestFinished(() => connect().request<void>('DELETE', `/collections/${name}`))
+  onTestFinished(async () => {
+    await connect().request((api, init) => api.deleteCollection({ collection_name: name }, init))
+  })
   return name
 }
 
@@ -54,12 +56,15 @@ describe.skipIf(!url)('Qdrant', () => {
 
   it('neither uses nor drops a collection that something else made', async () => {
     const collectionName = ownCollection()
-    const path = `/collections/${collectionName}`
-    await connect().request('PUT', path, { vectors: { theirs: { size: 4, distance: 'Dot' } } })
+    const target = { collection_name: collectionName }
+    const vectors = { theirs: { size: 4, distance: 'Dot' as const } }
+    await connect().request((api, init) => api.createCollection({ ...target, vectors }, init))
     const store = new QdrantVectorStore({ url, apiKey, collectionName })
     await expect(store.manifest()).rejects.toMatchObject({ code: 'qdrant_foreign_collection' })
     await expect(store.drop()).rejects.toMatchObject({ code: 'qdrant_foreign_collection' })
-    expect(await connect().request('GET', path)).toHaveProperty('config')
+    expect(await connect().request((api, init) => api.getCollection(target, init))).toHaveProperty(
+      'config',
+    )
   })
 
   it('is not emptied by an instance that was deployed without the files', async () => {

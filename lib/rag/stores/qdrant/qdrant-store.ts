@@ -11,7 +11,7 @@ import type {
 import { Collection } from './collection.ts'
 import { Connection } from './connection.ts'
 import { oneOf, rangeFields } from './filter.ts'
-import { endTag, queryBody, upsertBodies } from './points.ts'
+import { endTag, pointBatches, queryBody } from './points.ts'
 
 export interface QdrantVectorStoreOptions {
   /** Used as written, with its port and path. Default: `QDRANT_URL`, or `http://localhost:6333`. */
@@ -65,13 +65,12 @@ export class QdrantVectorStore implements VectorStore {
   }
 
   async add(chunks: readonly IndexedChunk[]): Promise<void> {
-    for (const body of upsertBodies(chunks)) await this.#collection.write('PUT', '/points', body)
+    for (const points of pointBatches(chunks)) await this.#collection.upsert(points)
   }
 
   async remove(revisions: readonly string[]): Promise<void> {
     for (const batch of batchesOf(revisions)) {
-      const filter = { must: [oneOf('revision', batch)] }
-      await this.#collection.write('POST', '/points/delete', { filter })
+      await this.#collection.delete({ must: [oneOf('revision', batch)] })
     }
   }
 
