@@ -16,5 +16,5 @@ export function requestOf(run: RunRecord): RunRequest {
 }
 
 export function toChatBody(run: RunRecord, { body }: RunRequest, messages: UIMessage[]): ChatBody {
-  return { ...body, id: run.chatId, messages }
+  return { ...body, id: run.chatId, messages: messages as ChatBody['messages'] }
 }

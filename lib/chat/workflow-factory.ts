@@ -1,11 +1,18 @@
-import type { UIMessage } from '../protocol/message.ts'
+import type { DataPart, MessagePart, TextPart, UIMessage } from '../protocol/message.ts'
 import type { Workflow } from '../workflow/index.ts'
 import type { User } from './caller.ts'
+
+type FilePart = { type: 'file'; url: string; mediaType: string; filename?: string }
+
+/** Typed so that it passes for the AI SDK's `UIMessage`. A client may send other parts too. */
+export interface BodyMessage extends UIMessage {
+  parts: (MessagePart & (TextPart | FilePart | DataPart))[]
+}
 
 /** The request's body, with the whole conversation in `messages` however it was sent. */
 export interface ChatBody {
   id: string
-  messages: UIMessage[]
+  messages: BodyMessage[]
   workflow?: string
   [extra: string]: unknown
 }
