@@ -19,13 +19,23 @@ export default defineConfig({
   },
   test: {
     testTimeout: 60_000,
+    maxWorkers: '100%',
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },
     setupFiles: ['test/clean-environment.ts'],
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: [`${folders}/**/*.test.{ts,tsx}`], exclude: [serviceTests] },
+        test: {
+          name: 'unit',
+          include: [`${folders}/**/*.test.{ts,tsx}`],
+          exclude: [serviceTests],
+          typecheck: {
+            enabled: true,
+            include: [`${folders}/**/*.test-d.ts`],
+            tsconfig: 'test/tsconfig.types.json',
+          },
+        },
       },
       {
         extends: true,
