@@ -39,7 +39,9 @@ const layerRules = Object.entries(layers).map(([layer, allowed]) => {
 })
 
 const config = [
-  { ignores: ['dist/', '**/.next*/', 'next/', '.cache/', 'test-results/', 'playwright-report/'] },
+  {
+    ignores: ['dist/', '**/.next*/', 'next/', '**/.cache/', 'test-results/', 'playwright-report/'],
+  },
   ...next,
   ...nextTypeScript,
   {
