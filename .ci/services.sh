@@ -1,0 +1,66 @@
+# Installs and starts the real peers of the service tests, on loopback, and exports their
+# addresses. Source it; they stop when the shell exits. It expects Debian, as root.
+
+scratch=$(mktemp -d)
+chmod 755 "$scratch"
+peers=()
+
+stop_services() {
+  ((${#peers[@]} == 0)) || kill "${peers[@]}" 2>/dev/null || true
+  [[ ! -f $scratch/postgres/postmaster.pid ]] || postgres_tool pg_ctl stop -m immediate >/dev/null
+  rm -rf "$scratch"
+}
+trap stop_services EXIT
+
+install_services() {
+  local missing=()
+  command -v nginx >/dev/null || missing+=(nginx-light)
+  compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || missing+=(postgresql)
+  python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+  if ((${#missing[@]} > 0)); then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
+  fi
+  python3 -m venv "$scratch/python"
+  "$scratch/python/bin/pip" install --quiet --no-compile --disable-pip-version-check -r .ci/requirements.txt
+  # An optional peer, so it is not in the lock file.
+  npm install --no-save --ignore-scripts --no-audit --no-fund @huggingface/transformers@4.3.2
+}
+
+postgres_tool() {
+  local tools
+  tools=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -1)
+  (cd "$scratch" && runuser -u postgres -- "$tools/$1" -D "$scratch/postgres" "${@:2}")
+}
+
+start_postgres() {
+  local port
+  port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+  install -d -o postgres "$scratch/postgres"
+  postgres_tool initdb --auth=trust --encoding=UTF8 --no-locale >/dev/null
+  postgres_tool pg_ctl start -l "$scratch/postgres/log" -o "-h 127.0.0.1 -p $port -k $scratch/postgres" >/dev/null
+  export TEST_DATABASE_URL=postgres://postgres@127.0.0.1:$port/postgres
+}
+
+# Runs a Python server that prints its URL, and exports that as the variable $1.
+start_peer() {
+  "$scratch/python/bin/python" "${@:2}" >"$scratch/$1" 2>"$scratch/$1.log" &
+  peers+=($!)
+  for _ in {1..600}; do
+    [[ -s $scratch/$1 ]] && export "$1=$(head -1 "$scratch/$1")" && return
+    sleep 0.2
+  done
+  cat "$scratch/$1.log" >&2
+  return 1
+}
+
+# $1 is the folder of shared test data.
+start_services() {
+  start_postgres
+  start_peer TEST_QDRANT_URL test/qdrant/server.py --openapi "$1/qdrant-openapi.json"
+  start_peer TEST_MILVUS_URL test/milvus/server.py
+  "$scratch/python/bin/python" lib/rag/querying/fixtures/export-cross-encoder.py \
+    cross-encoder/ms-marco-MiniLM-L6-v2 "$scratch/reranker"
+  TEST_NGINX=$(command -v nginx)
+  export TEST_NGINX TEST_SHARED_DATA=$1 TEST_LOCAL_MODELS=1 TEST_RERANK_MODEL=$scratch/reranker
+}
