@@ -4,10 +4,10 @@ import { fileURLToPath } from 'node:url'
 /** @type {import('next').NextConfig} */
 const config = {
   agentRules: false,
-  experimental: { agentUpgrade: false },
-  poweredByHeader: false,
-  // Nothing may be written inside the installed package, and the optimizer keeps a cache there.
+  // Nothing may be written inside the installed package, where Next would keep these two caches.
+  experimental: { agentUpgrade: false, isrFlushToDisk: false },
   images: { unoptimized: true },
+  poweredByHeader: false,
   // `npm run lint` checks the types, so that a first `npm start` need not wait for that.
   typescript: { ignoreBuildErrors: true },
   turbopack: {

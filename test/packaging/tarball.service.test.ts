@@ -1,4 +1,5 @@
 // One pack, two installs and one Next build serve all these tests, so they run in order.
+import { randomUUID } from 'node:crypto'
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { get } from 'node:http'
 import { join } from 'node:path'
@@ -9,6 +10,7 @@ import { startScriptedModel } from '../scripted-model.ts'
 import { temporaryFolder } from '../temporary-folder.ts'
 import { Program, run, startServer } from './program.ts'
 
+const { TEST_QDRANT_URL, TEST_QDRANT_API_KEY = '' } = process.env
 const repository = fileURLToPath(new URL('../..', import.meta.url))
 const fixtures = fileURLToPath(new URL('fixtures', import.meta.url))
 const project = temporaryFolder({ 'package.json': '{}' })
@@ -146,6 +148,21 @@ describe('a scaffolded project', { timeout }, () => {
     const found = await run(`npx flowhost search "${pdfQuestion}" --json`, project)
     const hits = JSON.parse(found.stdout)
     expect(hits[0].metadata.file_name).toBe('raised-bed-guide.pdf')
+  })
+
+  it.skipIf(!TEST_QDRANT_URL)('keeps its index in Qdrant when told to', async () => {
+    const name = `packaging-${randomUUID()}`
+    const collection = `${TEST_QDRANT_URL}/collections/${name}`
+    const headers = { 'api-key': TEST_QDRANT_API_KEY }
+    onTestFinished(async () => void (await fetch(collection, { method: 'DELETE', headers })))
+    const env = {
+      QDRANT_URL: TEST_QDRANT_URL,
+      QDRANT_API_KEY: TEST_QDRANT_API_KEY,
+      QDRANT_COLLECTION: name,
+    }
+    const { client } = await startServer('npm start', project, { env })
+    await expectPdfToBeCited(client, {})
+    expect((await fetch(collection, { headers })).status).toBe(200)
   })
 })
 
