@@ -56,7 +56,9 @@ describe('with no model', () => {
 it('tells a model which files are attached', async () => {
   const { llm, prompts } = await scriptedLlm(['Hello'])
   const url = `/api/files/output/uploads/${'a'.repeat(32)}.pdf`
-  const parts = [{ type: 'file', url, filename: 'plan\n"B".pdf', mediaType: 'application/pdf' }]
+  const parts = [
+    { type: 'file' as const, url, filename: 'plan\n"B".pdf', mediaType: 'application/pdf' },
+  ]
   await runChat(documentChat({ llm, messages: [{ id: '1', role: 'user', parts }] }), 'Sum it up')
   expect(prompts()[0]).toContain(JSON.stringify(['plan\n"B".pdf']))
 })
