@@ -1,6 +1,8 @@
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Command } from 'commander'
+import type { z } from 'zod'
+import type { ChatBody } from '../chat/workflow-factory.ts'
 import type { Workflows } from '../chat/workflows.ts'
 import { FlowhostError } from '../core/error.ts'
 import { hostedWorkflows } from '../server/catalog.ts'
@@ -33,8 +35,11 @@ async function draw(target: string | undefined, { entry, json }: DrawOptions): P
     const workflows = await loadWorkflows(file ?? findEntry(process.cwd(), entry))
     const choose = await workflows.chooser(file ? undefined : target)
     const name = choose()
-    const message = { id: 'draw', role: 'user' as const, parts: [{ type: 'text', text: 'Hello' }] }
-    const body = { id: 'draw', messages: [message], workflow: name }
+    const body: ChatBody = {
+      id: 'draw',
+      workflow: name,
+      messages: [{ id: 'draw', role: 'user', parts: [{ type: 'text', text: 'Hello' }] }],
+    }
     return workflows.build(name, body, { user: null, signal: new AbortController().signal })
   })
   console.log(json ? JSON.stringify(workflow.graph(), null, 2) : drawAllFlows(workflow))
@@ -73,7 +78,7 @@ async function loadWorkflows(file: string): Promise<Workflows> {
   )
 }
 
-function exportedWorkflows(module: Exports) {
+function exportedWorkflows(module: Exports): z.output<typeof workflowOptionsSchema> | undefined {
   // A CommonJS file's exports arrive as its default.
   const nested = isWorkflow(module.default) ? {} : Object(module.default)
   const exports: Exports = { ...module, ...nested }
