@@ -243,7 +243,7 @@ describe('a project ejected from it', { timeout }, () => {
     const { client, program } = await start('npm run dev')
     const greeting = async () => (await client.ask({ workflow: 'greet', message: 'Di' })).text
     expect(await greeting()).toBe('Hello DI, from Ada')
-    edit(join(ejected, 'app/api/chat/src/text/index.ts'), 'from', 'edited by')
+    edit(join(ejected, 'app/api/chat/src/text/index.ts'), ', from', ', edited by')
     await expect.poll(greeting, { timeout: 120_000 }).toBe('Hello DI, edited by Ada')
 
     const editor = `${client.url}/api/dev/files/workflow`
