@@ -1,4 +1,5 @@
 import { equal } from 'node:assert/strict'
+import { setMaxListeners } from 'node:events'
 import { Annotation, END, Send, START, StateGraph } from '@langchain/langgraph'
 import * as core from '@llamaindex/workflow-core'
 import { createWorkflow, getContext, workflowEvent } from '../../dist/lib/workflow/index.js'
@@ -74,6 +75,8 @@ function langGraph(): Runs {
 }
 
 export async function* engine(): AsyncGenerator<Figure> {
+  // The peers' fan-outs would fill the report with warnings.
+  setMaxListeners(0)
   const engines = { ours: flowhost(), core: workflowCore(), graph: langGraph() }
   for (const shape of ['loop', 'fanOut'] as const) {
     const rate = (runs: Runs) => async () =>
