@@ -97,7 +97,7 @@ describe('sources', () => {
   it('still find the files that they read', async () => {
     await eject({
       'index.ts': `${entry}import './src/a'\nconst componentsDir = 'widgets'`,
-      'src/a.ts': `read(join(__dirname, 'near.md'))\nread(new URL('../prompts/far.md', import.meta.url))`,
+      'src/a.ts': `read(__dirname + '/near.md')\nread(new URL('../prompts/far.md', import.meta.url))`,
       'src/near.md': 'near',
       'prompts/far.md': 'far',
       'widgets/chart.tsx': 'chart',
@@ -111,7 +111,7 @@ describe('sources', () => {
     expect(existsSync('next/notes.txt')).toBe(false)
     expect(read('app/api/chat/src/a.ts').split('\n')).toEqual([
       "import { pathToFileURL } from 'node:url'",
-      "read(join(`${process.cwd()}/src`, 'near.md'))",
+      "read(`${process.cwd()}/src` + '/near.md')",
       "read(new URL('../prompts/far.md', pathToFileURL(`${process.cwd()}/src/a.ts`).href))",
     ])
   })

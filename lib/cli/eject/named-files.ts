@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { dirname, join } from 'node:path'
 import { literalsIn } from './literals.ts'
 import { isWithin, pathFrom } from './project-paths.ts'
 import type { Sources } from './sources.ts'
@@ -18,9 +18,9 @@ export function namedFiles(root: string, sources: Sources): string[] {
       const bases = /import\.meta|__dirname/.test(code) ? [root, dirname(source)] : [root]
       return literalsIn(code)
         .filter(({ text, isImport }) => !isImport && text.length < 200)
-        .map(({ text }) => text.replace(/^\$\{[^}]*\}\//, '').replace(/[^/]*\$\{.*/, ''))
+        .map(({ text }) => text.replace(/^\$\{[^}]*\}/, '').replace(/[^/]*\$\{.*/, ''))
         .filter((text) => /[^./\\\s]/.test(text))
-        .flatMap((text) => bases.map((base) => resolve(base, text)))
+        .flatMap((text) => bases.map((base) => join(base, text)))
     })
     .filter((path) => path !== root && isWithin(root, path) && existsSync(path))
     .filter((path) => !handledElsewhere.test(pathFrom(root, path)))
