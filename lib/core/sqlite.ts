@@ -20,9 +20,7 @@ export class Sqlite {
   /** Opens or creates `file`, or a private database for `:memory:`. */
   constructor(file: string) {
     if (file !== ':memory:') mkdirSync(dirname(file), { recursive: true })
-    // Loaded on use and at run time: a native module must stay out of Next's bundle.
-    const load = createRequire(join(/* turbopackIgnore: true */ packageRoot, 'package.json'))
-    const Database: typeof Libsql = load('libsql')
+    const Database = loadDriver<typeof Libsql>('libsql')
     this.#database = new Database(file)
     this.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}`)
   }
@@ -87,6 +85,22 @@ export class Sqlite {
     }
     return statement
   }
+}
+
+/** A connection whose statements run on another thread, and take no values. */
+export interface BackgroundSqlite {
+  exec(sql: string): Promise<void>
+  close(): void
+}
+
+export function openInBackground(file: string): BackgroundSqlite {
+  const Database = loadDriver<new (file: string) => BackgroundSqlite>('libsql/promise')
+  return new Database(file)
+}
+
+/** Loaded on use and at run time: a native module must stay out of Next's bundle. */
+function loadDriver<Driver>(name: string): Driver {
+  return createRequire(join(/* turbopackIgnore: true */ packageRoot, 'package.json'))(name)
 }
 
 function bindable(value: SqlValue): string | number | Buffer | null {

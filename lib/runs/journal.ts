@@ -19,7 +19,8 @@ export class Journal {
   readonly #store: Store
   readonly #countRuns: () => number
   readonly #due = new Set<Writer>()
-  readonly #waiting = new Set<Writer>()
+  /** Since when each has waited, longest first. */
+  readonly #waiting = new Map<Writer, number>()
   #timer: NodeJS.Timeout | undefined
   #flushing = false
 
@@ -38,11 +39,20 @@ export class Journal {
 
   /** Commits after a short wait, in which the run's deltas can merge. */
   soon(writer: Writer): void {
-    this.#waiting.add(writer)
-    this.#timer ??= setTimeout(() => {
-      this.#timer = undefined
-      for (const waiting of this.#waiting) this.now(waiting)
-    }, this.#waitMs())
+    if (!this.#waiting.has(writer)) this.#waiting.set(writer, performance.now())
+    this.#timer ??= setTimeout(() => this.#release(), shortestWaitMs)
+  }
+
+  /** Each run waits its own time, so that sends spread out instead of stalling all at once. */
+  #release(): void {
+    const latest = performance.now() - (this.#waitMs() - shortestWaitMs)
+    for (const [writer, since] of this.#waiting) {
+      if (since > latest) break
+      this.#waiting.delete(writer)
+      this.now(writer)
+    }
+    const more = this.#waiting.size > 0
+    this.#timer = more ? setTimeout(() => this.#release(), shortestWaitMs) : undefined
   }
 
   #waitMs(): number {

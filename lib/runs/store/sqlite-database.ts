@@ -2,7 +2,11 @@ import { codeOf, messageOf } from '../../core/error.ts'
 import { globalSlot } from '../../core/global-slot.ts'
 import { Sqlite } from '../../core/sqlite.ts'
 import { type Database, type Sql, storageFull, storageUnavailable } from './database.ts'
+import { DiskSync } from './disk-sync.ts'
 import { migrate, refuseNewerFormat } from './migrations.ts'
+
+/** Under constant writes `DiskSync` never catches up, and past this a commit does the rest. */
+const maxLogPages = 16_000
 
 const turns = globalSlot('sqlite-turns', () => ({ last: Promise.resolve<unknown>(undefined) }))
 
@@ -19,6 +23,7 @@ function inTurn<T>(action: () => Promise<T>): Promise<T> {
 export async function openSqlite(file: string): Promise<Database> {
   const sqlite = attempt(() => new Sqlite(file))
   const sql = sqlOn(sqlite)
+  const sync = new DiskSync(file)
 
   const session: Database['session'] = (action) => inTurn(() => action(sql))
 
@@ -33,6 +38,7 @@ export async function openSqlite(file: string): Promise<Database> {
         try {
           const result = await action(sql)
           await sql.run('COMMIT')
+          sync.soon()
           return result
         } catch (error) {
           sqlite.rollBack()
@@ -44,6 +50,7 @@ export async function openSqlite(file: string): Promise<Database> {
       if (closed) return
       closed = true
       await session(async () => sqlite.close())
+      await sync.close()
     },
   }
 
@@ -52,7 +59,7 @@ export async function openSqlite(file: string): Promise<Database> {
       const tables = await sql.all(`SELECT 1 FROM sqlite_master WHERE name = 'flowhost_format'`)
       if (tables.length > 0) await refuseNewerFormat(sql)
       attempt(() => sqlite.useWriteAheadLog())
-      await sql.script('PRAGMA foreign_keys = ON')
+      await sql.script(`PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = ${maxLogPages}`)
     })
     await database.transaction(migrate)
     return database
