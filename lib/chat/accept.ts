@@ -84,7 +84,7 @@ export async function acceptReplies(
 
   await recordReplies(tables, waiting, tree.all, new ServerMessage(reply).humanResponse)
   const uploadIds = await storeMessages(tables, turn, tree, run)
-  const conversation = tree.pathTo(reply.id).map((message) => tree.toUIMessage(message))
+  const conversation = tree.conversationTo(reply.id)
   return { kind: 'new', run, conversation, uploadIds }
 }
 
@@ -122,7 +122,7 @@ function placeMessages(
     const question = tree.recognize(message) ?? tree.place(message, parent)
     return {
       question,
-      conversation: tree.pathTo(question.id).map((each) => tree.toUIMessage(each)),
+      conversation: tree.conversationTo(question.id),
     }
   }
   // The workflow sees the conversation as it was sent, plus stored edits that the client lacks.

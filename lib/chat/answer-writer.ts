@@ -8,6 +8,10 @@ export type Frame =
   | { type: 'text-delta'; id: string; delta: string }
   | (DataPart & { transient?: true })
 
+export function startFrame(messageId: string, runId: string): string {
+  return serialize({ type: 'start', messageId, messageMetadata: { runId } })
+}
+
 /** Text that came with no part of its own, such as an agent's, gets an id that starts so. */
 const loosePrefix = 'text:'
 

@@ -1,21 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { FlowhostError } from '../core/error.ts'
 import { logger } from '../core/log.ts'
-import { inScope } from '../core/scope.ts'
-import { withDeadline } from '../core/with-deadline.ts'
 import type { ChatRequest, IncomingMessage } from '../protocol/chat-request.ts'
-import { answerStatusSchema, type UIMessage } from '../protocol/message.ts'
-import { unpackCheckpoint } from '../runs/checkpoint-packer.ts'
-import type { MessageRecord } from '../runs/store/message-table.ts'
-import type { RunRecord } from '../runs/store/run-table.ts'
-import type { Snapshot } from '../workflow/host.ts'
-import { acceptMessage, acceptReplies, runActive, tooManyMessages, type Turn } from './accept.ts'
-import { type AnswerAddress, AnswerFeed } from './answer-feed.ts'
+import type { UIMessage } from '../protocol/message.ts'
+import { acceptMessage, tooManyMessages, type Turn } from './accept.ts'
+import type { AnswerAddress, AnswerFeed } from './answer-feed.ts'
 import { type Caller, owned } from './caller.ts'
-import { partsToFrames } from './frames-to-parts.ts'
-import { MessageTree } from './message-tree.ts'
-import { closeWaitingRun, matchReplies, nothingWaiting } from './questions.ts'
-import { requestOf, toChatBody } from './run-request.ts'
+import { continueRun } from './continue-run.ts'
+import { closeWaitingRun } from './questions.ts'
+import { replay } from './replay.ts'
 import type { Runner, RunnerOptions } from './runner.ts'
 import { getMessageTextContent, ServerMessage } from './server-message.ts'
 
@@ -49,7 +42,7 @@ export class Answers {
       limits,
     }
     const isReply = new ServerMessage(message).humanResponse.length > 0
-    const accepted = isReply ? this.#reply(turn) : this.#answer(turn)
+    const accepted = isReply ? continueRun(this.#runner, this.#options, turn) : this.#answer(turn)
     this.#accepting.add(accepted)
     return accepted.finally(() => this.#accepting.delete(accepted))
   }
@@ -126,67 +119,6 @@ export class Answers {
     return this.#runner.follow(accepted.run)
   }
 
-  /** The workflow checks a reply before it is claimed, so a refused one leaves the question open. */
-  async #reply(request: Turn): Promise<AnswerFeed> {
-    const { store, workflows, limits } = this.#options
-    const { run, tree, values, uploadIds } = await this.#loadWaiting(request)
-    const replies = matchReplies(run, new ServerMessage(request.message).humanResponse)
-    const body = { ...requestOf(run).body, ...request.stored.body }
-    const turn = { ...request, stored: { ...request.stored, body } }
-
-    const controller = new AbortController()
-    const path = tree.pathTo(tree.place(turn.message, run.answerId).id)
-    const chatBody = toChatBody(
-      run,
-      turn.stored,
-      path.map((message) => tree.toUIMessage(message)),
-    )
-    const { snapshot } = unpackCheckpoint(run.checkpoint ?? '', values) as { snapshot: Snapshot }
-    const buildAndCheck = (signal: AbortSignal) =>
-      inScope({ runId: run.id, uploadIds, signal }, async () => {
-        const workflow = await workflows.build(run.workflow, chatBody, {
-          user: turn.caller.user,
-          signal,
-        })
-        for (const [id, reply] of Object.entries(replies))
-          await workflow.checkAnswer(snapshot, id, reply)
-        return { workflow, controller }
-      })
-    try {
-      const built = await withDeadline(controller, limits.runMs, buildAndCheck, 'The factory')
-      const accepted = await store.transaction((tables) =>
-        acceptReplies(tables, turn, run, replies),
-      )
-      this.#runner.start(accepted.run, { ...accepted, built }, values)
-      return this.#runner.follow(accepted.run)
-    } catch (error) {
-      controller.abort(error)
-      throw error
-    }
-  }
-
-  #loadWaiting({ caller, chatId, message }: Turn): Promise<{
-    run: RunRecord
-    tree: MessageTree
-    values: Map<string, string>
-    uploadIds: string[]
-  }> {
-    return this.#options.store.transaction(async ({ chats, runs, messages, uploads }) => {
-      const chat = await chats.get(chatId)
-      const run = chat && (await runs.unfinishedIn(owned(caller, chat, 'chat').id))
-      if (run?.status === 'running') throw runActive()
-      const tree = new MessageTree(await messages.list(chatId))
-      // A reply that arrives twice must not answer the run's next question.
-      if (!run || tree.recognize(message)) throw nothingWaiting()
-      return {
-        run,
-        tree,
-        values: await runs.values(run.id),
-        uploadIds: await uploads.idsIn(chatId),
-      }
-    })
-  }
-
   #refuseIfBusy(): void {
     if (this.#closed) throw shuttingDown()
     const { runsPerProcess } = this.#options.limits
@@ -212,14 +144,4 @@ function messageToAnswer({ messages, message }: ChatRequest): IncomingMessage {
   if (!hasContent)
     throw new FlowhostError('empty_message', 'The message is empty. Write something.')
   return last
-}
-
-/** Streams an answer that has ended from its stored message. */
-function replay(chatId: string, { id: answerId, parts, metadata }: MessageRecord): AnswerFeed {
-  const runId = String(metadata.runId)
-  const start = JSON.stringify({ type: 'start', messageId: answerId, messageMetadata: { runId } })
-  const status = answerStatusSchema.catch('completed').parse(metadata.status)
-  const ending = { status, error: String(metadata.error) }
-  const page = { firstSeq: 1, frames: [start, ...partsToFrames(parts)], ending }
-  return new AnswerFeed({ chatId, runId, answerId }, { next: async () => page, close() {} })
 }

@@ -101,7 +101,7 @@ async function readChat(tables: Tables, caller: Caller, id: string): Promise<Cha
   return {
     ...toSummary(chat),
     status: status === 'running' || status === 'waiting' ? status : 'idle',
-    messages: tree.pathTo(chat.leafId).map((message) => tree.toUIMessage(message)),
+    messages: tree.conversationTo(chat.leafId),
   }
 }
 

@@ -8,7 +8,7 @@ import type { Ending } from '../runs/store/log-table.ts'
 import type { Question, RunOptions } from '../workflow/host.ts'
 import type { WorkflowRun } from '../workflow/index.ts'
 import { AnswerHost, type Pause } from './answer-host.ts'
-import { AnswerWriter } from './answer-writer.ts'
+import { AnswerWriter, startFrame } from './answer-writer.ts'
 import { framesToParts } from './frames-to-parts.ts'
 import type { Limits } from './limits.ts'
 import { extendReport, parseReport, type Report } from './run-report.ts'
@@ -52,7 +52,7 @@ export class Execution {
     this.#options = options
     this.#earlier = parseReport(report)
 
-    const start = JSON.stringify({ type: 'start', messageId: answerId, messageMetadata: { runId } })
+    const start = startFrame(answerId, runId)
     const kept = held.storedFrames.slice(0, options.keptFrames)
     this.#writer = new AnswerWriter(options.limits.outputBytes, kept.length > 0 ? kept : [start])
     this.#host = new AnswerHost(held, this.#writer, {

@@ -40,10 +40,10 @@ export class MessageTree {
   }
 
   /** The conversation that ends with this message. */
-  pathTo(id: string | null): MessageRecord[] {
+  conversationTo(id: string | null): UIMessage[] {
     const path: MessageRecord[] = []
     for (let next = id; next !== null; next = this.get(next).parentId) path.push(this.get(next))
-    return path.reverse()
+    return path.reverse().map((message) => this.toUIMessage(message))
   }
 
   /** The end of the most recent conversation that passes through this message. */

@@ -165,7 +165,7 @@ export class Runner {
     this.#launch(held, this.#execute(held, keptFrames, controller), controller, () =>
       this.#options.store.use(async ({ messages, uploads }) => {
         const tree = new MessageTree(await messages.list(chatId))
-        const conversation = tree.pathTo(parentId).map((message) => tree.toUIMessage(message))
+        const conversation = tree.conversationTo(parentId)
         return { conversation, uploadIds: await uploads.idsIn(chatId) }
       }),
     )

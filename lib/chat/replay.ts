@@ -1,0 +1,21 @@
+import { answerStatusSchema } from '../protocol/message.ts'
+import type { MessageRecord } from '../runs/store/message-table.ts'
+import { AnswerFeed } from './answer-feed.ts'
+import { startFrame } from './answer-writer.ts'
+import { partsToFrames } from './frames-to-parts.ts'
+
+/** Streams an answer that has ended from its stored message. */
+export function replay(
+  chatId: string,
+  { id: answerId, parts, metadata }: MessageRecord,
+): AnswerFeed {
+  const runId = String(metadata.runId)
+  const status = answerStatusSchema.catch('completed').parse(metadata.status)
+  const ending = { status, error: String(metadata.error) }
+  const page = {
+    firstSeq: 1,
+    frames: [startFrame(answerId, runId), ...partsToFrames(parts)],
+    ending,
+  }
+  return new AnswerFeed({ chatId, runId, answerId }, { next: async () => page, close() {} })
+}
