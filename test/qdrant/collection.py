@@ -20,7 +20,7 @@ def to_vector(vector):
 
 class Collection:
     def __init__(self, folder, settings):
-        only(settings, "vectors", "sparse_vectors", "metadata")
+        only(settings, "vectors", "sparse_vectors", "shard_number", "metadata")
         self.folder = folder
         self.settings = settings
         self.indexes = {}

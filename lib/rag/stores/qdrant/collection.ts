@@ -49,6 +49,8 @@ export class Collection {
     const settings: Schemas['CreateCollection'] = {
       vectors: size ? { [denseName]: { size, distance: 'Cosine' } } : {},
       sparse_vectors: { [sparseName]: { modifier: 'idf' } },
+      // A cluster would make a shard per node, and each shard weighs terms by its own counts.
+      shard_number: 1,
       metadata: { flowhost: { format, ...manifest } satisfies Label },
     }
     await this.#connection

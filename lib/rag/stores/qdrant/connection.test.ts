@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import { json } from 'node:stream/consumers'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { withScope } from '../../../core/scope.ts'
 import { Connection } from './connection.ts'
@@ -102,4 +103,15 @@ it('asks a write to wait, and does not take an acknowledgement for success', asy
   const { url, requests } = await serve(reply(200, { result: { status: 'acknowledged' } }))
   await expect(new QdrantVectorStore({ url }).remove(['a'])).rejects.toThrow('did not complete')
   expect(requests[0]?.url).toMatch(/\?wait=true$/)
+})
+
+it('asks for one shard, so that keyword scores are on one scale in a cluster', async () => {
+  let settings: unknown
+  const create: Reply = async (response) => {
+    settings = await json(response.req)
+    reply(200, { result: true })(response)
+  }
+  const { url } = await serve(create, noCollection)
+  await new QdrantVectorStore({ url }).create({ analysis: 1, embedding: null })
+  expect(settings).toMatchObject({ shard_number: 1 })
 })
