@@ -5,7 +5,7 @@ import { globalSlot } from '../../core/global-slot.ts'
 import { isRecord } from '../../core/json.ts'
 import { withoutSecrets } from '../../core/log.ts'
 import { inScope } from '../../core/scope.ts'
-import { createTransport, holdProcess, type McpServer } from './transport.ts'
+import { createTransport, endSession, holdProcess, type McpServer } from './transport.ts'
 
 const idleMs = 10 * 60_000
 const connections = globalSlot('mcp-connections', () => new Map<string, McpConnection>())
@@ -96,6 +96,7 @@ export class McpConnection {
     await Promise.allSettled(this.#uses)
     const client = await this.#client?.catch(() => undefined)
     holdProcess(client?.transport, true)
+    await endSession(client?.transport)
     await client?.close()
   }
 }

@@ -31,6 +31,7 @@ async function httpServer() {
     const transport: StreamableHTTPServerTransport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       onsessioninitialized: (newId) => void sessions.set(newId, transport),
+      onsessionclosed: (oldId) => void sessions.delete(oldId),
     })
     await shopServer().connect(transport)
     await transport.handleRequest(request, response)
@@ -83,6 +84,14 @@ test('a session that the server has forgotten is opened again', async () => {
   const { call } = await connect(server)
   server.sessions.clear()
   expect(await call('prices_get', { item: 'tea' })).toBe('3 euros')
+})
+
+test('closing ends the session on the server', async () => {
+  const server = await httpServer()
+  const { tools } = await connect(server)
+  expect(server.sessions.size).toBe(1)
+  await tools.close()
+  expect(server.sessions.size).toBe(0)
 })
 
 test('tools can be picked, prefixed and put behind approval', async () => {

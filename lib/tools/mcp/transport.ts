@@ -1,6 +1,8 @@
 import type { ChildProcess } from 'node:child_process'
 import type { Socket } from 'node:net'
+import type { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
+import { untilAborted } from '../../llm/deadline.ts'
 
 /** A server that is started as a child process. */
 export interface McpCommand {
@@ -35,6 +37,13 @@ export async function createTransport(server: McpServer): Promise<Transport> {
 async function withoutNotificationStream(url: string | URL, init?: RequestInit): Promise<Response> {
   const opensStream = init?.method === 'GET' && !new Headers(init.headers).has('last-event-id')
   return opensStream ? new Response(null, { status: 405 }) : fetch(url, init)
+}
+
+/** Lets an HTTP server free its session. One that does not answer is left to time it out. */
+export async function endSession(transport: Transport | undefined): Promise<void> {
+  if (!transport?.sessionId) return
+  const ending = (transport as StreamableHTTPClientTransport).terminateSession()
+  await untilAborted(ending, AbortSignal.timeout(2000)).catch(() => {})
 }
 
 /** Whether the server's process keeps ours alive. It sees its input end when ours exits. */
