@@ -1,5 +1,7 @@
+import { isRecord } from '../../core/json.ts'
 import type { TokenUsage } from '../../core/span.ts'
 import type { ChatResponseChunk, FinishReason, ToolCall } from '../types.ts'
+import { textOrEmpty } from './text-or-empty.ts'
 import { ThinkFilter } from './think-filter.ts'
 import { ToolCallAssembler, type ToolCallFragment } from './tool-call-assembler.ts'
 
@@ -49,7 +51,7 @@ export class ReplyAssembler {
         outputTokens: usage.completion_tokens ?? 0,
       }
     }
-    const choice = choices?.find(({ index }) => !index)
+    const choice = objectsIn(choices).find(({ index }) => !index)
     if (choice?.finish_reason) this.finishReason = choice.finish_reason
     const message = choice?.delta ?? choice?.message
     if (!message) return ''
@@ -57,7 +59,7 @@ export class ReplyAssembler {
     if (typeof message.reasoning_content === 'string') {
       this.#reasoning = (this.#reasoning ?? '') + message.reasoning_content
     }
-    for (const call of message.tool_calls ?? []) this.#calls.add(call, !choice?.delta)
+    for (const call of objectsIn(message.tool_calls)) this.#calls.add(call, !choice?.delta)
     const delta = this.#thinkFilter.push(textOf(message))
     this.text += delta
     return delta
@@ -81,6 +83,13 @@ export class ReplyAssembler {
 }
 
 function textOf({ content, refusal }: WireMessage): string {
-  if (!Array.isArray(content)) return content || refusal || ''
-  return content.map((part) => (part.type === 'text' ? (part.text ?? '') : '')).join('')
+  if (!Array.isArray(content)) return textOrEmpty(content) || textOrEmpty(refusal)
+  return objectsIn(content)
+    .map((part) => (part.type === 'text' ? textOrEmpty(part.text) : ''))
+    .join('')
+}
+
+/** The wire types say what servers mean to send. Anything else in a list is passed over. */
+function objectsIn<Item>(list: Item[] | null | undefined): Item[] {
+  return Array.isArray(list) ? list.filter(isRecord) : []
 }

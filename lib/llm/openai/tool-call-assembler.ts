@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { isRecord, type Json, type JsonObject } from '../../core/json.ts'
 import { parseJson } from '../find-json.ts'
 import type { ToolCall } from '../types.ts'
+import { textOrEmpty } from './text-or-empty.ts'
 
 /** A piece of a tool call, with every liberty that compatible servers take. */
 export interface ToolCallFragment {
@@ -30,14 +31,15 @@ export class ToolCallAssembler {
 
   /** `whole` fragments come from an unstreamed message, where each is a call. */
   add(fragment: ToolCallFragment, whole: boolean): void {
-    const { name, arguments: piece } = fragment.function ?? {}
+    const name = textOrEmpty(fragment.function?.name)
+    const piece = fragment.function?.arguments
     const text = typeof piece === 'string' ? piece : piece == null ? '' : JSON.stringify(piece)
     let draft = whole ? undefined : this.#continuedBy(fragment, text)
     if (!draft) {
       draft = { index: fragment.index ?? undefined, id: '', name: '', text: '' }
       this.#drafts.push(draft)
     }
-    draft.id ||= fragment.id ?? ''
+    draft.id ||= textOrEmpty(fragment.id)
     if (name && name !== draft.name) draft.name += name
     draft.text += text
     draft.extraContent ??= fragment.extra_content ?? undefined
