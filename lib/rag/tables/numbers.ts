@@ -11,8 +11,9 @@ export interface WrittenNumber {
 }
 
 const currencies = new Set(Intl.supportedValuesOf('currency'))
+/** `CHF-12.50` is how the Swiss write a debit, whereas `TOP-10` is a name. */
 const layout =
-  /^(?<sign>[+-]?) ?(?<before>[A-Z]{0,2}\p{Sc}|[A-Z]{3}(?!-))? ?(?<innerSign>-?)(?<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?<exponent>[eE][+-]?\d+)?(?<lastSign>-?) ?(?<after>\p{Sc}|%|\p{L}{1,3})?$/u
+  /^(?<sign>[+-]?) ?(?<before>[A-Z]{0,2}\p{Sc}|[A-Z]{3}(?!-)|[A-Z]{3}(?=-.*\.\d\d$))? ?(?<innerSign>-?)(?<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?<exponent>[eE][+-]?\d+)?(?<lastSign>-?) ?(?<after>\p{Sc}|%|\p{L}{1,3})?$/u
 
 /** Thousands come in threes, or in twos before the last three as in India. */
 const shapes = {
