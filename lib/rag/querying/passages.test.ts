@@ -1,3 +1,5 @@
+import { Readable } from 'node:stream'
+import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { idsOf, passage } from '../../../test/canned-index.ts'
 import { scriptedLlm } from '../../../test/scripted-llm.ts'
@@ -68,13 +70,27 @@ describe('citations', () => {
   })
 
   it('are checked however the stream cuts them', async () => {
-    for (let size = 1; size <= text.length; size++) {
-      async function* chunks() {
-        for (let at = 0; at < text.length; at += size) yield { delta: text.slice(at, at + size) }
+    const piece = fc.constantFrom(
+      '[citation:',
+      '[cit',
+      'ation:',
+      '[',
+      ']',
+      'a]',
+      'ghost]',
+      ' ',
+      'b',
+    )
+    const delta = fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join(''))
+    const property = fc.asyncProperty(fc.array(delta), async (deltas) => {
+      const whole = text + deltas.join('')
+      for (const cut of [[text, ...deltas], [...whole], whole.match(/.{1,7}/g)!]) {
+        const chunks = Readable.from(cut.map((delta) => ({ delta })))
+        let streamed = ''
+        for await (const delta of streamKnownCitations(chunks, nodes)) streamed += delta
+        expect(streamed).toBe(dropUnknownCitations(whole, nodes))
       }
-      let streamed = ''
-      for await (const delta of streamKnownCitations(chunks(), nodes)) streamed += delta
-      expect(streamed).toBe(known)
-    }
+    })
+    await fc.assert(property, { seed: 1, numRuns: 300 })
   })
 })

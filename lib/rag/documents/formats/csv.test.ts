@@ -1,4 +1,6 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { isFlowhostError } from '../../../core/error.ts'
 import { readCsv } from './csv.ts'
 
 const clean = {
@@ -71,4 +73,31 @@ test('a row with too many cells loses none, and is reported', () => {
 
 test('a quote that is never closed is refused with its line', () => {
   expect(() => readCsv('item,price\ntea,3\n"cake,4\njam,2')).toThrow(/line 3/)
+})
+
+const punctuated = fc.string({ unit: fc.constantFrom(...'ab1 ,;|\t\n"\\'), maxLength: 12 })
+
+test('quoted cells come back as written, under any delimiter', () => {
+  const cell = fc.string({ unit: fc.constantFrom(...'ab ,;|\n"'), maxLength: 8 })
+  const row = fc.tuple(cell, cell).map((cells) => cells.map((text) => `x${text}x`))
+  const rows = fc.array(row, { minLength: 1 })
+  const property = fc.property(rows, fc.constantFrom(...',;|\t'), (rows, delimiter) => {
+    const quoted = rows.map((row) => row.map((text) => `"${text.replaceAll('"', '""')}"`))
+    const text = [['item', 'note'], ...quoted].map((row) => row.join(delimiter)).join('\n')
+    const oneLine = rows.map((row) => row.map((text) => text.replace(/\s+/g, ' ')))
+    expect(readCsv(text)).toMatchObject([{ columns: ['item', 'note'], rows: oneLine }])
+  })
+  fc.assert(property, { seed: 1, numRuns: 200 })
+})
+
+test('any text gives rectangular tables, or a reason', () => {
+  const property = fc.property(fc.array(punctuated), (lines) => {
+    try {
+      const tables = readCsv(lines.join('\n'))
+      return tables.every(({ columns, rows }) => rows.every((row) => row.length === columns.length))
+    } catch (error) {
+      return isFlowhostError(error, 'corrupt')
+    }
+  })
+  fc.assert(property, { seed: 2, numRuns: 400 })
 })
