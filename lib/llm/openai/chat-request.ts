@@ -16,11 +16,7 @@ export interface SamplingOptions {
 
 export type ChatRequest = Omit<ChatCompletionCreateParams, 'stream'>
 
-export function toWireTool({
-  name,
-  description,
-  parameters,
-}: ToolMetadata): ChatCompletionFunctionTool {
+function toWireTool({ name, description, parameters }: ToolMetadata): ChatCompletionFunctionTool {
   return { type: 'function', function: { name, description, parameters } }
 }
 

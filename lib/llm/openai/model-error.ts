@@ -1,6 +1,7 @@
 import { codeOf, FlowhostError, messageOf } from '../../core/error.ts'
 import { isRecord } from '../../core/json.ts'
 import { withoutSecrets } from '../../core/log.ts'
+import { parseRetryAfter } from '../retry-after.ts'
 
 /** Who was being called, for the words of an error. */
 export interface Callee {
@@ -134,9 +135,5 @@ function redact(text: string, { apiKey }: Callee): string {
 
 function retryAfter(headers: Headers | undefined): number | undefined {
   const precise = Number(headers?.get('retry-after-ms'))
-  if (precise > 0) return precise
-  const value = headers?.get('retry-after')
-  if (!value) return undefined
-  const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000
-  return Number.isNaN(wait) ? undefined : Math.max(0, wait)
+  return precise > 0 ? precise : parseRetryAfter(headers?.get('retry-after'))
 }

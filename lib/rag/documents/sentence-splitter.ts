@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto'
 import { FlowhostError } from '../../core/error.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
+import { uuidOf } from '../uuid-of.ts'
 import { type Metadata, TextNode, type TextNodeInit } from './document.ts'
 import { rowSpansOf } from './row-spans.ts'
 import { type Span, type SpanOptions, spansOf } from './text-spans.ts'
 
-export const defaultChunkSize = 512
+const defaultChunkSize = 512
 
 export interface SentenceSplitterOptions {
   /** The most tokens in a chunk's text. Default: 512. */
@@ -65,7 +65,7 @@ export class SentenceSplitter {
       const text = source.slice(start, end)
       return new TextNode({
         ...document,
-        id_: uuidOf([document.id_, start, text]),
+        id_: uuidOf(JSON.stringify([document.id_, start, text])),
         text,
         metadata: { ...document.metadata, ...metadata },
         sourceId: document.sourceId ?? document.id_,
@@ -74,9 +74,4 @@ export class SentenceSplitter {
       })
     })
   }
-}
-
-function uuidOf(identity: unknown): string {
-  const hex = createHash('sha256').update(JSON.stringify(identity)).digest('hex')
-  return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5')
 }

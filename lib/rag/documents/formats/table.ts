@@ -29,6 +29,6 @@ export function tableSection({ name, columns, rows, captions }: Table): TextNode
   }
 }
 
-export function rowText(columns: string[], row: Cell[]): string {
+function rowText(columns: string[], row: Cell[]): string {
   return row.flatMap((cell, index) => (cell === '' ? [] : `${columns[index]}: ${cell}`)).join(' | ')
 }

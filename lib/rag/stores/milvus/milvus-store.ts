@@ -1,4 +1,5 @@
 import { FlowhostError } from '../../../core/error.ts'
+import { batchesOf } from '../batches.ts'
 import type {
   Chunk,
   ChunkMark,
@@ -8,7 +9,6 @@ import type {
   StoreQuery,
   VectorStore,
 } from '../vector-store.ts'
-import { batchesOf } from './batches.ts'
 import { Collection } from './collection.ts'
 import { Connection } from './connection.ts'
 import { oneOf, withIds } from './filter.ts'

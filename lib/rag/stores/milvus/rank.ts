@@ -1,6 +1,6 @@
+import { batchesOf } from '../batches.ts'
 import { candidateCount, fuse } from '../fusion.ts'
 import type { SparseVector, StoreQuery } from '../vector-store.ts'
-import { batchesOf } from './batches.ts'
 import type { Collection } from './collection.ts'
 import { oneOf, toExpression, withIds } from './filter.ts'
 

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import type { Schemas } from '@qdrant/js-client-rest'
 import { FlowhostError } from '../../../core/error.ts'
+import { uuidOf } from '../../uuid-of.ts'
 import { filterPayload } from '../filter-payload.ts'
 import { candidateCount } from '../fusion.ts'
 import type { IndexedChunk, SparseVector, StoreQuery } from '../vector-store.ts'
@@ -63,11 +63,6 @@ function toPoint({ keywords, embedding, ...chunk }: IndexedChunk): Schemas['Poin
     },
     payload: { ...chunk, tags, numbers },
   }
-}
-
-function uuidOf(id: string): string {
-  const hex = createHash('sha256').update(id).digest('hex')
-  return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5')
 }
 
 function sparse({ indices, values }: SparseVector, everywhere?: number): Schemas['SparseVector'] {

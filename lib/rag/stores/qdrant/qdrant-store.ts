@@ -1,4 +1,5 @@
 import { FlowhostError } from '../../../core/error.ts'
+import { batchesOf } from '../batches.ts'
 import type {
   Chunk,
   ChunkMark,
@@ -69,7 +70,7 @@ export class QdrantVectorStore implements VectorStore {
   }
 
   async remove(revisions: readonly string[]): Promise<void> {
-    for (const batch of batchesOf(revisions)) {
+    for (const batch of batchesOf(revisions, valuesPerFilter)) {
       await this.#collection.delete({ must: [oneOf('revision', batch)] })
     }
   }
@@ -78,7 +79,7 @@ export class QdrantVectorStore implements VectorStore {
     const isEnd = oneOf('tags', [endTag])
     if (!sources) return this.#collection.scroll({ must: [isEnd] }, markFields)
     const marks: ChunkMark[][] = []
-    for (const batch of batchesOf(sources)) {
+    for (const batch of batchesOf(sources, valuesPerFilter)) {
       const filter = { must: [isEnd, oneOf('source', batch)] }
       marks.push(await this.#collection.scroll(filter, markFields))
     }
@@ -99,11 +100,5 @@ export class QdrantVectorStore implements VectorStore {
     }
     const points = await this.#collection.query<Pick<Chunk, 'node'>>(queryBody(query))
     return points.map(({ payload, score }) => ({ node: payload.node, score }))
-  }
-}
-
-function* batchesOf(values: readonly string[]): Generator<string[]> {
-  for (let start = 0; start < values.length; start += valuesPerFilter) {
-    yield values.slice(start, start + valuesPerFilter)
   }
 }

@@ -1,4 +1,5 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
+import { parseRetryAfter } from '../../../llm/retry-after.ts'
 
 interface HeadersMessage {
   request: { origin: string | URL }
@@ -18,14 +19,8 @@ export function watchRetryAfter(origin: string): { pauseMs?: number; stop(): voi
     const { request, response } = message as HeadersMessage
     if (new URL(request.origin).origin !== origin || !Array.isArray(response.headers)) return
     const at = response.headers.findIndex((name) => /^retry-after$/i.test(String(name)))
-    if (at >= 0) watch.pauseMs = toMilliseconds(String(response.headers[at + 1]))
+    if (at >= 0) watch.pauseMs = parseRetryAfter(String(response.headers[at + 1]))
   }
   subscribe(channel, onHeaders)
   return watch
-}
-
-/** The header holds seconds or a date. */
-function toMilliseconds(header: string): number | undefined {
-  const pause = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()
-  return Number.isNaN(pause) ? undefined : Math.max(pause, 0)
 }
