@@ -8,7 +8,7 @@ import {
 } from '@/components/ui/accordion'
 import { Card } from '@/components/ui/card'
 import { Progress } from '@/components/ui/progress'
-import type { ResearchProgress } from '../workflows/parts.ts'
+import type { ResearchProgress } from 'flowhost/workflows'
 
 type Question = ResearchProgress['questions'][number]
 

@@ -10,7 +10,7 @@ import {
   TableRow,
 } from '@/components/ui/table'
 import { Tabs, TabsContent, TabsList, TabsTrigger } from '@/components/ui/tabs'
-import type { ExtractionResult } from '../workflows/parts.ts'
+import type { ExtractionResult } from 'flowhost/workflows'
 
 type Fields = Record<string, unknown>
 

@@ -10,7 +10,7 @@ import {
   CardHeader,
   CardTitle,
 } from '@/components/ui/card'
-import type { SaveDigest } from '../workflows/parts.ts'
+import type { SaveDigest } from 'flowhost/workflows'
 
 const mostFiles = 6
 
