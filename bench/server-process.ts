@@ -1,10 +1,10 @@
 import { execFileSync, fork } from 'node:child_process'
 import { once } from 'node:events'
 import { createRequire } from 'node:module'
-import { type AddressInfo, createServer } from 'node:net'
 import { setTimeout } from 'node:timers/promises'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
+import { freePort } from '../test/free-port.ts'
 import { ask } from './ask.ts'
 import { scratchFolder } from './scratch.ts'
 import type { Usage } from './servers/probe.ts'
@@ -66,12 +66,4 @@ export async function startServer(side: Side, cwd = scratchFolder()): Promise<Se
       await exited
     },
   }
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
 }

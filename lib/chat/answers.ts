@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { FlowhostError } from '../core/error.ts'
 import { logger } from '../core/log.ts'
+import { settlesWithin } from '../core/settles-within.ts'
 import type { ChatRequest, IncomingMessage } from '../protocol/chat-request.ts'
 import type { UIMessage } from '../protocol/message.ts'
 import { acceptMessage, tooManyMessages, type Turn } from './accept.ts'
@@ -102,10 +103,7 @@ export class Answers {
   /** Refuses new messages, and waits for those on their way in. */
   async close(): Promise<void> {
     this.#closed = true
-    await Promise.race([
-      Promise.allSettled(this.#accepting),
-      new Promise((resolve) => setTimeout(resolve, 1000).unref()),
-    ])
+    await settlesWithin(1000, Promise.allSettled(this.#accepting))
   }
 
   async #answer(turn: Turn): Promise<AnswerFeed> {

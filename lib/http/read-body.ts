@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { messageOf } from '../core/error.ts'
+import { formatBytes } from '../core/format-bytes.ts'
 import { describeIssues } from '../core/zod-issues.ts'
 import { Refusal } from './refusal.ts'
 
@@ -10,15 +11,11 @@ export interface BodyLimits {
 
 const smallBody: BodyLimits = { bodyBytes: 10 * 2 ** 20, jsonDepth: 64 }
 
-export function describeSize(bytes: number): string {
-  return bytes < 2 ** 20 ? `${bytes} bytes` : `${Number((bytes / 2 ** 20).toFixed(1))} MB`
-}
-
 /** Reads a body, and stops at the first byte past `maxBytes`. */
 export async function readBytes(
   request: Request,
   maxBytes: number,
-  tooLarge = `The request body is over the limit of ${describeSize(maxBytes)}. Send less.`,
+  tooLarge = `The request body is over the limit of ${formatBytes(maxBytes)}. Send less.`,
 ): Promise<Buffer<ArrayBuffer>> {
   const refuse = (): Refusal => new Refusal(413, 'too_large', tooLarge)
   if (Number(request.headers.get('content-length')) > maxBytes) throw refuse()

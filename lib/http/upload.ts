@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import type { Limits } from '../chat/limits.ts'
 import type { Uploads } from '../chat/uploads.ts'
-import { describeSize, parseJson, readBytes } from './read-body.ts'
+import { formatBytes } from '../core/format-bytes.ts'
+import { parseJson, readBytes } from './read-body.ts'
 import { Refusal } from './refusal.ts'
 import type { Routes } from './resource.ts'
 
@@ -34,7 +35,7 @@ async function receive(
   request: Request,
   { uploadBytes, jsonDepth }: Limits,
 ): Promise<ReceivedFile> {
-  const tooLarge = `The file is over the upload limit of ${describeSize(uploadBytes)}.`
+  const tooLarge = `The file is over the upload limit of ${formatBytes(uploadBytes)}.`
   const type = request.headers.get('content-type') ?? ''
   const isForm = /^multipart\/form-data/i.test(type)
   const maxBytes = (isForm ? uploadBytes : (uploadBytes * 4) / 3) + envelopeBytes

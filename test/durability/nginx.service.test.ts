@@ -1,24 +1,15 @@
 import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
-import { type AddressInfo, createServer } from 'node:net'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { ChatServer, type ChatServerOptions } from '../../lib/index.ts'
 import { gate, oneStep, say } from '../chat-workflows.ts'
 import { Client, textOf } from '../client.ts'
+import { freePort } from '../free-port.ts'
 import { temporaryProject } from '../temporary-folder.ts'
 
 const idleLimitSeconds = 2
 const heartbeatMs = 100
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
-}
 
 /** A real server behind nginx, with its default buffering, gzip for all, and a short idle limit. */
 async function behindNginx(options: ChatServerOptions) {

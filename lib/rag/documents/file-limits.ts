@@ -1,4 +1,5 @@
 import { FlowhostError } from '../../core/error.ts'
+import { formatBytes } from '../../core/format-bytes.ts'
 import { globalSlot } from '../../core/global-slot.ts'
 import { skip } from './skipped.ts'
 
@@ -40,10 +41,6 @@ export function fileLimits(overrides: Partial<FileLimits> = {}): FileLimits {
     }
   }
   return { ...processLimits, ...Object.fromEntries(given) }
-}
-
-export function formatBytes(bytes: number): string {
-  return bytes < megabyte ? `${bytes} bytes` : `${Number((bytes / megabyte).toFixed(1))} MB`
 }
 
 export function checkFileSize(size: number, { fileBytes }: FileLimits): void {

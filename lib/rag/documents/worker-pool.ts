@@ -1,8 +1,9 @@
 import { availableParallelism } from 'node:os'
 import type { Worker } from 'node:worker_threads'
 import { codeOf, FlowhostError, messageOf } from '../../core/error.ts'
+import { formatBytes } from '../../core/format-bytes.ts'
 import { startWorker } from '../../core/worker-thread.ts'
-import { type FileLimits, formatBytes, megabyte } from './file-limits.ts'
+import { type FileLimits, megabyte } from './file-limits.ts'
 import { skip } from './skipped.ts'
 import { outOfMemoryExitCode, type Reply, type Request } from './worker-protocol.ts'
 
