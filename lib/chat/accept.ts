@@ -3,6 +3,7 @@ import { FlowhostError } from '../core/error.ts'
 import type { Json } from '../core/json.ts'
 import type { ChatRequest, IncomingMessage } from '../protocol/chat-request.ts'
 import type { UIMessage } from '../protocol/message.ts'
+import { firstSeqAfter } from '../runs/log-reader.ts'
 import type { ChatRecord } from '../runs/store/chat-table.ts'
 import type { MessageRecord } from '../runs/store/message-table.ts'
 import type { RunRecord } from '../runs/store/run-table.ts'
@@ -30,7 +31,13 @@ export interface Turn {
 }
 
 export type Acceptance =
-  | { kind: 'new'; run: RunRecord; conversation: UIMessage[]; uploadIds: string[] }
+  | {
+      kind: 'new'
+      run: RunRecord
+      conversation: UIMessage[]
+      uploadIds: string[]
+      firstSeq: number
+    }
   /** The same request came before, and its answer is being written or has been. */
   | { kind: 'running'; run: RunRecord }
   | { kind: 'answered'; answer: MessageRecord }
@@ -59,7 +66,7 @@ export async function acceptMessage(
   const run = newRun(turn, chat, chooseWorkflow(chat.workflow), question.id)
   const uploadIds = await storeMessages(tables, turn, tree, run)
   await tables.runs.create(run)
-  return { kind: 'new', run, conversation, uploadIds }
+  return { kind: 'new', run, conversation, uploadIds, firstSeq: firstSeqAfter(tree.all.length - 1) }
 }
 
 /** Claims a waiting run for a person's replies. Call it inside a transaction. */
@@ -85,7 +92,7 @@ export async function acceptReplies(
   await recordReplies(tables, waiting, tree.all, new ServerMessage(reply).humanResponse)
   const uploadIds = await storeMessages(tables, turn, tree, run)
   const conversation = tree.conversationTo(reply.id)
-  return { kind: 'new', run, conversation, uploadIds }
+  return { kind: 'new', run, conversation, uploadIds, firstSeq: firstSeqAfter(tree.all.length - 1) }
 }
 
 export function runActive(): FlowhostError {

@@ -18,7 +18,7 @@ export function startRetention(store: Store, days: number): { stop(): void } {
   return { stop: () => clearInterval(timer) }
 }
 
-export async function deleteUnusedSince(store: Store, time: number): Promise<void> {
+async function deleteUnusedSince(store: Store, time: number): Promise<void> {
   for (let deleted = Infinity; deleted > 0;) {
     const batch = await store.transaction(async (tables) => {
       const ids = await tables.chats.unusedSince(time, chatsPerBatch)

@@ -4,6 +4,7 @@ import { startAgentEvent } from '../agent/events.ts'
 import { FlowhostError } from '../core/error.ts'
 import { logger } from '../core/log.ts'
 import { inScope } from '../core/scope.ts'
+import { settlesWithin } from '../core/settles-within.ts'
 import type { UIMessage } from '../protocol/message.ts'
 import type { HeldRun } from '../runs/held-run.ts'
 import { RunKeeper } from '../runs/run-keeper.ts'
@@ -63,8 +64,12 @@ export class Runner {
   }
 
   /** Starts the answer of a run that was just stored in this server's name. */
-  start(record: RunRecord, input: RunInput, values = new Map<string, string>()): void {
-    const held = this.keeper.hold({ record, values })
+  start(
+    record: RunRecord,
+    input: RunInput & { firstSeq: number },
+    values = new Map<string, string>(),
+  ): void {
+    const held = this.keeper.hold({ record, values, log: { firstSeq: input.firstSeq, frames: [] } })
     const controller = input.built?.controller ?? new AbortController()
     const launch = context.bind(context.active(), () =>
       this.#launch(held, this.#execute(held, 0, controller), controller, async () => input),
@@ -101,12 +106,8 @@ export class Runner {
   /** Lets runs finish for a bounded time, and hands the rest over. */
   async close(): Promise<void> {
     this.keeper.stopRecovering()
-    let timer: NodeJS.Timeout | undefined
-    await Promise.race([
-      Promise.all([...this.#executions.values()].map(({ finished }) => finished)),
-      new Promise((resolve) => (timer = setTimeout(resolve, this.#options.limits.drainMs))),
-    ])
-    clearTimeout(timer)
+    const finished = [...this.#executions.values()].map((execution) => execution.finished)
+    await settlesWithin(this.#options.limits.drainMs, Promise.all(finished))
     this.#suggester.close()
     await this.keeper.handOver()
   }

@@ -32,7 +32,7 @@ export async function suggestQuestions(
 }
 
 /** Models answer with lists, fences or JSON, whatever they were asked for. */
-export function parseQuestions(reply: string): string[] {
+function parseQuestions(reply: string): string[] {
   const body = (/```\w*\n([^]*?)```/.exec(reply)?.[1] ?? reply).trim()
   const lines = (parseList(body) ?? body.split('\n'))
     .filter((line) => line.length <= maxQuestionLength)

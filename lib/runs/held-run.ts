@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import { FlowhostError } from '../core/error.ts'
 import type { Json } from '../core/json.ts'
 import type { OnceRecord } from '../workflow/host.ts'
@@ -162,9 +163,9 @@ export class HeldRun implements Writer {
   }
 }
 
-/** Keys are users' text, and quoting them makes any of them storable. */
+/** Keys are users' text, and PostgreSQL cannot index a long one. */
 function onceName(key: string): string {
-  return `once:${JSON.stringify(key)}`
+  return `once:${createHash('sha256').update(JSON.stringify(key)).digest('base64url')}`
 }
 
 function continues(frames: readonly string[], log: LogState): boolean {

@@ -1,3 +1,4 @@
+import { isFlowhostError } from '../core/error.ts'
 import { type RunWrite, storeWrites } from './run-write.ts'
 import type { Store } from './store/store.ts'
 
@@ -78,7 +79,12 @@ export class Journal {
     try {
       accepted = await this.#store.transaction((tables) => storeWrites(tables, [...batch.keys()]))
     } catch (error) {
-      for (const writer of batch.values()) writer.lose(error)
+      // A known failure is the store's. Any other may be one run's, which must not stop the rest.
+      if (isFlowhostError(error) || batch.size === 1) {
+        for (const writer of batch.values()) writer.lose(error)
+      } else {
+        for (const entry of batch) await this.#commit(new Map([entry]))
+      }
       return
     }
     for (const [write, writer] of batch) {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { readFileSync, readlinkSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { codeOf } from '../core/error.ts'
 import { globalSlot } from '../core/global-slot.ts'
@@ -10,7 +11,7 @@ const instancesHere = globalSlot('instances', () => new Set<string>())
 
 /** This server's claim to be alive. While it lasts, no other server takes its runs. */
 export class Lease {
-  readonly instance: Instance = { id: randomUUID(), host: hostname(), pid: process.pid }
+  readonly instance: Instance = { id: randomUUID(), host: processSpace(), pid: process.pid }
   readonly #store: Store
   readonly #durationMs: number
 
@@ -24,10 +25,7 @@ export class Lease {
     return this.#store.use(({ leases }) => leases.renew(this.instance, this.#durationMs))
   }
 
-  /**
-   * Whether a run's holder is gone. On this host that is known without waiting for its lease.
-   * Two containers with one host name can be wrong here, which the epoch makes harmless.
-   */
+  /** Whether a run's holder is gone. On this host that is known without waiting for its lease. */
   isAbandoned({ holder, host, pid }: Holding): boolean {
     if (holder === null || pid === null) return true
     if (host !== this.instance.host) return false
@@ -42,6 +40,16 @@ export class Lease {
       await leases.end(this.instance)
       await leases.announceChange()
     })
+  }
+}
+
+/** Names where a process id means something. Containers may share a host name, but not their ids. */
+function processSpace(): string {
+  try {
+    const boot = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()
+    return `${boot} ${readlinkSync('/proc/self/ns/pid')}`
+  } catch {
+    return hostname()
   }
 }
 

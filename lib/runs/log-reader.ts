@@ -4,6 +4,17 @@ import type { Store } from './store/store.ts'
 
 const rowsPerRead = 64
 
+const rangeSize = 1e9
+const rangeOf = (seq: number): number => Math.floor(seq / rangeSize)
+
+/**
+ * Each answer in a chat numbers its frames in a range of its own. So a reader who comes with the
+ * last number of an earlier answer gets this one from its start.
+ */
+export function firstSeqAfter(earlierMessages: number): number {
+  return earlierMessages * rangeSize + 1
+}
+
 export interface LogPosition {
   runId: string
   answerId: string
@@ -58,7 +69,8 @@ export class LogReader {
   #advance(page: LogPage): LogPage | undefined {
     const { after } = this.#position
     // A rewritten log skips a number, so that its readers can tell.
-    if (after > 0 && page.firstSeq !== after + 1) return undefined
+    const isNewToReader = after === 0 || rangeOf(after) < rangeOf(page.firstSeq)
+    if (!isNewToReader && page.firstSeq !== after + 1) return undefined
     this.#position.after = page.firstSeq + page.frames.length - 1
     return page
   }

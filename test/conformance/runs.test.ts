@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { beforeEach, describe, expect, it, vi } from 'vitest'
 import {
   createWorkflow,
@@ -57,6 +58,16 @@ describe.each(['the same instance', 'another instance'])('from %s', (where) => {
     open()
     expect((await rest.end()).types).toEqual(['text-delta', 'text-end', 'finish'])
     expect(rest.text).toBe(' KIWI')
+  })
+
+  it('the last id of an earlier answer gives the next one whole', async () => {
+    const { open, workflow } = twoHalves()
+    const { api, other } = await start({ workflow })
+    const earlier = await api.ask({ id: 'chat', message: 'apple' })
+    await (await api.open({ id: 'chat', message: 'kiwi' })).untilText('kiwi')
+    const next = await other.follow('chat', { 'last-event-id': earlier.lastEventId! })
+    open()
+    expect(textOf(await next.message())).toBe('kiwi KIWI')
   })
 
   it('Stop aborts the step and keeps the partial text', async () => {
@@ -172,6 +183,12 @@ describe('a step that runs again', () => {
     const after = await startApi({ workflow })
     await expect.poll(() => after.texts('chat')).toEqual(['go', 'first 1, try 2'])
   })
+})
+
+it('records once under a key of any length', async () => {
+  const key = randomBytes(10_000).toString('hex')
+  const api = await startApi({ workflow: oneStep(() => getContext().once(key, () => 'done')) })
+  expect((await api.ask({ message: 'hi' })).text).toBe('done')
 })
 
 describe('a shutdown', () => {

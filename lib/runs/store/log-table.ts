@@ -7,7 +7,7 @@ export interface Ending {
   error?: string
 }
 
-/** Consecutive frames of one answer. A frame is one line of JSON, numbered from 1. */
+/** Consecutive frames of one answer. A frame is one line of JSON, and has a number. */
 export interface LogPage {
   firstSeq: number
   frames: readonly string[]

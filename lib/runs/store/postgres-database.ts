@@ -8,7 +8,7 @@ import { channel, PostgresListener } from './postgres-listener.ts'
 const deadlock = '40P01'
 const diskFull = '53100'
 /** Classes of error that mean a fault in our statement, not in the connection or the server. */
-const ourFault = /^(22|23|42(?!501))/
+const ourFault = /^(22|23|42(?!501)|54)/
 const rowsPerInsert = 1000
 
 export async function openPostgres(url: string): Promise<Database> {
