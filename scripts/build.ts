@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { buildSync } from 'esbuild'
 import { runTool } from './run-tool.ts'
 
 const settings = ['package-lock.json', 'tsconfig.json']
@@ -34,6 +35,30 @@ function buildPage(): void {
   process.exit(1)
 }
 
+/**
+ * Node spends more time finding 400 small modules than running them, so the entry points are
+ * joined into a few. Workers and the compiler still load the single files.
+ */
+function joinModules(): void {
+  buildSync({
+    entryPoints: [
+      'dist/lib/index.js',
+      'dist/lib/workflow/index.js',
+      'dist/lib/cli/main.js',
+      // It finds the package from its own place. As an entry it lands in a chunk, one folder deep.
+      'dist/lib/core/package-root.js',
+    ],
+    outdir: 'dist/lib',
+    chunkNames: 'chunks/[name]-[hash]',
+    allowOverwrite: true,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
+  })
+}
+
 buildIfChanged(
   'the chat page',
   '.next',
@@ -49,6 +74,7 @@ if (!process.argv.includes('--app')) {
     () => {
       rmSync('dist', { recursive: true, force: true })
       runTool('typescript/lib/tsc.js', ['--project', 'tsconfig.build.json'])
+      joinModules()
     },
   )
 }
