@@ -1,12 +1,12 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import '../../test/clean-environment.ts'
 import { type Script, type ScriptedModel, startScriptedModel } from '../../test/scripted-model.ts'
+import { freePort } from '../../test/free-port.ts'
 
 export const repositoryRoot = fileURLToPath(new URL('../..', import.meta.url))
 
@@ -21,14 +21,6 @@ export interface AppOptions {
   files?: Record<string, string | Uint8Array>
   /** Gives the server a model that follows this script. */
   model?: Script
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
 }
 
 /** A real server on the production build, in a process and a working directory of its own. */

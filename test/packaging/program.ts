@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { type AddressInfo, createServer } from 'node:net'
 import { expect, onTestFinished } from 'vitest'
 import { Client } from '../client.ts'
+import { freePort } from '../free-port.ts'
 
 type Environment = Record<string, string | undefined>
 
@@ -74,12 +74,4 @@ export async function startServer(
   })
   await program.printed(`:${port}`)
   return { program, client: new Client(`http://127.0.0.1:${port}${basePath}`) }
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
 }

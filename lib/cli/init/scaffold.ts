@@ -31,12 +31,7 @@ export function scaffoldFiles(folder: string): Files {
 /** They draw the parts of the ready workflows. */
 function readyComponents(): Files {
   const paths = listFolder(packageRoot, 'components').filter((path) => !path.includes('/ui/'))
-  return new Map(
-    [...packageFiles(paths)].map(([path, code]) => [
-      path,
-      String(code).replace(/'\.\.\/workflows\/[^']+'/g, "'flowhost/workflows'"),
-    ]),
-  )
+  return packageFiles(paths)
 }
 
 /** `existing` with what it lacks. `flowhost` is where npm gets this package. */
