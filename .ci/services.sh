@@ -23,8 +23,8 @@ install_services() {
   fi
   python3 -m venv "$scratch/python"
   "$scratch/python/bin/pip" install --quiet --no-compile --disable-pip-version-check -r .ci/requirements.txt
-  # An optional peer, so it is not in the lock file.
-  npm install --no-save --ignore-scripts --no-audit --no-fund @huggingface/transformers@4.3.2
+  # An optional peer, so it is not in the lock file, and npm skips it unless it counts as needed.
+  npm install --no-save --save-prod --ignore-scripts --no-audit --no-fund @huggingface/transformers@4.3.2
 }
 
 postgres_tool() {

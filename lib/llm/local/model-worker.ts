@@ -38,7 +38,8 @@ async function load(task: ModelTask): Promise<Runner> {
   const transformers = await importOptionalPeer<Transformers>(
     '@huggingface/transformers',
     `A local ${task.kind} model`,
-    'ONNXRUNTIME_NODE_INSTALL=skip npm install @huggingface/transformers',
+    // In a checkout it is an optional peer, which npm does not install without the flag.
+    'ONNXRUNTIME_NODE_INSTALL=skip npm install --save-prod @huggingface/transformers',
   )
   const { env, pipeline, AutoTokenizer, AutoModelForSequenceClassification } = transformers
   env.cacheDir = cacheDir
