@@ -1,6 +1,7 @@
 /// <reference types="node" preserve="true" />
 import { randomUUID } from 'node:crypto'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import { setFlagsFromString } from 'node:v8'
 import { isFlowhostError } from '../core/error.ts'
 import { logger } from '../core/log.ts'
 import { hostRefusal } from '../http/origins.ts'
@@ -54,6 +55,7 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
   }
   const close = (): Promise<void> => (closing ??= cleanUp())
 
+  limitHeapGrowth()
   // The port comes first: a second copy of the app must fail before it touches any run.
   const server = createServer({ keepAliveTimeout: 65_000 })
   const { port, url } = await listen(server, settings)
@@ -86,6 +88,15 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
   }
   cleanups.unshift(closeOnSignal(close))
   return { url, close }
+}
+
+/**
+ * Where memory is plentiful, V8 lets the heap reach four times its live size before it collects.
+ * Open streams leave garbage at a steady rate, so that would double the process's size.
+ */
+function limitHeapGrowth(): void {
+  const isChosen = process.execArgv.some((flag) => /^--heap.growing.percent/.test(flag))
+  if (!isChosen) setFlagsFromString('--heap-growing-percent=60')
 }
 
 /** The API checks this too, but the page does not pass through it. */

@@ -8,12 +8,14 @@ const delayMs = 500
  */
 export class DiskSync {
   readonly #file: string
+  readonly #betweenCommits: (action: () => Promise<void>) => Promise<void>
   #connection: BackgroundSqlite | undefined
   #timer: NodeJS.Timeout | undefined
   #work: Promise<void> = Promise.resolve()
 
-  constructor(file: string) {
+  constructor(file: string, betweenCommits: (action: () => Promise<void>) => Promise<void>) {
     this.#file = file
+    this.#betweenCommits = betweenCommits
   }
 
   soon(): void {
@@ -31,7 +33,10 @@ export class DiskSync {
 
   async #sync(): Promise<void> {
     this.#timer = undefined
-    this.#connection ??= openInBackground(this.#file)
-    await this.#connection.exec('PRAGMA wal_checkpoint(PASSIVE)')
+    const connection = (this.#connection ??= openInBackground(this.#file))
+    const checkpoint = (): Promise<void> => connection.exec('PRAGMA wal_checkpoint(PASSIVE)')
+    await checkpoint()
+    // The log starts over only once all of it is moved, so commits wait for the little that is left.
+    if (this.#timer) await this.#betweenCommits(checkpoint)
   }
 }

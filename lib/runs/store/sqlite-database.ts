@@ -5,7 +5,7 @@ import { type Database, type Sql, storageFull, storageUnavailable } from './data
 import { DiskSync } from './disk-sync.ts'
 import { migrate, refuseNewerFormat } from './migrations.ts'
 
-/** Under constant writes `DiskSync` never catches up, and past this a commit does the rest. */
+/** Should `DiskSync` fall this far behind, a commit does its work. */
 const maxLogPages = 16_000
 
 const turns = globalSlot('sqlite-turns', () => ({ last: Promise.resolve<unknown>(undefined) }))
@@ -23,7 +23,7 @@ function inTurn<T>(action: () => Promise<T>): Promise<T> {
 export async function openSqlite(file: string): Promise<Database> {
   const sqlite = attempt(() => new Sqlite(file))
   const sql = sqlOn(sqlite)
-  const sync = new DiskSync(file)
+  const sync = new DiskSync(file, inTurn)
 
   const session: Database['session'] = (action) => inTurn(() => action(sql))
 
