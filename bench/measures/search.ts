@@ -8,9 +8,10 @@ const chunks = 100_000
 const batch = 5000
 
 function bareScan(vectors: Float32Array, query: Float32Array, scores: Float32Array): void {
-  for (let row = 0; row < chunks; row++) {
+  const width = query.length
+  for (let row = 0, at = 0; row < scores.length; row++) {
     let sum = 0
-    for (let at = 0; at < dimensions; at++) sum += vectors[row * dimensions + at]! * query[at]!
+    for (let column = 0; column < width; column++) sum += vectors[at++]! * query[column]!
     scores[row] = sum
   }
 }
