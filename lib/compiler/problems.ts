@@ -21,7 +21,7 @@ export function describeProblems(problems: CodeProblem[]): string {
     .join('\n')
 }
 
-function isBuildFailure(failure: unknown): failure is BuildFailure {
+export function isBuildFailure(failure: unknown): failure is BuildFailure {
   return failure instanceof Error && 'errors' in failure && Array.isArray(failure.errors)
 }
 

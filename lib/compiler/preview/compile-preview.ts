@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises'
-import type { BuildFailure, Message } from 'esbuild'
+import type { Message } from 'esbuild'
 import { FlowhostError } from '../../core/error.ts'
 import { primitiveNames, primitivePath } from '../module-resolution.ts'
+import { isBuildFailure } from '../problems.ts'
 import { generateCss } from '../tailwind.ts'
 import { browserTargets, loadEsbuild } from '../toolchain.ts'
 import { bundleLibraries } from './libraries.ts'
@@ -76,10 +77,6 @@ async function primitivesUsedBy(code: string): Promise<string> {
   if (!code.includes('@/components/ui/')) return ''
   const sources = primitiveNames().map((name) => readFile(primitivePath(name), 'utf8'))
   return (await Promise.all(sources)).join('\n')
-}
-
-function isBuildFailure(error: unknown): error is BuildFailure {
-  return error instanceof Error && 'errors' in error && Array.isArray(error.errors)
 }
 
 function describe(errors: Message[]): string {
