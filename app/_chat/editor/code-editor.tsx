@@ -42,6 +42,12 @@ export function CodeEditor(props: CodeEditorProps): ReactElement {
     extensions: [
       basicSetup,
       keymap.of([indentWithTab]),
+      // Escape must free the Tab key also when it closes a completion, even one not yet shown.
+      EditorView.domEventObservers({
+        keydown(event, editor) {
+          if (event.key === 'Escape') editor.setTabFocusMode(2000)
+        },
+      }),
       settings.of([]),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {
         const typed = docChanged && !transactions.some((each) => each.annotation(fromProps))
