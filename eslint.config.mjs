@@ -8,13 +8,14 @@ const layers = {
   workflow: [],
   llm: [],
   tools: ['llm'],
-  rag: ['llm', 'tools', 'protocol'],
+  documents: ['llm'],
+  rag: ['documents', 'llm', 'tools', 'protocol'],
   agent: ['workflow', 'llm', 'tools'],
   runs: ['workflow'],
   compiler: ['llm', 'protocol'],
   chat: ['protocol', 'runs', 'agent', 'rag', 'workflow', 'llm', 'tools'],
   http: ['chat', 'protocol', 'compiler'],
-  server: ['http', 'chat', 'protocol', 'compiler', 'runs', 'rag', 'llm'],
+  server: ['http', 'chat', 'protocol', 'compiler', 'runs', 'rag', 'documents', 'llm'],
 }
 
 const layerRules = Object.entries(layers).map(([layer, allowed]) => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { Document, type Metadata } from '../lib/rag/documents/index.ts'
+import { Document, type Metadata } from '../lib/documents/index.ts'
 import { VectorStoreIndex } from '../lib/rag/indexing/index.ts'
 import type { MetadataFilter, RetrieverOptions } from '../lib/rag/querying/retriever.ts'
 import { EmbeddedVectorStore } from '../lib/rag/stores/index.ts'

@@ -1,5 +1,5 @@
 import iconv from 'iconv-lite'
-import { latinText, pdfFile, verticalText } from '../../lib/rag/documents/fixtures/pdf.ts'
+import { latinText, pdfFile, verticalText } from '../../lib/documents/fixtures/pdf.ts'
 import { type ChatPage, expect, expectAccessible, test } from '../support/index.ts'
 import { artifact, button, serveDirected, type Step } from './director.ts'
 

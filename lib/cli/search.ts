@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander'
-import type { Metadata, NodeWithScore } from '../rag/documents/index.ts'
+import type { Metadata, NodeWithScore } from '../documents/index.ts'
 import { projectIndex } from '../rag/indexing/project-index.ts'
 import type { RetrievalMode } from '../rag/indexing/store-retriever.ts'
 import { printable, syncDisplay } from '../rag/indexing/sync-display.ts'

@@ -1,4 +1,4 @@
-export * from './documents/index.ts'
+export * from '../documents/index.ts'
 export * from './evaluation/evaluators.ts'
 export * from './indexing/index.ts'
 export * from './llama-cloud/index.ts'

@@ -8,7 +8,7 @@ import remarkMath from 'remark-math'
 import { describe, expect, it } from 'vitest'
 import { splitBlocks } from '../../app/_chat/markdown/blocks.ts'
 import { remarkCitations } from '../../app/_chat/markdown/citations.ts'
-import { TextNode } from '../../lib/rag/documents/index.ts'
+import { TextNode } from '../../lib/documents/index.ts'
 import { inertText } from './inert-text.ts'
 import { placeOf, quote } from './quote.ts'
 

@@ -1,4 +1,4 @@
-import { detectEncoding } from '@/lib/rag/documents/formats/encoding.ts'
+import { detectEncoding } from '@/lib/documents/formats/encoding.ts'
 
 /** The text of a file, in the encoding that indexing also chose for it. */
 export function decodeText(bytes: Uint8Array): string {

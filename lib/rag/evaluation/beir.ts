@@ -2,7 +2,7 @@ import { createReadStream, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { FlowhostError } from '../../core/error.ts'
-import { Document } from '../documents/index.ts'
+import { Document } from '../../documents/index.ts'
 import type { Judgements } from './metrics.ts'
 
 export interface JudgedQuery {

@@ -1,5 +1,5 @@
 import type { LLM, MessageContent } from '../../llm/index.ts'
-import { type NodeWithScore, TextNode } from '../documents/index.ts'
+import { type NodeWithScore, TextNode } from '../../documents/index.ts'
 import { queryText } from '../querying/retriever.ts'
 import { judgeAnswer } from './judge.ts'
 

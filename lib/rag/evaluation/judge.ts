@@ -3,7 +3,7 @@ import { currentScope, withScope } from '../../core/scope.ts'
 import type { SpanRecord, TokenUsage } from '../../core/span.ts'
 import { type LLM, structuredOutput } from '../../llm/index.ts'
 import { requireLlm } from '../../llm/settings.ts'
-import type { NodeWithScore } from '../documents/index.ts'
+import type { NodeWithScore } from '../../documents/index.ts'
 import { dataRule, inPassageTag, passagesWithin } from '../querying/passages.ts'
 import { refitting, roomBeside, schemaTokens } from '../querying/token-budget.ts'
 

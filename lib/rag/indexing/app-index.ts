@@ -1,6 +1,6 @@
 import { FlowhostError, isFlowhostError } from '../../core/error.ts'
 import { currentScope, inScope } from '../../core/scope.ts'
-import { readNodes } from '../documents/read-file.ts'
+import { readNodes } from '../../documents/read-file.ts'
 import { BackgroundSync, type IndexingOptions } from './background-sync.ts'
 import { checkAnalysis, checkModel } from './manifest.ts'
 import { projectIndex } from './project-index.ts'

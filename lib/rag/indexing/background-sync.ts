@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/error.ts'
 import { inScope } from '../../core/scope.ts'
-import type { Skipped } from '../documents/index.ts'
+import type { Skipped } from '../../documents/index.ts'
 import { FolderWatch } from './folder-watch.ts'
 import type { Keeper, ProjectIndex } from './project-index.ts'
 import type { SyncProgress, SyncReport } from './sync.ts'

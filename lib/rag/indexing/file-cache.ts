@@ -3,8 +3,8 @@ import { createReadStream } from 'node:fs'
 import { readFile, rename, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isRecord } from '../../core/json.ts'
-import { fileLimits } from '../documents/file-limits.ts'
-import type { ListedFile } from '../documents/list-files.ts'
+import { fileLimits } from '../../documents/file-limits.ts'
+import type { ListedFile } from '../../documents/list-files.ts'
 import { shortId } from './short-id.ts'
 
 export interface KnownFile {

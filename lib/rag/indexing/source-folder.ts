@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { FlowhostError, messageOf } from '../../core/error.ts'
-import type { Skipped } from '../documents/index.ts'
-import { type ListedFile, listFiles } from '../documents/list-files.ts'
+import type { Skipped } from '../../documents/index.ts'
+import { type ListedFile, listFiles } from '../../documents/list-files.ts'
 
 const sourcePrefix = 'file:'
 

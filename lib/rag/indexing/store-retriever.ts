@@ -2,7 +2,7 @@ import { FlowhostError } from '../../core/error.ts'
 import { currentScope } from '../../core/scope.ts'
 import { inSpan } from '../../core/span.ts'
 import type { EmbeddingModel } from '../../llm/types.ts'
-import { type NodeWithScore, TextNode } from '../documents/index.ts'
+import { type NodeWithScore, TextNode } from '../../documents/index.ts'
 import {
   type Query,
   queryText,

@@ -2,7 +2,7 @@ import type { Writable } from 'node:stream'
 import { SingleBar } from 'cli-progress'
 import { messageOf } from '../../core/error.ts'
 import { withoutSecrets } from '../../core/log.ts'
-import type { Skipped } from '../documents/index.ts'
+import type { Skipped } from '../../documents/index.ts'
 import type { SyncProgress, SyncReport } from './sync.ts'
 
 export interface SyncDisplay {

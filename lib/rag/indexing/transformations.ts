@@ -1,5 +1,5 @@
 import { FlowhostError } from '../../core/error.ts'
-import { TextNode } from '../documents/index.ts'
+import { TextNode } from '../../documents/index.ts'
 
 type Nodes = readonly TextNode[] | Promise<readonly TextNode[]>
 

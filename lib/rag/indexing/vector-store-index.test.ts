@@ -4,7 +4,7 @@ import { temporaryFolder } from '../../../test/temporary-folder.ts'
 import { WordEmbedding } from '../../../test/word-embedding.ts'
 import { withScope } from '../../core/scope.ts'
 import type { SpanRecord } from '../../core/span.ts'
-import { Document, SentenceSplitter, TextNode } from '../documents/index.ts'
+import { Document, SentenceSplitter, TextNode } from '../../documents/index.ts'
 import type { RetrieverOptions } from '../querying/retriever.ts'
 import { loadIndexFromStorage, storageContextFromDefaults, VectorStoreIndex } from './index.ts'
 

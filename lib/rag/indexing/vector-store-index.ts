@@ -1,7 +1,7 @@
 import { FlowhostError, messageOf } from '../../core/error.ts'
 import { Settings } from '../../llm/settings.ts'
 import type { EmbeddingModel } from '../../llm/types.ts'
-import { SentenceSplitter, TextNode, type TextNodeInit } from '../documents/index.ts'
+import { SentenceSplitter, TextNode, type TextNodeInit } from '../../documents/index.ts'
 import { BaseIndex } from '../querying/base-index.ts'
 import type { Retriever, RetrieverOptions } from '../querying/retriever.ts'
 import type { VectorStore } from '../stores/vector-store.ts'

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { type NodeWithScore, TextNode } from '../documents/index.ts'
+import { type NodeWithScore, TextNode } from '../../documents/index.ts'
 import type { RetrieverOptions } from '../querying/retriever.ts'
 import type { RemoteIndex } from './catalog.ts'
 import type { Session } from './client.ts'

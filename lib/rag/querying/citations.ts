@@ -1,5 +1,5 @@
 import { citationPattern } from '../../protocol/citation.ts'
-import type { NodeWithScore } from '../documents/index.ts'
+import type { NodeWithScore } from '../../documents/index.ts'
 
 const opening = '[citation:'
 const unfinishedCitation = /^\[citation:\s?[^\s[\]]{0,200}$/

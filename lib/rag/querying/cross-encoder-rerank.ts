@@ -5,7 +5,7 @@ import type { MessageContent } from '../../llm/index.ts'
 import { batchesByLength } from '../../llm/local/local-embedding.ts'
 import { modelCacheFolder, resolveModelSource } from '../../llm/local/model-source.ts'
 import { type LocalWeights, scoreInThread } from '../../llm/local/model-thread.ts'
-import { MetadataMode, type NodeWithScore } from '../documents/index.ts'
+import { MetadataMode, type NodeWithScore } from '../../documents/index.ts'
 import { bestByScore, checkTopN, type NodePostprocessor, rerankQuery } from './postprocessor.ts'
 import { clipToTokens } from './token-budget.ts'
 

@@ -1,6 +1,6 @@
 import { finishNotice } from '../../llm/finish-notice.ts'
 import { type ChatMessage, type ChatResponseChunk, extractText, type LLM } from '../../llm/index.ts'
-import type { NodeWithScore } from '../documents/index.ts'
+import type { NodeWithScore } from '../../documents/index.ts'
 import { dropUnknownCitations, streamKnownCitations } from './citations.ts'
 
 /** An answer with its sources. In a stream, each one holds the next piece of the answer. */

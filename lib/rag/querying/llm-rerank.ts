@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { type LLM, type MessageContent, structuredOutput } from '../../llm/index.ts'
 import { requireLlm } from '../../llm/settings.ts'
-import { MetadataMode, type NodeWithScore } from '../documents/index.ts'
+import { MetadataMode, type NodeWithScore } from '../../documents/index.ts'
 import { dataRule, inPassageTag } from './passages.ts'
 import { bestByScore, checkTopN, type NodePostprocessor, rerankQuery } from './postprocessor.ts'
 import { clipToTokens, groupToTokens, refitting, roomBeside, schemaTokens } from './token-budget.ts'

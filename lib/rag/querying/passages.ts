@@ -1,6 +1,6 @@
 import type { LLM } from '../../llm/index.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
-import { MetadataMode, type NodeWithScore } from '../documents/index.ts'
+import { MetadataMode, type NodeWithScore } from '../../documents/index.ts'
 import { groupToTokens, roomBeside, splitToTokens } from './token-budget.ts'
 
 export const dataRule =

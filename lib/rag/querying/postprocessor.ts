@@ -1,6 +1,6 @@
 import { FlowhostError } from '../../core/error.ts'
 import { extractText, type MessageContent } from '../../llm/index.ts'
-import type { NodeWithScore } from '../documents/index.ts'
+import type { NodeWithScore } from '../../documents/index.ts'
 import type { Retriever } from './retriever.ts'
 
 /** Filters or reorders passages between retrieval and the model. */

@@ -1,5 +1,5 @@
 import type { MessageContent } from '../../llm/index.ts'
-import type { NodeWithScore } from '../documents/index.ts'
+import type { NodeWithScore } from '../../documents/index.ts'
 import type { EngineResponse, EngineStream } from './engine-response.ts'
 import { type NodePostprocessor, retrieveAndProcess } from './postprocessor.ts'
 import { type Query, queryText, type Retriever } from './retriever.ts'

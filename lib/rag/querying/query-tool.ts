@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { type Tool, tool } from '../../tools/index.ts'
-import type { NodeWithScore } from '../documents/index.ts'
+import type { NodeWithScore } from '../../documents/index.ts'
 import { citationInstructions, formatPassages } from './passages.ts'
 import { type Retrieval, retrieveAndProcess } from './postprocessor.ts'
 import type { QueryEngine } from './query-engine.ts'

@@ -1,6 +1,6 @@
 import { FlowhostError } from '../../core/error.ts'
 import { extractText, type MessageContent } from '../../llm/index.ts'
-import type { NodeWithScore } from '../documents/index.ts'
+import type { NodeWithScore } from '../../documents/index.ts'
 
 /** A question, alone or in LlamaIndex's `{ query }` wrapper. */
 export type Query = string | { query: MessageContent }

@@ -1,5 +1,5 @@
 import type { LLM } from '../../llm/index.ts'
-import type { NodeWithScore } from '../documents/index.ts'
+import type { NodeWithScore } from '../../documents/index.ts'
 import { combineAnswers } from './combine-answers.ts'
 import type { EngineResponse, EngineStream } from './engine-response.ts'
 import { uniqueNodes } from './passages.ts'

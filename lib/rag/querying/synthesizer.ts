@@ -1,7 +1,7 @@
 import { FlowhostError } from '../../core/error.ts'
 import { type ChatMessage, extractText, type LLM, type MessageContent } from '../../llm/index.ts'
 import { requireLlm } from '../../llm/settings.ts'
-import type { NodeWithScore } from '../documents/index.ts'
+import type { NodeWithScore } from '../../documents/index.ts'
 import { answerWith, EngineResponse, type EngineStream, streamOf } from './engine-response.ts'
 import { citationInstructions, inPassageTag, passagesOf } from './passages.ts'
 import { clipToTokens, groupToTokens, refitting, roomBeside } from './token-budget.ts'

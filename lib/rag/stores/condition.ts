@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { FlowhostError } from '../../core/error.ts'
 import { isRecord } from '../../core/json.ts'
 import { plainWordsOf } from '../analysis/words.ts'
-import type { Metadata } from '../documents/index.ts'
+import type { Metadata } from '../../documents/index.ts'
 import { FilterOperator, type MetadataFilters } from '../querying/retriever.ts'
 
 export type Scalar = string | number | boolean

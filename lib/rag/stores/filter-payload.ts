@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { plainWordsOf } from '../analysis/words.ts'
-import type { Metadata } from '../documents/index.ts'
+import type { Metadata } from '../../documents/index.ts'
 import { fieldsOf, magnitudeOf, type Scalar } from './condition.ts'
 
 // A server's indexed field has one type, whereas metadata has any keys and mixed types. So filters

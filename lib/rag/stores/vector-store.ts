@@ -1,4 +1,4 @@
-import type { TextNodeInit } from '../documents/index.ts'
+import type { TextNodeInit } from '../../documents/index.ts'
 import type { Condition } from './condition.ts'
 
 /** Weights by term id. */

@@ -1,2 +1,2 @@
-export type { TableQuery } from './table-query.ts'
+export type { TableQuery } from '../../documents/tables/table-query.ts'
 export { tableTool, type TableToolOptions, type TableToolResult } from './table-tool.ts'

@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { temporaryProject } from '../../../test/temporary-folder.ts'
 import { withScope } from '../../core/scope.ts'
-import { sheetData, workbookFile } from '../documents/fixtures/archives.ts'
+import { sheetData, workbookFile } from '../../documents/fixtures/archives.ts'
 import { indexUpload } from '../indexing/app-index.ts'
 import { tableTool, type TableToolOptions, type TableToolResult } from './index.ts'
 

@@ -3,12 +3,12 @@ import { basename, isAbsolute, posix, relative, resolve, sep } from 'node:path'
 import { FlowhostError, isFlowhostError } from '../../core/error.ts'
 import { fileUrl, projectPath } from '../../core/project-folders.ts'
 import { currentScope } from '../../core/scope.ts'
-import type { Metadata } from '../documents/document.ts'
-import { listFiles } from '../documents/list-files.ts'
+import type { Metadata } from '../../documents/document.ts'
+import { listFiles } from '../../documents/list-files.ts'
 import { projectIndex } from '../indexing/project-index.ts'
 import { storedRevisions } from '../indexing/revisions.ts'
 import { uploadSource } from '../indexing/upload-passages.ts'
-import { findNamed, invalidQuery } from './table-query.ts'
+import { findNamed, invalidQuery } from '../../documents/tables/table-query.ts'
 
 export interface TableFile {
   /** What the model calls it. No other file has this name. */

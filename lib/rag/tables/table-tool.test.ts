@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect, test } from 'vitest'
 import { temporaryProject } from '../../../test/temporary-folder.ts'
-import { sheetData, workbookFile } from '../documents/fixtures/archives.ts'
+import { sheetData, workbookFile } from '../../documents/fixtures/archives.ts'
 import { type TableQuery, tableTool } from './index.ts'
 
 const total: TableQuery = { aggregates: [{ function: 'sum', column: 'price' }] }

@@ -3,12 +3,12 @@ import { isFlowhostError } from '../../core/error.ts'
 import { globalSlot } from '../../core/global-slot.ts'
 import { scopedSignal } from '../../core/scope.ts'
 import { type Tool, tool } from '../../tools/index.ts'
-import { type NodeWithScore, TextNode } from '../documents/document.ts'
-import { type FileLimits, fileLimits } from '../documents/file-limits.ts'
-import { WorkerPool } from '../documents/worker-pool.ts'
+import { type NodeWithScore, TextNode } from '../../documents/document.ts'
+import { type FileLimits, fileLimits } from '../../documents/file-limits.ts'
+import { WorkerPool } from '../../documents/worker-pool.ts'
 import { findTableFile, folderOf, listTableFiles, type TableFile } from './table-files.ts'
-import { type TableQuery, tableQuery } from './table-query.ts'
-import type { TableJob, TableReport } from './table-worker.ts'
+import { type TableQuery, tableQuery } from '../../documents/tables/table-query.ts'
+import type { TableJob, TableReport } from '../../documents/tables/table-worker.ts'
 
 export interface TableToolOptions extends Pick<TableQuery, 'decimalSeparator' | 'dateOrder'> {
   /** Default: `query_table`. */
@@ -38,7 +38,7 @@ const mostNamed = 200
 /** A pool of its own, so that a question does not wait behind an ingest. */
 const workers = globalSlot(
   'table-pool',
-  () => new WorkerPool<TableJob, TableReport>('rag/tables/table-worker'),
+  () => new WorkerPool<TableJob, TableReport>('documents/tables/table-worker'),
 )
 
 /** A tool that calculates exact answers over the tables in `data/` and the chat's uploads. */

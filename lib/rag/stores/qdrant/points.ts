@@ -1,6 +1,6 @@
 import type { Schemas } from '@qdrant/js-client-rest'
 import { FlowhostError } from '../../../core/error.ts'
-import { uuidOf } from '../../uuid-of.ts'
+import { uuidOf } from '../../../core/uuid-of.ts'
 import { filterPayload } from '../filter-payload.ts'
 import { candidateCount } from '../fusion.ts'
 import type { IndexedChunk, SparseVector, StoreQuery } from '../vector-store.ts'

@@ -1,4 +1,4 @@
-import { codeOf, FlowhostError, isFlowhostError, messageOf } from '../../core/error.ts'
+import { codeOf, FlowhostError, isFlowhostError, messageOf } from '../core/error.ts'
 
 const skipCodes = [
   'password-protected',

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isFlowhostError } from '../../../core/error.ts'
+import { isFlowhostError } from '../../core/error.ts'
 import { readCsv } from './csv.ts'
 
 const clean = {

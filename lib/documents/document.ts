@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { registerCodec } from '../../core/codec.ts'
-import { FlowhostError } from '../../core/error.ts'
+import { registerCodec } from '../core/codec.ts'
+import { FlowhostError } from '../core/error.ts'
 
 /** Who is going to read a node's content, which decides the metadata that comes with it. */
 export const MetadataMode = { ALL: 'ALL', EMBED: 'EMBED', LLM: 'LLM', NONE: 'NONE' } as const

@@ -1,4 +1,4 @@
-import type { Cell } from '../documents/formats/table.ts'
+import type { Cell } from '../formats/table.ts'
 import { Decimal } from './decimal.ts'
 
 export type DecimalSeparator = '.' | ','

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { readCsv } from '../documents/formats/csv.ts'
+import { readCsv } from '../formats/csv.ts'
 import { runQuery } from './run-query.ts'
 import type { Filter, TableQuery } from './table-query.ts'
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path'
 import { promisify } from 'node:util'
 import yauzl from 'yauzl'
-import { messageOf } from '../../../core/error.ts'
-import { formatBytes } from '../../../core/format-bytes.ts'
+import { messageOf } from '../../core/error.ts'
+import { formatBytes } from '../../core/format-bytes.ts'
 import { isSkip, skip } from '../skipped.ts'
 
 /** The parts of a zip-based file that can hold text. Names are matched without regard to case. */

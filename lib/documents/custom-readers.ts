@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { basename } from 'node:path'
-import { FlowhostError } from '../../core/error.ts'
-import { globalSlot } from '../../core/global-slot.ts'
+import { FlowhostError } from '../core/error.ts'
+import { globalSlot } from '../core/global-slot.ts'
 import { TextNode, type TextNodeInit } from './document.ts'
 
 /** Documents, objects with `text` and `metadata`, or just the text. */

@@ -1,5 +1,5 @@
-import { messageOf } from '../../../core/error.ts'
-import { isRecord } from '../../../core/json.ts'
+import { messageOf } from '../../core/error.ts'
+import { isRecord } from '../../core/json.ts'
 import { skip } from '../skipped.ts'
 import { withoutFence } from './text.ts'
 

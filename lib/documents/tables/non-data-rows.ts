@@ -1,4 +1,4 @@
-import type { Table } from '../documents/formats/table.ts'
+import type { Table } from '../formats/table.ts'
 import type { Column } from './column.ts'
 import { readNumber } from './numbers.ts'
 

@@ -1,4 +1,4 @@
-import type { Cell, Table } from '../documents/formats/table.ts'
+import type { Cell, Table } from '../formats/table.ts'
 import { aggregate } from './aggregate.ts'
 import { Column, compareValues, type Value } from './column.ts'
 import { Decimal } from './decimal.ts'

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { globalSlot } from '../../core/global-slot.ts'
+import { globalSlot } from '../core/global-slot.ts'
 import { callReader, customReaderFor, type FileReader } from './custom-readers.ts'
 import { Document, type Metadata, TextNode, type TextNodeInit } from './document.ts'
 import { checkFileSize, type FileLimits, fileLimits } from './file-limits.ts'
@@ -22,7 +22,7 @@ export interface ReadOptions {
 
 export const parsers = globalSlot(
   'parser-pool',
-  () => new WorkerPool<ParseJob, TextNodeInit>('rag/documents/parse-worker'),
+  () => new WorkerPool<ParseJob, TextNodeInit>('documents/parse-worker'),
 )
 
 /** Parses a file off the main thread. Throws a `FlowhostError` with a skip code. */

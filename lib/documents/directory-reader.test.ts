@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { temporaryFolder, temporaryProject } from '../../../test/temporary-folder.ts'
+import { temporaryFolder, temporaryProject } from '../../test/temporary-folder.ts'
 import { oleFile } from './fixtures/archives.ts'
 import { latinText, pdfFile } from './fixtures/pdf.ts'
 import {

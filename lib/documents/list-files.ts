@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
-import { codeOf, FlowhostError } from '../../core/error.ts'
+import { codeOf, FlowhostError } from '../core/error.ts'
 import type { Skipped } from './skipped.ts'
 
 export interface ListedFile {

@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync'
-import { codeOf, messageOf } from '../../../core/error.ts'
+import { codeOf, messageOf } from '../../core/error.ts'
 import { skip } from '../skipped.ts'
 import type { Table } from './table.ts'
 import { findTables } from './table-finder.ts'

@@ -1,16 +1,13 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
-import { temporaryFolder } from '../../../test/temporary-folder.ts'
+import { temporaryFolder } from '../../test/temporary-folder.ts'
 import { megabyte } from './file-limits.ts'
 import type { Misbehaviour } from './fixtures/misbehaving-worker.ts'
 import { WorkerPool } from './worker-pool.ts'
 
 function startPool(idleMs?: number) {
-  const pool = new WorkerPool<Misbehaviour, number>(
-    'rag/documents/fixtures/misbehaving-worker',
-    idleMs,
-  )
+  const pool = new WorkerPool<Misbehaviour, number>('documents/fixtures/misbehaving-worker', idleMs)
   const run = (
     job: Misbehaviour,
     { parseTimeMs = 50_000, signal }: { parseTimeMs?: number; signal?: AbortSignal } = {},

@@ -1,4 +1,4 @@
-import { isRecord } from '../../../core/json.ts'
+import { isRecord } from '../../core/json.ts'
 import type { Metadata, TextNodeInit } from '../document.ts'
 import { skip } from '../skipped.ts'
 import { findRecords } from './json-records.ts'

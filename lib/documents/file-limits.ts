@@ -1,6 +1,6 @@
-import { FlowhostError } from '../../core/error.ts'
-import { formatBytes } from '../../core/format-bytes.ts'
-import { globalSlot } from '../../core/global-slot.ts'
+import { FlowhostError } from '../core/error.ts'
+import { formatBytes } from '../core/format-bytes.ts'
+import { globalSlot } from '../core/global-slot.ts'
 import { skip } from './skipped.ts'
 
 /** What reading one file may cost. */

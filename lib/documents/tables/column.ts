@@ -1,5 +1,5 @@
 import { FlowhostError } from '../../core/error.ts'
-import type { Cell, Table } from '../documents/formats/table.ts'
+import type { Cell, Table } from '../formats/table.ts'
 import { type DateOrder, readDate } from './dates.ts'
 import { Decimal } from './decimal.ts'
 import { type DecimalSeparator, readNumber } from './numbers.ts'

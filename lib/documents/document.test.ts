@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { codecs } from '../../core/codec.ts'
+import { codecs } from '../core/codec.ts'
 import { Document, MetadataMode, TextNode } from './document.ts'
 
 const init = {
