@@ -11,9 +11,10 @@ const layers = {
   documents: ['llm'],
   rag: ['documents', 'llm', 'tools', 'protocol'],
   agent: ['workflow', 'llm', 'tools'],
-  runs: ['workflow'],
+  db: [],
+  runs: ['db', 'workflow'],
   compiler: ['llm', 'protocol'],
-  chat: ['protocol', 'runs', 'agent', 'rag', 'workflow', 'llm', 'tools'],
+  chat: ['protocol', 'db', 'runs', 'agent', 'rag', 'workflow', 'llm', 'tools'],
   http: ['chat', 'protocol', 'compiler'],
   server: ['http', 'chat', 'protocol', 'compiler', 'runs', 'rag', 'documents', 'llm'],
 }

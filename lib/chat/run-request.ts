@@ -1,5 +1,5 @@
 import type { UIMessage } from '../protocol/message.ts'
-import type { RunRecord } from '../runs/store/run-table.ts'
+import type { RunRecord } from '../db/run-table.ts'
 import type { User } from './caller.ts'
 import type { ChatBody } from './workflow-factory.ts'
 

@@ -6,8 +6,8 @@ import { CheckpointPacker, unpackCheckpoint } from './checkpoint-packer.ts'
 import type { Journal, Writer } from './journal.ts'
 import { LiveLog, type LogState } from './live-log.ts'
 import type { RunWrite, Settlement } from './run-write.ts'
-import type { LogPage } from './store/log-table.ts'
-import type { RunRecord } from './store/run-table.ts'
+import type { LogPage } from '../db/log-table.ts'
+import type { RunRecord } from '../db/run-table.ts'
 
 /** A run as the store has it. */
 export interface StoredRun {

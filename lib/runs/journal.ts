@@ -1,6 +1,6 @@
 import { isFlowhostError } from '../core/error.ts'
 import { type RunWrite, storeWrites } from './run-write.ts'
-import type { Store } from './store/store.ts'
+import type { Store } from '../db/store.ts'
 
 export interface Writer {
   /** Gives all that is waiting to be stored. Called again only after an outcome below. */

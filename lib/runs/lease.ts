@@ -3,8 +3,8 @@ import { readFileSync, readlinkSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { codeOf } from '../core/error.ts'
 import { globalSlot } from '../core/global-slot.ts'
-import type { Holding, Instance } from './store/lease-table.ts'
-import type { Store } from './store/store.ts'
+import type { Holding, Instance } from '../db/lease-table.ts'
+import type { Store } from '../db/store.ts'
 
 /** One process may run several servers. */
 const instancesHere = globalSlot('instances', () => new Set<string>())

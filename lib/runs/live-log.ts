@@ -1,4 +1,4 @@
-import type { Ending, LogPage } from './store/log-table.ts'
+import type { Ending, LogPage } from '../db/log-table.ts'
 
 /** A slow reader takes this many characters at a time, so it never holds a second copy. */
 const pageSize = 64 * 1024

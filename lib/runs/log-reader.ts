@@ -1,6 +1,6 @@
 import type { LiveLog } from './live-log.ts'
-import type { LogPage } from './store/log-table.ts'
-import type { Store } from './store/store.ts'
+import type { LogPage } from '../db/log-table.ts'
+import type { Store } from '../db/store.ts'
 
 const rowsPerRead = 64
 

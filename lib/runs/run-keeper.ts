@@ -3,8 +3,8 @@ import { HeldRun, type StoredRun } from './held-run.ts'
 import { Journal } from './journal.ts'
 import { Lease } from './lease.ts'
 import { type LogPosition, LogReader } from './log-reader.ts'
-import { type Holding, holdingsTopic } from './store/lease-table.ts'
-import type { Store } from './store/store.ts'
+import { type Holding, holdingsTopic } from '../db/lease-table.ts'
+import type { Store } from '../db/store.ts'
 
 /** How long the log of an ended answer stays, for readers on other instances. */
 const logGraceMs = 30_000

@@ -1,7 +1,7 @@
-import type { Ending, LogPage } from './store/log-table.ts'
-import type { MessageRecord } from './store/message-table.ts'
-import type { RunRecord } from './store/run-table.ts'
-import type { Tables } from './store/store.ts'
+import type { Ending, LogPage } from '../db/log-table.ts'
+import type { MessageRecord } from '../db/message-table.ts'
+import type { RunRecord } from '../db/run-table.ts'
+import type { Tables } from '../db/store.ts'
 
 /** The end of an answer: the message that it becomes, and what becomes of its run. */
 export interface Settlement {

@@ -4,8 +4,8 @@ import { codeOf, FlowhostError, isFlowhostError, messageOf } from '../../core/er
 import { projectPath } from '../../core/project-folders.ts'
 import { currentScope } from '../../core/scope.ts'
 import { Sqlite } from '../../core/sqlite.ts'
-import { storageUnavailable } from '../../runs/store/database.ts'
-import { refuseNewerFormat } from '../../runs/store/migrations.ts'
+import { storageUnavailable } from '../../db/database.ts'
+import { refuseNewerFormat } from '../../db/migrations.ts'
 import { type Check, type CheckRunner, type Finding, ok } from './check.ts'
 
 interface PostgresState {

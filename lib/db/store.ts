@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
-import { FlowhostError } from '../../core/error.ts'
-import { projectPath } from '../../core/project-folders.ts'
+import { FlowhostError } from '../core/error.ts'
+import { projectPath } from '../core/project-folders.ts'
 import { ChatTable } from './chat-table.ts'
 import type { Database, Sql } from './database.ts'
 import { LeaseTable } from './lease-table.ts'

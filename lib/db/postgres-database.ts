@@ -1,6 +1,6 @@
 import pg from 'pg'
-import { codeOf, messageOf } from '../../core/error.ts'
-import { withoutSecrets } from '../../core/log.ts'
+import { codeOf, messageOf } from '../core/error.ts'
+import { withoutSecrets } from '../core/log.ts'
 import { type Database, type Sql, storageFull, storageUnavailable, type Value } from './database.ts'
 import { migrate } from './migrations.ts'
 import { channel, PostgresListener } from './postgres-listener.ts'

@@ -1,4 +1,4 @@
-import { type BackgroundSqlite, openInBackground } from '../../core/sqlite.ts'
+import { type BackgroundSqlite, openInBackground } from '../core/sqlite.ts'
 
 const delayMs = 500
 

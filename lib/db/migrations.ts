@@ -1,4 +1,4 @@
-import { FlowhostError } from '../../core/error.ts'
+import { FlowhostError } from '../core/error.ts'
 import type { Sql } from './database.ts'
 
 /**
