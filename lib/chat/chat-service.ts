@@ -1,13 +1,13 @@
 import { logger } from '../core/log.ts'
 import { checkIndex } from '../rag/indexing/app-index.ts'
 import { openStore } from '../db/store.ts'
-import { Answers, shuttingDown } from './answers.ts'
-import { Chats } from './chats.ts'
+import { Answers, shuttingDown } from './answering/answers.ts'
+import { Chats } from './conversations/chats.ts'
 import type { Limits } from './limits.ts'
-import { startRetention } from './retention.ts'
-import { Runner } from './runner.ts'
-import { Uploads } from './uploads.ts'
-import type { Workflows } from './workflows.ts'
+import { startRetention } from './conversations/retention.ts'
+import { Runner } from './answering/runner.ts'
+import { Uploads } from './conversations/uploads.ts'
+import type { Workflows } from './answering/workflows.ts'
 
 export interface ChatServiceOptions {
   workflows: Workflows

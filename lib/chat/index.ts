@@ -9,7 +9,7 @@ export {
   textDeltaEvent,
   textEndEvent,
   textStartEvent,
-} from './events.ts'
+} from './authoring/events.ts'
 export type { Limits } from './limits.ts'
 export {
   type Attachment,
@@ -17,12 +17,12 @@ export {
   type MessageLike,
   ServerMessage,
   toServerMessage,
-} from './server-message.ts'
-export { type RetrievedNode, toSourceEvent, toSourceNode } from './sources.ts'
-export { getStoredFilePath } from './stored-file.ts'
+} from './authoring/server-message.ts'
+export { type RetrievedNode, toSourceEvent, toSourceNode } from './authoring/sources.ts'
+export { getStoredFilePath } from './authoring/stored-file.ts'
 export type {
   ChatBody,
   FactoryContext,
   WorkflowEntry,
   WorkflowFactory,
-} from './workflow-factory.ts'
+} from './authoring/workflow-factory.ts'

@@ -1,5 +1,5 @@
-import type { AnswerFeed, FeedPage } from '../chat/answer-feed.ts'
-import type { Answers } from '../chat/answers.ts'
+import type { AnswerFeed, FeedPage } from '../chat/stream/answer-feed.ts'
+import type { Answers } from '../chat/answering/answers.ts'
 import type { Limits } from '../chat/limits.ts'
 import { chatRequestSchema } from '../protocol/chat-request.ts'
 import { eventStream } from './event-stream.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Chats } from '../chat/chats.ts'
+import type { Chats } from '../chat/conversations/chats.ts'
 import type { Limits } from '../chat/limits.ts'
 import { describeIssues } from '../core/zod-issues.ts'
 import { artifactEditRequestSchema, chatChangeSchema } from '../protocol/api.ts'

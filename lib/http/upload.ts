@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Limits } from '../chat/limits.ts'
-import type { Uploads } from '../chat/uploads.ts'
+import type { Uploads } from '../chat/conversations/uploads.ts'
 import { formatBytes } from '../core/format-bytes.ts'
 import { parseJson, readBytes } from './read-body.ts'
 import { Refusal } from './refusal.ts'

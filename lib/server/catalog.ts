@@ -1,6 +1,6 @@
 import type { z } from 'zod'
-import type { WorkflowCatalog, WorkflowEntry } from '../chat/workflow-factory.ts'
-import { Workflows } from '../chat/workflows.ts'
+import type { WorkflowCatalog, WorkflowEntry } from '../chat/authoring/workflow-factory.ts'
+import { Workflows } from '../chat/answering/workflows.ts'
 import type { DevWorkflows } from '../compiler/dev-workflows.ts'
 import { workflowOptionsSchema } from './options.ts'
 

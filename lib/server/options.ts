@@ -1,7 +1,7 @@
 import type { Server } from 'node:http'
 import { z } from 'zod'
 import { type Limits, limitsSchema } from '../chat/limits.ts'
-import type { WorkflowEntry, WorkflowFactory } from '../chat/workflow-factory.ts'
+import type { WorkflowEntry, WorkflowFactory } from '../chat/authoring/workflow-factory.ts'
 import { FlowhostError } from '../core/error.ts'
 import { describeIssues } from '../core/zod-issues.ts'
 import type { Auth } from '../http/identify.ts'

@@ -1,4 +1,4 @@
-import type { WorkflowCatalog } from '../chat/workflow-factory.ts'
+import type { WorkflowCatalog } from '../chat/authoring/workflow-factory.ts'
 import { Settings } from '../llm/settings.ts'
 import type { PageConfig } from '../protocol/api.ts'
 import type { ServerSettings } from './options.ts'

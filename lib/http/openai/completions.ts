@@ -1,4 +1,4 @@
-import type { AnswerFeed } from '../../chat/answer-feed.ts'
+import type { AnswerFeed } from '../../chat/stream/answer-feed.ts'
 import type { ChatService } from '../../chat/chat-service.ts'
 import type { Limits } from '../../chat/limits.ts'
 import { whileConnected } from '../chat.ts'

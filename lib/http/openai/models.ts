@@ -1,4 +1,4 @@
-import type { Workflows } from '../../chat/workflows.ts'
+import type { Workflows } from '../../chat/answering/workflows.ts'
 import type { Routes } from '../resource.ts'
 import { ParameterRefusal } from './error.ts'
 import type { Model } from './responses.ts'

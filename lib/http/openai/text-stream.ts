@@ -1,5 +1,5 @@
-import type { AnswerFeed } from '../../chat/answer-feed.ts'
-import type { Answers } from '../../chat/answers.ts'
+import type { AnswerFeed } from '../../chat/stream/answer-feed.ts'
+import type { Answers } from '../../chat/answering/answers.ts'
 import { FlowhostError } from '../../core/error.ts'
 import { type Audience, PlainAnswer, refuseUnfinished } from '../plain-answer/plain-answer.ts'
 

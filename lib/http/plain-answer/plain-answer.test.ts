@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import type { Frame } from '../../chat/answer-writer.ts'
+import type { Frame } from '../../chat/stream/answer-writer.ts'
 import type { AnswerStatus, MessagePart } from '../../protocol/message.ts'
 import { PlainAnswer } from './plain-answer.ts'
 

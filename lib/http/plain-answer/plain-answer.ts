@@ -1,4 +1,4 @@
-import type { Frame } from '../../chat/answer-writer.ts'
+import type { Frame } from '../../chat/stream/answer-writer.ts'
 import { FlowhostError } from '../../core/error.ts'
 import {
   type AnswerStatus,

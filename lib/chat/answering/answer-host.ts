@@ -1,10 +1,10 @@
-import { isFlowhostError } from '../core/error.ts'
-import { type Json, isRecord } from '../core/json.ts'
-import { logger } from '../core/log.ts'
-import type { HeldRun } from '../runs/held-run.ts'
-import type { OnceRecord, Question, RunHost, Snapshot } from '../workflow/host.ts'
-import type { AnswerWriter } from './answer-writer.ts'
-import { writeEvent } from './write-event.ts'
+import { isFlowhostError } from '../../core/error.ts'
+import { type Json, isRecord } from '../../core/json.ts'
+import { logger } from '../../core/log.ts'
+import type { HeldRun } from '../../runs/held-run.ts'
+import type { OnceRecord, Question, RunHost, Snapshot } from '../../workflow/host.ts'
+import type { AnswerWriter } from '../stream/answer-writer.ts'
+import { writeEvent } from '../stream/write-event.ts'
 
 /** Where a run continues from, and how many frames of its answer that accounts for. */
 export type Checkpoint = { snapshot: Snapshot; frames: number } | { unrecoverable: string }

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises'
-import type { AgentInputData } from '../agent/events.ts'
-import { notePendingInput } from '../agent/pending-input.ts'
-import type { ChatMessage, MessageContent, MessageContentDetail } from '../llm/types.ts'
-import type { UIMessage } from '../protocol/message.ts'
-import { type Attachment, ServerMessage } from './server-message.ts'
-import { getStoredFilePath } from './stored-file.ts'
+import type { AgentInputData } from '../../agent/events.ts'
+import { notePendingInput } from '../../agent/pending-input.ts'
+import type { ChatMessage, MessageContent, MessageContentDetail } from '../../llm/types.ts'
+import type { UIMessage } from '../../protocol/message.ts'
+import { type Attachment, ServerMessage } from '../authoring/server-message.ts'
+import { getStoredFilePath } from '../authoring/stored-file.ts'
 
 /** Older images are left out, so that a long chat does not grow without bound in memory. */
 const maxImages = 8

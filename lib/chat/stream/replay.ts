@@ -1,5 +1,5 @@
-import { answerStatusSchema } from '../protocol/message.ts'
-import type { MessageRecord } from '../db/message-table.ts'
+import { answerStatusSchema } from '../../protocol/message.ts'
+import type { MessageRecord } from '../../db/message-table.ts'
 import { AnswerFeed } from './answer-feed.ts'
 import { startFrame } from './answer-writer.ts'
 import { partsToFrames } from './frames-to-parts.ts'

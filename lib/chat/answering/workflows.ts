@@ -1,6 +1,6 @@
-import { FlowhostError } from '../core/error.ts'
-import { isWorkflow, type Workflow } from '../workflow/index.ts'
-import type { ChatBody, FactoryContext, WorkflowCatalog } from './workflow-factory.ts'
+import { FlowhostError } from '../../core/error.ts'
+import { isWorkflow, type Workflow } from '../../workflow/index.ts'
+import type { ChatBody, FactoryContext, WorkflowCatalog } from '../authoring/workflow-factory.ts'
 
 /** The workflows that a server hosts. In dev mode they change while it runs. */
 export class Workflows {

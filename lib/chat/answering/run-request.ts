@@ -1,7 +1,7 @@
-import type { UIMessage } from '../protocol/message.ts'
-import type { RunRecord } from '../db/run-table.ts'
-import type { User } from './caller.ts'
-import type { ChatBody } from './workflow-factory.ts'
+import type { UIMessage } from '../../protocol/message.ts'
+import type { RunRecord } from '../../db/run-table.ts'
+import type { User } from '../caller.ts'
+import type { ChatBody } from '../authoring/workflow-factory.ts'
 
 /** What is stored of a request until its run ends, so that the factory can be called again. */
 export interface RunRequest {

@@ -1,5 +1,5 @@
-import { FlowhostError, messageOf } from '../core/error.ts'
-import type { DataPart } from '../protocol/message.ts'
+import { FlowhostError, messageOf } from '../../core/error.ts'
+import type { DataPart } from '../../protocol/message.ts'
 
 /** What an answer's log holds. The frames that end a stream are added by whoever reads it. */
 export type Frame =

@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto'
-import { FlowhostError } from '../core/error.ts'
-import { isRecord } from '../core/json.ts'
-import type { IncomingMessage } from '../protocol/chat-request.ts'
-import type { MessagePart, UIMessage } from '../protocol/message.ts'
-import type { MessageRecord } from '../db/message-table.ts'
+import { FlowhostError } from '../../core/error.ts'
+import { isRecord } from '../../core/json.ts'
+import type { IncomingMessage } from '../../protocol/chat-request.ts'
+import type { MessagePart, UIMessage } from '../../protocol/message.ts'
+import type { MessageRecord } from '../../db/message-table.ts'
 
 /** The ids of artifact parts that a person's edits add to a message start so. */
 export const editPrefix = 'edit-'

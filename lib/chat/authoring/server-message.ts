@@ -1,13 +1,13 @@
-import { isRecord } from '../core/json.ts'
-import type { ChatMessage, MessageContentDetail } from '../llm/types.ts'
-import { type DataPart, isDataPart, isTextPart } from '../protocol/message.ts'
+import { isRecord } from '../../core/json.ts'
+import type { ChatMessage, MessageContentDetail } from '../../llm/types.ts'
+import { type DataPart, isDataPart, isTextPart } from '../../protocol/message.ts'
 import {
   type Artifact,
   artifactSchema,
   type CodeArtifact,
   type DocumentArtifact,
   type FilePartData,
-} from '../protocol/parts.ts'
+} from '../../protocol/parts.ts'
 import { uploadIdIn } from './stored-file.ts'
 
 /** Any version of the AI SDK's `UIMessage` will do. */

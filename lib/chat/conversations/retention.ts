@@ -1,5 +1,5 @@
-import { logger } from '../core/log.ts'
-import type { Store } from '../db/store.ts'
+import { logger } from '../../core/log.ts'
+import type { Store } from '../../db/store.ts'
 import { deleteChat } from './chats.ts'
 import { removeUploadedFiles } from './uploads.ts'
 

@@ -1,4 +1,4 @@
-import type { DataPart, MessagePart, TextPart } from '../protocol/message.ts'
+import type { DataPart, MessagePart, TextPart } from '../../protocol/message.ts'
 import type { Frame } from './answer-writer.ts'
 
 /** The parts that a client ends up with after reading these frames. */

@@ -1,6 +1,6 @@
-import type { DataPart, MessagePart, TextPart, UIMessage } from '../protocol/message.ts'
-import type { Workflow } from '../workflow/index.ts'
-import type { User } from './caller.ts'
+import type { DataPart, MessagePart, TextPart, UIMessage } from '../../protocol/message.ts'
+import type { Workflow } from '../../workflow/index.ts'
+import type { User } from '../caller.ts'
 
 type FilePart = { type: 'file'; url: string; mediaType: string; filename?: string }
 

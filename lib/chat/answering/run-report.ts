@@ -1,5 +1,5 @@
-import type { Graph, RunReport, TraceEntry } from '../protocol/api.ts'
-import type { WorkflowRun } from '../workflow/index.ts'
+import type { Graph, RunReport, TraceEntry } from '../../protocol/api.ts'
+import type { WorkflowRun } from '../../workflow/index.ts'
 
 /** What a run has done, over all its pauses and recoveries. */
 export interface Report extends Pick<RunReport, 'trace' | 'usage'> {

@@ -1,6 +1,6 @@
-import type { LLM } from '../llm/types.ts'
-import { citationPattern } from '../protocol/citation.ts'
-import { getMessageTextContent, type MessageLike } from './server-message.ts'
+import type { LLM } from '../../llm/types.ts'
+import { citationPattern } from '../../protocol/citation.ts'
+import { getMessageTextContent, type MessageLike } from '../authoring/server-message.ts'
 
 const defaultPrompt = `Here is the end of a conversation between a user and an assistant.
 

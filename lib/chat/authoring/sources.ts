@@ -1,8 +1,8 @@
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path'
-import { fileUrl, projectPath } from '../core/project-folders.ts'
-import type { DataPart } from '../protocol/message.ts'
-import type { SourceNode, SourcesPartData } from '../protocol/parts.ts'
-import type { WorkflowEventData } from '../workflow/index.ts'
+import { fileUrl, projectPath } from '../../core/project-folders.ts'
+import type { DataPart } from '../../protocol/message.ts'
+import type { SourceNode, SourcesPartData } from '../../protocol/parts.ts'
+import type { WorkflowEventData } from '../../workflow/index.ts'
 import { sourceEvent } from './events.ts'
 
 /** A retrieved passage. Nodes from any retriever will do. */

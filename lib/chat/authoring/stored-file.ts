@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { extname } from 'node:path'
-import { FlowhostError } from '../core/error.ts'
-import { fileUrl, projectPath } from '../core/project-folders.ts'
+import { FlowhostError } from '../../core/error.ts'
+import { fileUrl, projectPath } from '../../core/project-folders.ts'
 
 /** The folder inside `output/` whose files are served to their owners only. */
 export const uploadsFolder = 'uploads'

@@ -4,11 +4,11 @@ import {
   agentToolCallEvent,
   type AgentToolCallResult,
   agentToolCallResultEvent,
-} from '../agent/events.ts'
-import { isRecord } from '../core/json.ts'
-import type { EventPartData } from '../protocol/parts.ts'
+} from '../../agent/events.ts'
+import { isRecord } from '../../core/json.ts'
+import type { EventPartData } from '../../protocol/parts.ts'
 import type { AnswerWriter, Frame } from './answer-writer.ts'
-import { type RetrievedNode, toSourceEvent } from './sources.ts'
+import { type RetrievedNode, toSourceEvent } from '../authoring/sources.ts'
 
 /** A card shows the start of a tool's output. The model has seen the rest. */
 const shownOutputLength = 4000

@@ -1,6 +1,6 @@
-import { isFlowhostError } from '../core/error.ts'
-import { logger } from '../core/log.ts'
-import type { Ending, LogPage } from '../db/log-table.ts'
+import { isFlowhostError } from '../../core/error.ts'
+import { logger } from '../../core/log.ts'
+import type { Ending, LogPage } from '../../db/log-table.ts'
 
 export interface PageSource {
   /** Gives nothing when the answer cannot be continued from where the reader is. */

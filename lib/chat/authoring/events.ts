@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto'
-import { finishNotice } from '../llm/finish-notice.ts'
-import type { ChatResponseChunk } from '../llm/types.ts'
-import type { DataPart } from '../protocol/message.ts'
+import { finishNotice } from '../../llm/finish-notice.ts'
+import type { ChatResponseChunk } from '../../llm/types.ts'
+import type { DataPart } from '../../protocol/message.ts'
 import type {
   AnyArtifact,
   Artifact,
   EventPartData,
   FilePartData,
   SourcesPartData,
-} from '../protocol/parts.ts'
-import { type WorkflowEvent, type WorkflowEventData, workflowEvent } from '../workflow/index.ts'
+} from '../../protocol/parts.ts'
+import { type WorkflowEvent, type WorkflowEventData, workflowEvent } from '../../workflow/index.ts'
 
 function partEvent<Part>(name: string): WorkflowEvent<Part> {
   return workflowEvent<Part>({ name, streamOnly: true })

@@ -1,14 +1,14 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import mime from 'mime'
-import { codeOf, isFlowhostError } from '../core/error.ts'
-import { logger } from '../core/log.ts'
-import type { Upload } from '../protocol/api.ts'
-import { indexUpload, removeUploads } from '../rag/indexing/app-index.ts'
-import { storageFull } from '../db/database.ts'
-import type { Store } from '../db/store.ts'
-import { type Caller, owned } from './caller.ts'
-import { getStoredFilePath, newUploadId, urlOfUpload } from './stored-file.ts'
+import { codeOf, isFlowhostError } from '../../core/error.ts'
+import { logger } from '../../core/log.ts'
+import type { Upload } from '../../protocol/api.ts'
+import { indexUpload, removeUploads } from '../../rag/indexing/app-index.ts'
+import { storageFull } from '../../db/database.ts'
+import type { Store } from '../../db/store.ts'
+import { type Caller, owned } from '../caller.ts'
+import { getStoredFilePath, newUploadId, urlOfUpload } from '../authoring/stored-file.ts'
 
 /** Files that people attach to chats. Each is its owner's alone. */
 export class Uploads {
