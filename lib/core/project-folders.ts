@@ -1,11 +1,17 @@
 import { resolve } from 'node:path'
+import { currentScope } from './scope.ts'
 
 /** `data/` holds documents, `output/` generated files, and `storage/` private state. */
 export type ProjectFolder = 'data' | 'output' | 'storage'
 
-/** A path inside one of the project's folders, which live in the working directory. */
+/** The current application's `root`, or else the working directory. */
+export function projectRoot(): string {
+  return currentScope().app?.root ?? process.cwd()
+}
+
+/** A path inside one of the project's folders. */
 export function projectPath(folder: ProjectFolder, ...segments: string[]): string {
-  return resolve(/* turbopackIgnore: true */ process.cwd(), folder, ...segments)
+  return resolve(/* turbopackIgnore: true */ projectRoot(), folder, ...segments)
 }
 
 /**

@@ -2,8 +2,19 @@ import { AsyncLocalStorage } from 'node:async_hooks'
 import { globalSlot } from './global-slot.ts'
 import type { SpanRecord } from './span.ts'
 
+/**
+ * What belongs to one application, so that two in a process share nothing. Layers above this one
+ * add their own fields to the interface.
+ */
+export interface AppScope {
+  /** The folder that holds `data/`, `output/` and `storage/`. */
+  readonly root: string
+}
+
 /** What tools, models and retrievers learn about the run that called them, without arguments. */
 export interface Scope {
+  /** Absent in a script, which has the working directory, `Settings` and the environment. */
+  app?: AppScope
   /** Aborts when the run is cancelled, or when it or the current step times out. */
   signal?: AbortSignal
   /** Stays the same when a run is recovered or resumed. */
@@ -30,9 +41,9 @@ export function withScope<T>(changes: Scope, action: () => T): T {
   return storage.run({ ...currentScope(), ...changes }, action)
 }
 
-/** Runs `action` in exactly `scope`, inheriting nothing: for work that outlives its caller. */
+/** Runs `action` in `scope`, inheriting only the application: for work that outlives its caller. */
 export function inScope<T>(scope: Scope, action: () => T): T {
-  return storage.run(scope, action)
+  return storage.run('app' in scope ? scope : { app: currentScope().app, ...scope }, action)
 }
 
 /** A signal that aborts with the current run, or with `signal`. */
