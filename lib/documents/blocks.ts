@@ -1,0 +1,33 @@
+import type { Metadata } from './document.ts'
+
+/** A stretch of text that is marked in one way. */
+export interface Run {
+  text: string
+  /** Raised or lowered, as in 10⁶ and H₂O. */
+  position?: 'superscript' | 'subscript'
+  struck?: boolean
+  /** The address that the text links to. */
+  link?: string
+}
+
+/** A cell stands once in its grid, at its top left corner, as in HTML. */
+export interface GridCell {
+  runs: Run[]
+  columnSpan?: number
+  rowSpan?: number
+}
+
+export type Block =
+  | { kind: 'heading'; level: number; runs: Run[] }
+  | { kind: 'paragraph'; runs: Run[] }
+  /** `marker` is what the reader sees before the item, such as `4.2` or `•`. `depth` counts from 0. */
+  | { kind: 'item'; marker: string; depth: number; runs: Run[] }
+  /** Without `headerRows`, the header is found from what the cells hold. */
+  | { kind: 'table'; rows: GridCell[][]; headerRows?: number }
+
+/** A page, slide or sheet, or a whole file that has none. */
+export interface Part {
+  /** Where it is and how it was read, such as `page_number` and `ocr`. */
+  metadata: Metadata
+  blocks: Block[]
+}
