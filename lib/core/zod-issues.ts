@@ -1,10 +1,19 @@
 import { z } from 'zod'
 
-/** The first few problems that zod found, on one line, each with the field that it is about. */
-export function describeIssues(error: z.ZodError): string {
-  const described = error.issues.slice(0, 3).map(({ path, message }) => {
-    const text = message.replace(/\.$/, '')
-    return path.length > 0 ? `${z.core.toDotPath(path)}: ${text}.` : `${text}.`
+/** What zod 3, zod 4 and any Standard Schema say about one field. */
+export interface Issue {
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[]
+  readonly message: string
+}
+
+/** The first `limit` problems that a schema found, on one line, each with its field. */
+export function describeIssues(
+  { issues }: { readonly issues: readonly Issue[] },
+  limit = 3,
+): string {
+  const described = issues.slice(0, limit).map(({ path = [], message }) => {
+    const text = /[.?!]$/.test(message) ? message : `${message}.`
+    return path.length > 0 ? `${z.core.toDotPath(path)}: ${text}` : text
   })
   return described.join(' ')
 }

@@ -2,7 +2,8 @@ import type { ValidateFunction } from 'ajv'
 import type { ZodType } from 'zod'
 import { FlowhostError, messageOf } from '../core/error.ts'
 import type { JsonObject } from '../core/json.ts'
-import { describeIssues, isZodSchema, jsonSchemaOf } from '../llm/json-schema.ts'
+import { describeIssues } from '../core/zod-issues.ts'
+import { isZodSchema, jsonSchemaOf } from '../llm/json-schema.ts'
 import type { Validation } from './types.ts'
 
 export interface ArgumentSchema {
@@ -21,7 +22,7 @@ export function argumentSchema(parameters: ZodType | object = {}): ArgumentSchem
     async validate(args) {
       const parsed = await parameters.safeParseAsync(args)
       if (parsed.success) return { input: parsed.data }
-      return { problem: describeIssues(parsed.error.issues) }
+      return { problem: describeIssues(parsed.error, 10) }
     },
   }
 }
@@ -43,7 +44,7 @@ async function validateJson(schema: JsonObject, args: unknown): Promise<Validati
       message: detail === undefined ? message : `${message} (${JSON.stringify(detail)})`,
     }
   })
-  return { problem: describeIssues(issues) }
+  return { problem: describeIssues({ issues }, 10) }
 }
 
 const validators = new Map<string, Promise<ValidateFunction>>()

@@ -3,6 +3,7 @@ import { FlowhostError, isFlowhostError, messageOf } from '../core/error.ts'
 import { withoutSecrets } from '../core/log.ts'
 import { currentScope, scopedSignal, withScope } from '../core/scope.ts'
 import { inSpan, type SpanEnd } from '../core/span.ts'
+import { warnOfUnknownOptions } from '../core/unknown-options.ts'
 import { Deadline, untilAborted } from '../llm/deadline.ts'
 import { parseArguments } from '../llm/openai/tool-call-assembler.ts'
 import type { ApprovalDecision, ApprovalPort } from './approval.ts'
@@ -42,6 +43,7 @@ interface Checked<Input> {
   input: Input
 }
 
+const callOptionNames = ['callId', 'idempotencyKey', 'signal', 'runId', 'counts']
 const defaultTimeout = 300_000
 
 /** The one way in which tools run. It holds no state of a run, so agents may share it. */
@@ -51,7 +53,18 @@ export class ToolExecutor {
   readonly #limits: ToolLimits
   readonly #countsByRun = new CountsByRun()
 
-  constructor({ approval, guardrails = [], limits = {} }: ToolExecutorOptions = {}) {
+  constructor(options: ToolExecutorOptions = {}) {
+    const { approval, guardrails = [], limits = {} } = options
+    warnOfUnknownOptions('ToolExecutor', options, ['approval', 'guardrails', 'limits'], {
+      maxCalls: 'limits.maxCalls',
+      maxCallsPerTool: 'limits.maxCallsPerTool',
+      timeout: 'limits.timeout',
+    })
+    warnOfUnknownOptions("ToolExecutor's limits", limits, [
+      'maxCalls',
+      'maxCallsPerTool',
+      'timeout',
+    ])
     this.approval = typeof approval === 'function' ? approval() : approval
     if (approval && typeof this.approval?.decide !== 'function') {
       throw new FlowhostError(
@@ -60,6 +73,11 @@ export class ToolExecutor {
       )
     }
     this.#guardrails = [guardrails].flat()
+    for (const guardrail of this.#guardrails) {
+      // A guardrail may be an object with state and methods of its own.
+      if (guardrail.before || guardrail.after) continue
+      warnOfUnknownOptions('a guardrail', guardrail, ['before', 'after'])
+    }
     this.#limits = limits
   }
 
@@ -79,6 +97,7 @@ export class ToolExecutor {
     args: unknown,
     options: CallOptions = {},
   ): Promise<AdmittedCall<Output> | ToolFailure> {
+    warnOfUnknownOptions('a tool call', options, callOptionNames, { toolCallId: 'callId' })
     const callId = options.callId ?? `call_${randomUUID()}`
     const checked = await this.#check(tool, args, callId)
     if (isToolFailure(checked)) return checked

@@ -1,6 +1,7 @@
 import type { ToolSet } from 'ai'
 import { FlowhostError } from '../core/error.ts'
 import type { JsonObject } from '../core/json.ts'
+import { warnOfUnknownOptions } from '../core/unknown-options.ts'
 import { type CallOptions, defaultExecutor, type ToolExecutor } from './tool-executor.ts'
 import { type ToolFailure, toolFailure } from './tool-failure.ts'
 import { outputText } from './tool-output.ts'
@@ -57,7 +58,9 @@ export class ToolRegistry implements Iterable<Tool> {
   }
 
   /** The tools for the `openai` client. */
-  toOpenAITools({ executor = defaultExecutor, runId }: ExportOptions = {}): OpenAIToolExport {
+  toOpenAITools(options: ExportOptions = {}): OpenAIToolExport {
+    warnOfUnknownOptions('toOpenAITools()', options, ['executor', 'runId'])
+    const { executor = defaultExecutor, runId } = options
     const tools = this.list('openai')
     return {
       tools: tools.map(({ metadata }) => ({ type: 'function', function: metadata })),
@@ -71,7 +74,9 @@ export class ToolRegistry implements Iterable<Tool> {
   }
 
   /** The tools for `generateText` and `streamText` of the AI SDK. */
-  toAiSdkTools({ executor = defaultExecutor, runId }: ExportOptions = {}): ToolSet {
+  toAiSdkTools(options: ExportOptions = {}): ToolSet {
+    warnOfUnknownOptions('toAiSdkTools()', options, ['executor', 'runId'])
+    const { executor = defaultExecutor, runId } = options
     const entries = this.list('ai-sdk').map((tool) => [
       tool.metadata.name,
       {

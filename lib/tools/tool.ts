@@ -1,6 +1,7 @@
 import type { ZodType } from 'zod'
 import { FlowhostError } from '../core/error.ts'
 import { isRecord } from '../core/json.ts'
+import { warnOfUnknownOptions } from '../core/unknown-options.ts'
 import { type ArgumentSchema, argumentSchema } from './argument-schema.ts'
 import { defaultExecutor } from './tool-executor.ts'
 import type { ApprovalRule, Tool, ToolContext, ToolTarget } from './types.ts'
@@ -32,6 +33,20 @@ export interface ToolDefinition<Input, Output> extends ToolOptions<Input> {
   execute: ToolFunction<Input, Output>
 }
 
+const optionNames = 'name description parameters execute needsApproval timeout targets'.split(' ')
+
+/** What the AI SDK, LangChain, Mastra and MCP call the same things. */
+const otherNames = {
+  inputSchema: 'parameters',
+  input_schema: 'parameters',
+  schema: 'parameters',
+  id: 'name',
+  func: 'execute',
+  handler: 'execute',
+  requireApproval: 'needsApproval',
+  requiresApproval: 'needsApproval',
+}
+
 /** Makes a function into a tool that a model can call. */
 export function tool<Input = Record<string, unknown>, Output = unknown>(
   definition: ToolDefinition<Input, Output>,
@@ -45,6 +60,7 @@ export function tool<Input, Output>(
   options?: ToolOptions<Input>,
 ): Tool<Input, Output> {
   const definition = typeof first === 'function' ? { ...options!, execute: first } : first
+  warnOfUnknownOptions(`the tool "${definition.name}"`, definition, optionNames, otherNames)
   return defineTool(definition, argumentSchema(definition.parameters))
 }
 
