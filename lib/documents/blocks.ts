@@ -1,4 +1,4 @@
-import type { Metadata } from './document.ts'
+import type { Metadata, TextNodeInit } from './document.ts'
 
 /** A stretch of text that is marked in one way. */
 export interface Run {
@@ -24,10 +24,20 @@ export type Block =
   | { kind: 'item'; marker: string; depth: number; runs: Run[] }
   /** Without `headerRows`, the header is found from what the cells hold. */
   | { kind: 'table'; rows: GridCell[][]; headerRows?: number }
+  /** Code and Markdown, whose every space is kept. */
+  | { kind: 'verbatim'; text: string; heading?: { level: number; title: string } }
 
 /** A page, slide or sheet, or a whole file that has none. */
 export interface Part {
   /** Where it is and how it was read, such as `page_number` and `ocr`. */
   metadata: Metadata
   blocks: Block[]
+  /** What stands between its blocks. Default: an empty line. */
+  separator?: string
+  /** What a record of a JSON file says about the document that it becomes. */
+  document?: Pick<TextNodeInit, 'id_' | 'excludedEmbedMetadataKeys'>
+}
+
+export function paragraph(text: string): Block {
+  return { kind: 'paragraph', runs: [{ text }] }
 }

@@ -36,6 +36,11 @@ const replacements = new Map(
   }),
 )
 
+/** Whether a file of this name can hold a table that the table tool reads. */
+export function holdsTables(name: string): boolean {
+  return /\.(csv|tsv|tab|psv|xlsx|xlsm|json|jsonl|ndjson)$/i.test(name)
+}
+
 const oleSignature = '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1'
 
 /** The extension says whether a file is read at all. If its bytes say otherwise, they say how. */

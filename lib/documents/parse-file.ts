@@ -16,9 +16,10 @@ import { toSections } from './formats/sections.ts'
 import { type Table, tableSection } from './formats/table.ts'
 import { decodeText } from './formats/text.ts'
 import { readXlsx } from './formats/xlsx.ts'
+import type { Reading } from './reading.ts'
 import { skip } from './skipped.ts'
 
-interface ParseOptions {
+interface ParseOptions extends Partial<Reading> {
   name: string
   limits: FileLimits
   json?: JsonOptions

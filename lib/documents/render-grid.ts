@@ -1,0 +1,68 @@
+import type { GridCell } from './blocks.ts'
+import { oneLine, renderRuns } from './render-runs.ts'
+import { columnNames, headerDepth } from './tables/headers.ts'
+
+/** The most that HTML allows. */
+const widestSpan = 1000
+/** A longer text is written once, however many places its cell covers. */
+const longestRepeated = 300
+
+interface Slot {
+  text: string
+  /** The column that its cell starts in. */
+  column: number
+}
+
+/**
+ * A line for each row, with a bar between its cells. A merged cell is written in every place that
+ * it covers, and a header of several rows becomes one line, which the splitter can repeat.
+ */
+export function renderGrid(cells: GridCell[][], headerRows?: number): string {
+  const slots = placeCells(cells)
+  // Word adds a column wherever the borders of two rows miss each other by a hair.
+  const starts = new Set(slots.flatMap((row) => row.flatMap(({ column }) => column)))
+  const columns = [...starts].sort((a, b) => a - b)
+  const all = slots.map((row) => columns.map((column) => row[column]))
+  const isFilled = (row: (Slot | undefined)[]): boolean => row.some((slot) => slot?.text)
+  const isBanner = (row: (Slot | undefined)[]): boolean =>
+    row.length > 1 && row.every((slot) => slot === row[0])
+
+  const filled = all.filter(isFilled)
+  const titleCount = Math.max(
+    0,
+    filled.findIndex((row) => !isBanner(row)),
+  )
+  const titles = filled.slice(0, titleCount).map(([slot]) => slot?.text)
+  const written = new Set<Slot>()
+  const rows = filled.slice(titleCount).map((row) =>
+    row.map((slot, at) => {
+      if (!slot || (at > 0 && isBanner(row))) return ''
+      if (slot.text.length <= longestRepeated) return slot.text
+      return written.has(slot) ? '(the same)' : (written.add(slot), slot.text)
+    }),
+  )
+
+  const declared = all.slice(0, headerRows ?? 0).filter(isFilled).length - titleCount
+  // Some writers mark every row as one to repeat on each page.
+  const isCredible = declared > 1 && declared < Math.min(rows.length, 6)
+  const depth = headerRows === 0 ? 0 : isCredible ? declared : headerDepth(rows)
+  const lines = depth > 1 ? [columnNames(rows.slice(0, depth)), ...rows.slice(depth)] : rows
+  const table = lines.map((row) => row.join(' | ').trim()).join('\n')
+  return [...titles, table].join('\n\n')
+}
+
+function placeCells(cells: GridCell[][]): Slot[][] {
+  const slots = cells.map((): Slot[] => [])
+  for (const [top, row] of cells.entries()) {
+    let column = 0
+    for (const { runs, columnSpan = 1, rowSpan = 1 } of row) {
+      while (slots[top]?.[column]) column += 1
+      const slot = { text: oneLine(renderRuns(runs)).replaceAll('|', '\\|'), column }
+      column += Math.max(1, Math.min(Math.floor(columnSpan) || 1, widestSpan))
+      for (const covered of slots.slice(top, top + Math.max(1, rowSpan || 1))) {
+        for (let at = slot.column; at < column; at += 1) covered[at] ??= slot
+      }
+    }
+  }
+  return slots
+}

@@ -1,0 +1,82 @@
+import type { Run } from './blocks.ts'
+
+const plainCharacters = '0123456789+-−–=()'
+const shifted = { superscript: '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾', subscript: '₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎' }
+/** Raised for looks alone: 1st, 2ème, 3º. */
+const ordinalEnding = /^(st|nd|rd|th|e|er|re|ère|ème|[oaºª])$/i
+
+/** Plain text that still says what the marks meant: 10⁶, x^(n+1), ~~struck~~, a form (its address). */
+export function renderRuns(runs: Run[]): string {
+  let text = ''
+  let labelStart = 0
+  const joined = joinAlike(runs)
+  for (const [index, run] of joined.entries()) {
+    const next = joined[index + 1]
+    const written = run.position ? shift(run.text, run.position, text, next?.text) : run.text
+    text += run.struck ? strike(written, next?.text) : written
+    if (run.link === next?.link) continue
+    if (run.link) text = text.slice(0, labelStart) + withAddress(text.slice(labelStart), run.link)
+    labelStart = text.length
+  }
+  return text.trim().normalize()
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim()
+}
+
+/** Editors cut a word into several runs wherever it was once edited. */
+function joinAlike(runs: Run[]): Run[] {
+  const joined: Run[] = []
+  for (const run of runs) {
+    if (run.text === '') continue
+    const last = joined.at(-1)
+    const isAlike =
+      last &&
+      last.position === run.position &&
+      !last.struck === !run.struck &&
+      last.link === run.link
+    if (isAlike) last.text += run.text
+    else joined.push({ ...run })
+  }
+  return joined
+}
+
+function shift(text: string, position: keyof typeof shifted, before: string, after = ''): string {
+  return inside(text, (core) => {
+    // Signs such as ® and †, and marks such as [3], cannot be taken for part of a word.
+    if (!/[\p{L}\p{Nd}+−-]/u.test(core) || /^\[.*\]$/.test(core)) return core
+    if (position === 'superscript' && ordinalEnding.test(core) && /\d$/.test(before.slice(-1))) {
+      return core
+    }
+    if (/^[\d+−–=(), -]+$/.test(core)) {
+      return core.replace(
+        /[^, ]/g,
+        (sign) => shifted[position][plainCharacters.indexOf(sign)] ?? '',
+      )
+    }
+    // A sentence is raised or lowered only to make it small.
+    if (/\p{L}{2} \p{L}+ \p{L}/u.test(core)) return /\S$/.test(before.slice(-1)) ? ` ${core}` : core
+    const standsAlone = /^[\p{L}\p{N}]+$/u.test(core) && !/^[\p{L}\p{N}]/u.test(after)
+    return (position === 'superscript' ? '^' : '_') + (standsAlone ? core : `(${core})`)
+  })
+}
+
+function strike(text: string, after = ''): string {
+  const marked = inside(text, (core) => `~~${core}~~`)
+  return marked.endsWith('~') && /^[\p{L}\p{N}\p{Sc}]/u.test(after) ? `${marked} ` : marked
+}
+
+function withAddress(label: string, link: string): string {
+  const bare = (address: string): string =>
+    address.replace(/^(https?:\/\/|mailto:|tel:)?(www\.)?|\/$/gi, '').toLowerCase()
+  return inside(label, (core) =>
+    bare(core).includes(bare(link)) ? core : `${core} (${link.replace(/^mailto:/i, '')})`,
+  )
+}
+
+/** Changes a text but for the spaces around it. */
+function inside(text: string, change: (core: string) => string): string {
+  const core = text.trim()
+  return core ? text.replace(core, () => change(core)) : text
+}

@@ -1,0 +1,92 @@
+import type { Cell } from '../formats/table.ts'
+
+/** Empty cells are `''` or holes. A merged cell stands in every place that it covers. */
+type Row = readonly (Cell | undefined)[]
+
+const deepestHeader = 4
+
+/** Numbers, amounts and dates: what a header is not made of. */
+export function isValue(cell: Cell | undefined): boolean {
+  return (
+    typeof cell === 'number' ||
+    /^[\s(+−-]*(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3} (?=[\d,]+\.\d\d$))?[\s(+−-]*\d[\d\s.,:'/TZ+-]*[\p{Sc}%)]?$/u.test(
+      cell ?? '',
+    )
+  )
+}
+
+function isFilled(cell: Cell | undefined): cell is Cell {
+  return cell !== undefined && cell !== ''
+}
+
+function isYear(cell: Cell): boolean {
+  return /^(19|20)\d\d$/.test(String(cell))
+}
+
+/** Years, months and dates can head columns, but then there are several, or text stands below. */
+export function isDataRow(row: Row, next: Row | undefined): boolean {
+  const filled = row.filter(isFilled)
+  const values = filled.filter(isValue).map(String)
+  if (values.every(isYear)) return false
+  const arePeriods = values.every(
+    (value, index) =>
+      /^\d{4}-\d\d|^\d+[/.]\d+[/.]/.test(value) || Number(value) === Number(values[0]) + index,
+  )
+  if (values.length > 1 && arePeriods && !isValue(filled[0])) return false
+  return row.every(
+    (cell, column) =>
+      !isFilled(cell) || !isFilled(next?.[column]) || isValue(cell) === isValue(next[column]),
+  )
+}
+
+/** How many rows the header has that starts with the first of `rows`. */
+export function headerDepth(rows: Row[]): number {
+  let depth = 1
+  while (depth < deepestHeader && dividesGroups(rows.slice(depth - 1, depth + deepestHeader))) {
+    depth += 1
+  }
+  return depth
+}
+
+/** Whether `lower` names the columns that `upper` groups, as Q1 and Q2 do under Budget. */
+function dividesGroups([upper = [], lower = [], ...below]: Row[]): boolean {
+  const labels = lower.filter(isFilled)
+  const isPeriod = (cell: Cell): boolean => isYear(cell) || /^\d{4}-\d\d-01$/.test(String(cell))
+  if (below.length === 0 || labels.some((cell) => isValue(cell) && !isPeriod(cell))) return false
+  const groups = spreadRight(upper, lower)
+  const divided = [...lower.keys()].filter(
+    (at) =>
+      isFilled(groups[at]) &&
+      groups[at] === groups[at - 1] &&
+      isFilled(lower[at]) &&
+      isFilled(lower[at - 1]) &&
+      lower[at] !== lower[at - 1],
+  )
+  const isMerged = divided.some((at) => upper[at] === upper[at - 1] && isFilled(upper[at]))
+  const hasStub = groups.some((label, at) => isFilled(label) && label === lower[at])
+  const hasCorner = isFilled(upper.find(isFilled)) && isFilled(upper[0]) !== isFilled(lower[0])
+  const headsValues = divided.some(
+    (at) => !isValue(lower[at]) && below.some((row) => isValue(row[at]) && isValue(row[at - 1])),
+  )
+  const repeats = new Set(divided.map((at) => lower[at])).size < divided.length
+  return headsValues || (repeats && (isMerged || hasCorner)) || (isMerged && (hasStub || hasCorner))
+}
+
+/** A label that is not merged still heads the unlabelled columns to its right. */
+function spreadRight(upper: Row, lower: Row): Row {
+  const spread = Array.from({ length: Math.max(upper.length, lower.length) }, (_, at) => upper[at])
+  for (let at = 1; at < spread.length; at += 1) {
+    const continues =
+      isFilled(lower[at]) && isFilled(lower[at - 1]) && lower[at - 1] !== upper[at - 1]
+    if (!isFilled(spread[at]) && continues) spread[at] = spread[at - 1]
+  }
+  return spread
+}
+
+/** One name for each column, from all the rows of its header: `Budget Q1`. */
+export function columnNames(header: Row[]): string[] {
+  const rows = header.map((row, index) => spreadRight(row, header[index + 1] ?? []))
+  return Array.from({ length: Math.max(0, ...rows.map(({ length }) => length)) }, (_, at) =>
+    [...new Set(rows.map((row) => row[at]).filter(isFilled))].join(' '),
+  )
+}
