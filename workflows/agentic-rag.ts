@@ -5,6 +5,7 @@ import {
   Settings,
   tableTool,
   type Tool,
+  toLLM,
   toServerMessage,
   type Workflow,
 } from 'flowhost'
@@ -32,7 +33,7 @@ export function agenticRag(options: AgenticRagOptions = {}): Workflow {
   const tables = index ? [] : [tableTool()]
   return agent({
     name: 'Assistant',
-    llm,
+    llm: llm && toLLM(llm),
     systemPrompt: systemPrompt + attachmentsNote(messages),
     tools: [retrieverTool({ retriever: retrieverOf(options) }), ...tables, ...tools],
   })

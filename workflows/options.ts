@@ -1,8 +1,8 @@
-import { type BaseIndex, type LLM, openIndex, type Retriever } from 'flowhost'
+import { type BaseIndex, type ModelSource, openIndex, type Retriever } from 'flowhost'
 
 export interface ModelOptions {
   /** Default: `Settings.llm`. */
-  llm?: LLM
+  llm?: ModelSource
 }
 
 export interface SearchOptions {

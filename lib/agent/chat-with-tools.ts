@@ -1,5 +1,5 @@
 import { requireLlm } from '../llm/settings.ts'
-import type { ChatMessage, ChatResponseChunk, LLM, ToolCall } from '../llm/types.ts'
+import type { ChatMessage, ChatResponseChunk, ModelSource, ToolCall } from '../llm/types.ts'
 import { type ToolSource, toolsIn } from '../tools/tool-source.ts'
 import { mergeOptions } from './model-turn.ts'
 import { withPendingInput } from './pending-input.ts'
@@ -22,7 +22,7 @@ export interface ChatWithToolsResponse {
  * because models often write a sentence and only then call a tool.
  */
 export async function chatWithTools(
-  model: LLM | undefined,
+  model: ModelSource | undefined,
   source: ToolSource,
   messages: readonly ChatMessage[] = [],
 ): Promise<ChatWithToolsResponse> {

@@ -5,7 +5,7 @@ import { FlowhostError } from '../core/error.ts'
 import { extractText } from '../llm/index.ts'
 import { isZodSchema, jsonSchemaOf } from '../llm/json-schema.ts'
 import { requireLlm } from '../llm/settings.ts'
-import type { ChatMessage, LLM } from '../llm/types.ts'
+import type { ChatMessage, ModelSource } from '../llm/types.ts'
 import type { CodeProblem } from '../protocol/components.ts'
 import { bundleComponent } from './bundle-component.ts'
 import { primitiveNames, primitivePath } from './module-resolution.ts'
@@ -30,7 +30,7 @@ export interface GenerateComponentOptions {
  */
 export async function generateEventComponent(
   schema: ZodType | object,
-  llm?: LLM,
+  llm?: ModelSource,
   { maxAttempts = 3, instructions, signal }: GenerateComponentOptions = {},
 ): Promise<string> {
   if (!Number.isInteger(maxAttempts) || maxAttempts < 1) {

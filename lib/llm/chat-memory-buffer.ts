@@ -1,14 +1,15 @@
 import { registerCodec } from '../core/codec.ts'
 import { fitMessages, promptBudget } from './fit-messages.ts'
 import { Settings } from './settings.ts'
-import type { ChatMessage, LLM } from './types.ts'
+import { toLLM } from './to-model.ts'
+import type { ChatMessage, ModelSource } from './types.ts'
 
 export interface ChatMemoryBufferOptions {
   /** Default: the model's context window, less room for an answer. */
   tokenLimit?: number
   chatHistory?: readonly ChatMessage[]
   /** The model whose window sets the default limit. Default: `Settings.llm`. */
-  llm?: LLM
+  llm?: ModelSource
 }
 
 const brand = Symbol.for('flowhost.ChatMemoryBuffer')
@@ -47,8 +48,8 @@ export class ChatMemoryBuffer {
   }
 }
 
-function defaultLimit(llm: LLM | undefined): number {
-  return llm ? promptBudget(llm.metadata) : limitWithoutModel
+function defaultLimit(llm: ModelSource | undefined): number {
+  return llm ? promptBudget(toLLM(llm).metadata) : limitWithoutModel
 }
 
 registerCodec<ChatMemoryBuffer, ChatMemoryBufferOptions>({

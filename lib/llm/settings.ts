@@ -1,18 +1,20 @@
 import { FlowhostError } from '../core/error.ts'
 import { globalSlot } from '../core/global-slot.ts'
+import { currentScope } from '../core/scope.ts'
 import { LocalEmbedding } from './local/local-embedding.ts'
 import { fromEnvironment, ModelServer } from './openai/model-server.ts'
 import { OpenAIEmbedding } from './openai/openai-embedding.ts'
 import { OpenAI } from './openai/openai.ts'
-import type { EmbeddingModel, LLM } from './types.ts'
+import { isLLM, toEmbeddingModel, toLLM } from './to-model.ts'
+import type { EmbeddingModel, EmbeddingSource, LLM, ModelSource } from './types.ts'
 
 interface Setting<Model> {
   chosen?: Model | null
   derived?: { environment: string; model: Model | undefined }
 }
 
-const llm = globalSlot<Setting<LLM>>('settings.llm', () => ({}))
-const embedModel = globalSlot<Setting<EmbeddingModel>>('settings.embedModel', () => ({}))
+const llm = globalSlot<Setting<ModelSource>>('settings.llm', () => ({}))
+const embedModel = globalSlot<Setting<EmbeddingSource>>('settings.embedModel', () => ({}))
 
 /**
  * The models that everything uses unless it is given others. Until one is assigned it comes from
@@ -20,23 +22,28 @@ const embedModel = globalSlot<Setting<EmbeddingModel>>('settings.embedModel', ()
  */
 export const Settings = {
   get llm(): LLM | undefined {
-    return current(llm, 'MODEL', llmFromEnvironment)
+    const own = currentScope().app?.models?.llm
+    const source = own === undefined ? current(llm, 'MODEL', llmFromEnvironment) : own
+    return source ? (isLLM(source) ? source : toLLM(source)) : undefined
   },
-  set llm(model: LLM | null | undefined) {
+  set llm(model: ModelSource | null | undefined) {
     llm.chosen = model
   },
   get embedModel(): EmbeddingModel | undefined {
-    return current(embedModel, 'EMBEDDING_MODEL', embedModelFromEnvironment)
+    const own = currentScope().app?.models?.embedModel
+    const source =
+      own === undefined ? current(embedModel, 'EMBEDDING_MODEL', embedModelFromEnvironment) : own
+    return source ? toEmbeddingModel(source) : undefined
   },
-  set embedModel(model: EmbeddingModel | null | undefined) {
+  set embedModel(model: EmbeddingSource | null | undefined) {
     embedModel.chosen = model
   },
 }
 
 /** `preferred`, or else `Settings.llm`, or an error that says how to get a model. */
-export function requireLlm(preferred?: LLM): LLM {
+export function requireLlm(preferred?: ModelSource): LLM {
   const model = preferred ?? Settings.llm
-  if (model) return model
+  if (model) return toLLM(model)
   throw new FlowhostError(
     'no_model',
     'No chat model is configured. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a compatible server, in .env.',

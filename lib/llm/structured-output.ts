@@ -4,11 +4,11 @@ import { extractText } from './extract-text.ts'
 import { findJson } from './find-json.ts'
 import { describeIssues, jsonSchemaOf } from './json-schema.ts'
 import { requireLlm } from './settings.ts'
-import type { ChatMessage, LLM } from './types.ts'
+import type { ChatMessage, LLM, ModelSource } from './types.ts'
 
 export interface StructuredOutputOptions<Output> {
   /** Default: `Settings.llm`. */
-  llm?: LLM
+  llm?: ModelSource
   schema: ZodType<Output>
   messages: ChatMessage[]
   /** Replies to ask for before giving up. Default: 3. */

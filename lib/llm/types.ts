@@ -31,6 +31,8 @@ export interface ChatMessage {
     toolResult?: ToolResult
     /** Reasoning that the provider wants back in the next request. It is never shown. */
     reasoningContent?: string
+    /** Signatures and the like, under the name of the provider that wants them back. */
+    providerData?: JsonObject
   }
 }
 
@@ -66,6 +68,10 @@ export interface ChatResponse {
 /** The last chunk of a stream carries the whole tool calls, the finish reason and the usage. */
 export interface ChatResponseChunk {
   delta: string
+  /** The next piece of the model's reasoning, which is no part of the answer. */
+  reasoningDelta?: string
+  /** The deltas before this chunk, joined. They turned out to be reasoning: discard them. */
+  retract?: string
   options?: ChatMessage['options']
   finishReason?: FinishReason
   usage?: TokenUsage
@@ -83,12 +89,72 @@ export interface CompletionResponse {
   raw?: unknown
 }
 
+export interface ModelMetadata {
+  model: string
+  /** In tokens. */
+  contextWindow: number
+}
+
 export interface LLM {
-  readonly metadata: { model: string; contextWindow: number }
+  readonly metadata: ModelMetadata
   chat(params: ChatParams & { stream: true }): Promise<AsyncIterable<ChatResponseChunk>>
   chat(params: ChatParams & { stream?: false }): Promise<ChatResponse>
   complete(params: CompletionParams & { stream: true }): Promise<AsyncIterable<CompletionResponse>>
   complete(params: CompletionParams & { stream?: false }): Promise<CompletionResponse>
+}
+
+/** Text, a whole response, or a stream of either kind of piece. */
+export type CustomReply = string | ChatResponse | AsyncIterable<string | Partial<ChatResponseChunk>>
+
+/** A model of your own. Only `chat` is needed, and it may stream or not, whatever `stream` asks. */
+export interface CustomModel {
+  readonly metadata?: Partial<ModelMetadata>
+  chat(params: ChatParams & { stream: boolean }): CustomReply | Promise<CustomReply>
+  complete?: LLM['complete']
+}
+
+interface AiSdkModel {
+  readonly specificationVersion: 'v2' | 'v3' | 'v4'
+  readonly provider: string
+  readonly modelId: string
+}
+
+/** What an AI SDK provider gives, such as `anthropic(name)`. */
+export interface AiSdkLanguageModel extends AiSdkModel {
+  doGenerate(options: never): PromiseLike<unknown>
+  doStream(options: never): PromiseLike<unknown>
+}
+
+export interface AiSdkEmbeddingModel extends AiSdkModel {
+  readonly maxEmbeddingsPerCall?: PromiseLike<number | undefined> | number | undefined
+  doEmbed(options: never): PromiseLike<unknown>
+}
+
+/** What every `llm` option takes. Each `LLM` is also a `CustomModel`. */
+export type ModelSource = CustomModel | AiSdkLanguageModel
+
+/** What every `embedModel` option takes. */
+export type EmbeddingSource = EmbeddingModel | AiSdkEmbeddingModel
+
+/** What a model call tells the scope that it was made in, beside its reply. */
+export type ModelNews =
+  | { kind: 'reasoning'; callId: string; delta: string }
+  /** `text`, which the call has streamed as its answer, was reasoning. */
+  | { kind: 'retract'; callId: string; text: string }
+  /** The call tries again in `ms`. `reason` is a sentence for the user. */
+  | { kind: 'wait'; callId: string; ms: number; reason: string }
+  /** Something that the user must be told, such as that an image was left out. */
+  | { kind: 'notice'; text: string }
+  | { kind: 'end'; callId: string }
+
+declare module '../core/scope.ts' {
+  interface AppScope {
+    /** What `Settings` gives inside this application. `null` is no model. */
+    readonly models?: { llm?: ModelSource | null; embedModel?: EmbeddingSource | null }
+  }
+  interface Scope {
+    onModelNews?: (news: ModelNews) => void
+  }
 }
 
 export interface EmbeddingModel {

@@ -1,4 +1,4 @@
-import type { LLM, MessageContent } from '../../llm/index.ts'
+import type { ModelSource, MessageContent } from '../../llm/index.ts'
 import { type NodeWithScore, TextNode } from '../../documents/index.ts'
 import { queryText } from '../querying/retriever.ts'
 import { judgeAnswer } from './judge.ts'
@@ -16,7 +16,7 @@ export interface EvaluationResult {
 abstract class Evaluator {
   protected abstract readonly quality: 'faithful' | 'relevant'
 
-  constructor(private readonly options: { llm?: LLM } = {}) {}
+  constructor(private readonly options: { llm?: ModelSource } = {}) {}
 
   async evaluate(params: {
     query: MessageContent

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { currentScope, withScope } from '../../core/scope.ts'
 import type { SpanRecord, TokenUsage } from '../../core/span.ts'
-import { type LLM, structuredOutput } from '../../llm/index.ts'
+import { type LLM, type ModelSource, structuredOutput } from '../../llm/index.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import type { NodeWithScore } from '../../documents/index.ts'
 import { dataRule, inPassageTag, passagesWithin } from '../querying/passages.ts'
@@ -13,7 +13,7 @@ const verdictSchema = z.object({ reason: z.string(), faithful: z.boolean(), rele
 
 export interface AnswerToJudge {
   /** The judge. Default: `Settings.llm`. */
-  llm?: LLM
+  llm?: ModelSource
   query: string
   answer: string
   /** What the answer was written from. The judge reads as many as its context window holds. */

@@ -1,4 +1,10 @@
-import { type ChatMessage, extractText, type LLM, type MessageContent } from '../../llm/index.ts'
+import {
+  type ChatMessage,
+  extractText,
+  type LLM,
+  type ModelSource,
+  type MessageContent,
+} from '../../llm/index.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
 import { answerWith, type EngineResponse, type EngineStream } from './engine-response.ts'
@@ -17,9 +23,9 @@ export interface ChatEngineParams {
 
 export interface ChatEngineBaseOptions {
   /** Default: `Settings.llm`. */
-  llm?: LLM
+  llm?: ModelSource
   /** LlamaIndex's name for `llm`. */
-  chatModel?: LLM
+  chatModel?: ModelSource
   /** The conversation so far. */
   chatHistory?: readonly ChatMessage[]
 }
@@ -34,7 +40,7 @@ interface Turn {
 /** Answers messages and remembers each exchange that was completed. */
 export abstract class BaseChatEngine {
   chatHistory: ChatMessage[]
-  private readonly llm?: LLM
+  private readonly llm?: ModelSource
 
   constructor({ chatModel, llm = chatModel, chatHistory = [] }: ChatEngineBaseOptions) {
     this.llm = llm

@@ -1,4 +1,4 @@
-import type { LLM } from '../../llm/index.ts'
+import type { ModelSource } from '../../llm/index.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import { answerWith, type EngineResponse, type EngineStream } from './engine-response.ts'
 import { dataRule, inPassageTag, uniqueNodes } from './passages.ts'
@@ -11,7 +11,7 @@ const instructions = `The passages are answers to parts of the question. Answer 
 export async function combineAnswers(
   query: string,
   parts: readonly { queryEngine: QueryEngine; query: string }[],
-  { llm: given, stream }: { llm?: LLM; stream: boolean },
+  { llm: given, stream }: { llm?: ModelSource; stream: boolean },
 ): Promise<EngineResponse | EngineStream> {
   const llm = requireLlm(given)
   const question = `Question: ${query}`

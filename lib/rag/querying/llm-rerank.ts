@@ -1,5 +1,10 @@
 import { z } from 'zod'
-import { type LLM, type MessageContent, structuredOutput } from '../../llm/index.ts'
+import {
+  type LLM,
+  type ModelSource,
+  type MessageContent,
+  structuredOutput,
+} from '../../llm/index.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import { MetadataMode, type NodeWithScore } from '../../documents/index.ts'
 import { dataRule, inPassageTag } from './passages.ts'
@@ -14,7 +19,7 @@ const ratingsSchema = z.object({
 
 export interface LLMRerankOptions {
   /** Default: `Settings.llm`. */
-  llm?: LLM
+  llm?: ModelSource
   /** The most passages to keep. Default: 5. */
   topN?: number
 }
@@ -22,7 +27,7 @@ export interface LLMRerankOptions {
 /** Has a chat model rate each passage. Scores run from 0 to 1, and passages rated 0 are dropped. */
 export class LLMRerank implements NodePostprocessor {
   readonly topN: number
-  readonly #llm?: LLM
+  readonly #llm?: ModelSource
 
   constructor({ llm, topN = 5 }: LLMRerankOptions = {}) {
     this.#llm = llm

@@ -1,4 +1,4 @@
-import type { LLM } from '../../llm/index.ts'
+import type { ModelSource } from '../../llm/index.ts'
 import type { NodeWithScore } from '../../documents/index.ts'
 import { combineAnswers } from './combine-answers.ts'
 import type { EngineResponse, EngineStream } from './engine-response.ts'
@@ -16,7 +16,7 @@ import {
 
 interface RouterOptions {
   /** Default: `Settings.llm`. */
-  llm?: LLM
+  llm?: ModelSource
   selector?: Selector
   /** Lets the default selector choose several sources. */
   useMulti?: boolean

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { FlowhostError } from '../../core/error.ts'
-import { type LLM, structuredOutput } from '../../llm/index.ts'
+import { type ModelSource, structuredOutput } from '../../llm/index.ts'
 import { requireLlm } from '../../llm/settings.ts'
 
 /** Chooses among sources by their descriptions. `index` counts from 0. */
@@ -13,7 +13,7 @@ export interface Selector {
 
 export interface LLMSelectorOptions {
   /** Default: `Settings.llm`. */
-  llm?: LLM
+  llm?: ModelSource
   /** The most sources to choose. Default: all that are needed. */
   maxOutputs?: number
 }

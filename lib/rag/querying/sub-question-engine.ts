@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type LLM, structuredOutput } from '../../llm/index.ts'
+import { type ModelSource, structuredOutput } from '../../llm/index.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import { combineAnswers } from './combine-answers.ts'
 import type { EngineResponse, EngineStream } from './engine-response.ts'
@@ -9,7 +9,7 @@ import { checkSources, type Described, descriptionOf } from './selector.ts'
 export interface SubQuestionOptions {
   queryEngineTools: readonly ({ queryEngine: QueryEngine } & Described)[]
   /** Default: `Settings.llm`. */
-  llm?: LLM
+  llm?: ModelSource
   /** Default: 6. */
   maxQuestions?: number
 }

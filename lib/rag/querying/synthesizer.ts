@@ -1,5 +1,11 @@
 import { FlowhostError } from '../../core/error.ts'
-import { type ChatMessage, extractText, type LLM, type MessageContent } from '../../llm/index.ts'
+import {
+  type ChatMessage,
+  extractText,
+  type LLM,
+  type ModelSource,
+  type MessageContent,
+} from '../../llm/index.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import type { NodeWithScore } from '../../documents/index.ts'
 import { answerWith, EngineResponse, type EngineStream, streamOf } from './engine-response.ts'
@@ -15,7 +21,7 @@ export type ResponseMode = 'compact' | 'refine' | 'tree_summarize'
 
 export interface SynthesizerOptions {
   /** Default: `Settings.llm`. */
-  llm?: LLM
+  llm?: ModelSource
   /** Words the question. A `PromptTemplate` with `{context}` and `{query}` fits. */
   textQATemplate?: { format(variables: { context: string; query: string }): string }
 }
