@@ -1,12 +1,14 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { PassThrough } from 'node:stream'
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest'
 import { found, sections, upload } from '../../../test/sync-conformance.ts'
-import { temporaryProject } from '../../../test/temporary-folder.ts'
+import { temporaryFolder, temporaryProject } from '../../../test/temporary-folder.ts'
 import { WordEmbedding } from '../../../test/word-embedding.ts'
+import { withScope } from '../../core/scope.ts'
 import { Settings } from '../../llm/settings.ts'
 import { registerReader } from '../../documents/index.ts'
-import { checkIndex, type Indexing, startIndexing } from './app-index.ts'
+import { EmbeddedVectorStore } from '../stores/index.ts'
+import { checkIndex, createAppIndex, type Indexing, startIndexing } from './app-index.ts'
 import type { IndexingOptions } from './background-sync.ts'
 import { openIndex } from './index.ts'
 import { syncDisplay } from './sync-display.ts'
@@ -26,6 +28,23 @@ it('syncs on the first opening only, outside a server', async () => {
   expect(await openIndex()).toBe(first)
   expect(second).toBe(first)
   expect(await found('apple')).toEqual(['apple'])
+})
+
+it('gives each application its own documents and uploads', async () => {
+  const vectorStore = new EmbeddedVectorStore()
+  const [first, second] = [{ inMemory: true }, { vectorStore }].map((options, number) => {
+    const root = temporaryFolder({ 'data/a.txt': `apple ${number}` })
+    const app = { root, index: createAppIndex({ root, ...options }) }
+    onTestFinished(() => app.index.close())
+    return app
+  })
+  await withScope({ app: first }, () => Promise.all([openIndex(), upload('u', 'b.txt', 'apple')]))
+  await withScope({ app: second }, () => startIndexing().firstSync)
+
+  expect(await withScope({ app: first }, () => found('apple', ['u']))).toEqual(['apple', 'apple 0'])
+  expect(await withScope({ app: second }, () => found('apple', ['u']))).toEqual(['apple 1'])
+  expect(readdirSync(first!.root)).toEqual(['data'])
+  expect(await vectorStore.ends()).toHaveLength(1)
 })
 
 it('writes nothing while there are no files, then follows the folder', async () => {

@@ -3,13 +3,15 @@ import { currentScope, inScope } from '../../core/scope.ts'
 import { readNodes } from '../../documents/read-file.ts'
 import { BackgroundSync, type IndexingOptions } from './background-sync.ts'
 import { checkAnalysis, checkModel } from './manifest.ts'
-import { projectIndex } from './project-index.ts'
+import { type AppIndexOptions, ProjectIndex, projectIndex } from './project-index.ts'
 import { RevisionWriter } from './revision-writer.ts'
 import { removeSources, storedRevisions } from './revisions.ts'
 import { shortId } from './short-id.ts'
 import { uploadSource } from './upload-passages.ts'
 
 export type { SyncProgress, SyncReport } from './sync.ts'
+
+export type { AppIndexOptions, ProjectIndex }
 
 export type Indexing = Pick<BackgroundSync, 'firstSync' | 'progress' | 'close'>
 
@@ -22,6 +24,11 @@ export interface Upload {
 }
 
 const healthTimeoutMs = 3000
+
+/** An index for `AppScope.index`. It opens nothing until it is used. */
+export function createAppIndex(options: AppIndexOptions): ProjectIndex {
+  return new ProjectIndex(options)
+}
 
 /** Keeps the app's index in step with `data/` until it is closed. */
 export function startIndexing(options: IndexingOptions = {}): Indexing {

@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
-import { readFile, rename, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import { isRecord } from '../../core/json.ts'
 import { fileLimits } from '../../documents/file-limits.ts'
 import type { ListedFile } from '../../documents/list-files.ts'
 import { shortId } from './short-id.ts'
+import type { SyncState } from './sync-state.ts'
 
 export interface KnownFile {
   stamp: string
@@ -18,28 +17,30 @@ export interface KnownFile {
 /** File systems count time in steps, so a second write within one would leave the same stamp. */
 const timeStepMs = 20
 
+const listName = 'files.json'
+
 export function stampOf({ size, mtimeMs, ctimeMs }: ListedFile): string {
   return `${size} ${mtimeMs} ${ctimeMs}`
 }
 
 /** Saves a sync from reading unchanged files. Losing it costs a pass of hashing, nothing more. */
 export class FileCache {
-  readonly #path: string
+  readonly #state: SyncState
   readonly #files: Map<string, KnownFile>
   #isChanged = false
 
-  private constructor(path: string, files: Map<string, KnownFile>) {
-    this.#path = path
+  private constructor(state: SyncState, files: Map<string, KnownFile>) {
+    this.#state = state
     this.#files = files
   }
 
-  static async load(stateFolder: string): Promise<FileCache> {
-    const path = join(/* turbopackIgnore: true */ stateFolder, 'files.json')
-    const saved: unknown = await readFile(path, 'utf8')
-      .then(JSON.parse)
-      .catch(() => undefined)
+  static async load(state: SyncState): Promise<FileCache> {
+    const read = async (): Promise<unknown> => {
+      for await (const line of state.read(listName)) return JSON.parse(line)
+    }
+    const saved = await read().catch(() => undefined)
     const files = isRecord(saved) ? (saved as Record<string, KnownFile>) : {}
-    return new FileCache(path, new Map(Object.entries(files)))
+    return new FileCache(state, new Map(Object.entries(files)))
   }
 
   get names(): string[] {
@@ -66,8 +67,7 @@ export class FileCache {
 
   async save(): Promise<void> {
     if (!this.#isChanged) return
-    await writeFile(`${this.#path}.new`, JSON.stringify(Object.fromEntries(this.#files)))
-    await rename(`${this.#path}.new`, this.#path)
+    await this.#state.write(listName, [JSON.stringify(Object.fromEntries(this.#files))])
   }
 }
 

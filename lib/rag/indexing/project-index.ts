@@ -1,12 +1,31 @@
 import { join } from 'node:path'
-import { globalSlot } from '../../core/global-slot.ts'
+import { projectRoot } from '../../core/project-folders.ts'
+import { currentScope } from '../../core/scope.ts'
 import { settlesWithin } from '../../core/settles-within.ts'
 import { EmbeddedVectorStore } from '../stores/embedded/embedded-store.ts'
 import { QdrantVectorStore } from '../stores/qdrant/qdrant-store.ts'
+import type { VectorStore } from '../stores/vector-store.ts'
 import { FileCache } from './file-cache.ts'
 import { SourceFolder } from './source-folder.ts'
 import { syncFolder, type SyncOptions, type SyncReport } from './sync.ts'
+import { StateInMemory, StateOnDisk, type SyncState } from './sync-state.ts'
 import { VectorStoreIndex } from './vector-store-index.ts'
+
+declare module '../../core/scope.ts' {
+  interface AppScope {
+    /** Default: the index that a script in `root` would open. */
+    readonly index?: ProjectIndex
+  }
+}
+
+export interface AppIndexOptions {
+  /** The folder of `data/` and `storage/`. */
+  root: string
+  /** Default: Qdrant if `QDRANT_URL` is set, and otherwise a file in `storage/`. */
+  vectorStore?: VectorStore
+  /** Writes no file and ignores `QDRANT_URL`. It reads `data/` only once it is opened or synced. */
+  inMemory?: boolean
+}
 
 const waitMs = { whenEmpty: 5000, otherwise: 2000 }
 
@@ -17,6 +36,7 @@ export interface Keeper {
   readonly isStarting: boolean
   /** Set while the latest sync is one that failed. */
   readonly failure: { error: unknown } | undefined
+  close(): Promise<void>
 }
 
 /** The index of the project in one folder: its `data/`, and the uploads of its chats. */
@@ -26,23 +46,23 @@ export class ProjectIndex extends VectorStoreIndex {
   /** Set once a script has opened the index. */
   opened: Promise<void> | undefined
   readonly #root: string
-  readonly #stateFolder: string
+  readonly #state: SyncState
+  readonly #ownsStore: boolean
 
-  constructor(root: string) {
-    const persistDir = join(/* turbopackIgnore: true */ root, 'storage', 'data-index')
-    super({
-      vectorStore: process.env.QDRANT_URL
-        ? new QdrantVectorStore()
-        : new EmbeddedVectorStore({ persistDir }),
-    })
+  constructor({ root, vectorStore, inMemory }: AppIndexOptions) {
+    const folder = inMemory
+      ? undefined
+      : join(/* turbopackIgnore: true */ root, 'storage', 'data-index')
+    super({ vectorStore: vectorStore ?? defaultStore(folder) })
     this.data = new SourceFolder(root, 'data')
     this.#root = root
-    this.#stateFolder = persistDir
+    this.#state = folder ? new StateOnDisk(folder) : new StateInMemory()
+    this.#ownsStore = !vectorStore
   }
 
   sync(folder: string, options?: SyncOptions): Promise<SyncReport> {
     const { vectorStore: store, embedModel } = this
-    const index = { store, embedModel, stateFolder: this.#stateFolder }
+    const index = { store, embedModel, state: this.#state }
     return syncFolder(index, new SourceFolder(this.#root, folder), options)
   }
 
@@ -51,13 +71,20 @@ export class ProjectIndex extends VectorStoreIndex {
    * must not empty the index that it shares with others.
    */
   async syncData(options?: SyncOptions): Promise<SyncReport> {
-    const { names } = await FileCache.load(this.#stateFolder)
+    const { names } = await FileCache.load(this.#state)
     if (!names.some((name) => this.data.holds(name))) {
       const { files, unreadable } = await this.data.list()
       const isEmpty = files.size + unreadable.length === 0
       if (isEmpty) return { indexed: 0, unchanged: 0, removed: 0, skipped: [] }
     }
     return this.sync(this.data.path, options)
+  }
+
+  /** Ends any sync. A store that was given stays open, since it is its giver's. */
+  async close(): Promise<void> {
+    await this.keeper?.close()
+    await this.opened?.catch(() => {})
+    if (this.#ownsStore && this.vectorStore instanceof EmbeddedVectorStore) this.vectorStore.close()
   }
 
   /** A short first sync is worth waiting for. During a long one, what is there has to do. */
@@ -74,14 +101,21 @@ export class ProjectIndex extends VectorStoreIndex {
   }
 }
 
-const indexes = globalSlot('project-indexes', () => new Map<string, ProjectIndex>())
+function defaultStore(persistDir: string | undefined): VectorStore {
+  if (persistDir && process.env.QDRANT_URL) return new QdrantVectorStore()
+  return new EmbeddedVectorStore({ persistDir })
+}
 
-/** The index for the working directory and the environment as they are now. It opens nothing. */
+const indexesOfScripts = new Map<string, ProjectIndex>()
+
+/** The application's index, or else the one for the folder and environment of now. It opens nothing. */
 export function projectIndex(): ProjectIndex {
+  const own = currentScope().app?.index
+  if (own) return own
   const { QDRANT_URL, QDRANT_API_KEY, QDRANT_COLLECTION } = process.env
-  const root = process.cwd()
+  const root = projectRoot()
   const key = [root, QDRANT_URL, QDRANT_API_KEY, QDRANT_COLLECTION].join('\n')
-  const index = indexes.get(key) ?? new ProjectIndex(root)
-  indexes.set(key, index)
+  const index = indexesOfScripts.get(key) ?? new ProjectIndex({ root })
+  indexesOfScripts.set(key, index)
   return index
 }

@@ -12,7 +12,6 @@ import { clearForRebuild, type SyncedIndex, restoreSetAside } from './rebuild.ts
 import { RevisionWriter } from './revision-writer.ts'
 import { type StoredRevision, storedRevisions } from './revisions.ts'
 import { fileSource, type Listing, type SourceFolder } from './source-folder.ts'
-import { withSyncLock } from './sync-lock.ts'
 
 /** What a sync did, in files. */
 export interface SyncReport {
@@ -61,14 +60,14 @@ export function syncFolder(
   options: SyncOptions = {},
 ): Promise<SyncReport> {
   const sync = async (): Promise<SyncReport> => {
-    const cache = await FileCache.load(index.stateFolder)
+    const cache = await FileCache.load(index.state)
     try {
       return await new FolderSync(index, folder, cache, options).run()
     } finally {
       await cache.save()
     }
   }
-  return withSyncLock(index.stateFolder, sync, options.onWait)
+  return index.state.exclusively(sync, options.onWait)
 }
 
 class FolderSync {

@@ -5,11 +5,10 @@ import { withScope } from '../../core/scope.ts'
 import type { MetadataFilters } from '../querying/retriever.ts'
 import { apiKey, type StandInFile, startStandIn } from './fixtures/stand-in.ts'
 import { LlamaCloudIndex } from './llama-cloud-index.ts'
-import { configureLlamaCloud, llamaCloudSelector } from './selector.ts'
+import { llamaCloudSelector, llamaCloudSettings } from './selector.ts'
 
 afterEach(() => {
   vi.unstubAllEnvs()
-  configureLlamaCloud()
 })
 
 async function setUp(files: StandInFile[] = [{ name: 'Guide.PDF', content: 'Hold the button.' }]) {
@@ -123,8 +122,10 @@ describe('retrieval', () => {
 
 describe('source files', () => {
   it('are downloaded once for each version, without the key', async () => {
-    const { cloud, retrieve, requestsTo } = await setUp()
-    configureLlamaCloud({ outputDir: 'output/my cloud' })
+    const { cloud, retrieve: search, requestsTo } = await setUp()
+    const root = process.cwd()
+    const app = { root, llamaCloud: llamaCloudSettings(root, { outputDir: 'output/my cloud' }) }
+    const retrieve = () => withScope({ app }, search)
     await retrieve()
     const { url, file_path } = (await retrieve())[0]!.node.metadata
     expect(url).toMatch(/^\/api\/files\/output\/my%20cloud\/Guide-\w{16}\.pdf$/)
@@ -170,7 +171,7 @@ describe('source files', () => {
   it.each(['cache', 'output/../data', 'output-2', 'output/.hidden'])(
     'cannot be kept in %s',
     (outputDir) => {
-      expect(() => configureLlamaCloud({ outputDir })).toThrow(/inside output\//)
+      expect(() => llamaCloudSettings('.', { outputDir })).toThrow(/inside output\//)
     },
   )
 })

@@ -1,15 +1,34 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { FlowhostError } from '../../core/error.ts'
-import { globalSlot } from '../../core/global-slot.ts'
-import { projectPath } from '../../core/project-folders.ts'
+import { projectRoot } from '../../core/project-folders.ts'
+import { currentScope } from '../../core/scope.ts'
 
-const settings = globalSlot('llama-cloud', () => ({ folder: ['llamacloud'] }))
+export interface LlamaCloudSettings {
+  /** Where source files are cached: a path inside `output/`, as segments. */
+  readonly cacheFolder: readonly string[]
+}
 
-/** Sets where source files are cached. Only a folder inside `output/` can be served. */
-export function configureLlamaCloud({
-  outputDir = 'output/llamacloud',
-}: { outputDir?: string } = {}): void {
-  const path = relative(projectPath('output'), resolve(/* turbopackIgnore: true */ outputDir))
+declare module '../../core/scope.ts' {
+  interface AppScope {
+    readonly llamaCloud?: LlamaCloudSettings
+  }
+}
+
+let outsideApps: LlamaCloudSettings = { cacheFolder: ['llamacloud'] }
+
+export function configureLlamaCloud(options: { outputDir?: string } = {}): void {
+  outsideApps = llamaCloudSettings(projectRoot(), options)
+}
+
+/** The value for `AppScope.llamaCloud`. Only a folder inside `output/` can be served. */
+export function llamaCloudSettings(
+  root: string,
+  { outputDir = 'output/llamacloud' }: { outputDir?: string } = {},
+): LlamaCloudSettings {
+  const path = relative(
+    resolve(/* turbopackIgnore: true */ root, 'output'),
+    resolve(/* turbopackIgnore: true */ root, outputDir),
+  )
   const folder = path.split(sep).filter(Boolean)
   if (isAbsolute(path) || folder.some((name) => name.startsWith('.'))) {
     throw new FlowhostError(
@@ -17,10 +36,10 @@ export function configureLlamaCloud({
       `llamaCloud.outputDir must be a folder inside output/ that is not hidden, such as "output/llamacloud". Files in "${outputDir}" cannot be served.`,
     )
   }
-  settings.folder = folder
+  return { cacheFolder: folder }
 }
 
 /** The cache's path inside `output/`, as segments. */
 export function cacheFolder(): readonly string[] {
-  return settings.folder
+  return (currentScope().app?.llamaCloud ?? outsideApps).cacheFolder
 }

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { basename, isAbsolute, posix, relative, resolve, sep } from 'node:path'
 import { FlowhostError, isFlowhostError } from '../../core/error.ts'
-import { fileUrl, projectPath } from '../../core/project-folders.ts'
+import { fileUrl, projectPath, projectRoot } from '../../core/project-folders.ts'
 import { currentScope } from '../../core/scope.ts'
 import type { Metadata } from '../../documents/document.ts'
 import { listFiles } from '../../documents/list-files.ts'
@@ -23,7 +23,7 @@ export interface TableFile {
 const tableFile = /\.(csv|tsv|tab|psv|xlsx|xlsm|json|jsonl|ndjson)$/i
 
 export function folderOf(directory: string | undefined): string {
-  return directory === undefined ? projectPath('data') : resolve(directory)
+  return directory === undefined ? projectPath('data') : resolve(projectRoot(), directory)
 }
 
 /** The tables in `directory`. Without one, the chat's uploads, newest first, and then `data/`. */
@@ -40,7 +40,7 @@ export async function listTableFiles(directory: string | undefined): Promise<Tab
       relativePath,
       metadata: {
         file_name: basename(path),
-        file_path: relative(process.cwd(), path).replaceAll(sep, '/'),
+        file_path: relative(projectRoot(), path).replaceAll(sep, '/'),
       },
     }))
   return [...uploads, ...documents]

@@ -1,4 +1,3 @@
-import { globalSlot } from '../../../core/global-slot.ts'
 import { startWorker } from '../../../core/worker-thread.ts'
 import { dotProducts } from './dot-products.ts'
 import type { ScanJob } from './scan-worker.ts'
@@ -40,12 +39,12 @@ class ScanThread {
   }
 }
 
-const slot = globalSlot<{ thread?: ScanThread }>('scan-thread', () => ({}))
+let thread: ScanThread | undefined
 
 /** The query's dot product with every row. A large scan runs off the event loop. */
 export async function scan(job: ScanJob): Promise<Float32Array> {
   const values = job.matrices.reduce((sum, matrix) => sum + matrix.length, 0)
   if (values <= mostValuesOnMainThread) return dotProducts(job.matrices, job.query)
-  if (!slot.thread || slot.thread.isSpent) slot.thread = new ScanThread()
-  return slot.thread.scan(job)
+  if (!thread || thread.isSpent) thread = new ScanThread()
+  return thread.scan(job)
 }
