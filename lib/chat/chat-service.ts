@@ -1,6 +1,6 @@
 import { logger } from '../core/log.ts'
 import { checkIndex } from '../rag/indexing/app-index.ts'
-import { openStore } from '../db/store.ts'
+import { openStore } from '../db/chat-store.ts'
 import { Answers, shuttingDown } from './answering/answers.ts'
 import { Chats } from './conversations/chats.ts'
 import type { Limits } from './limits.ts'

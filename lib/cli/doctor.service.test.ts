@@ -1,7 +1,7 @@
 import pg from 'pg'
 import { expect, it } from 'vitest'
 import '../../test/postgres-per-test.ts'
-import { openStore } from '../db/store.ts'
+import { openStore } from '../db/chat-store.ts'
 import { checkRunner } from './doctor/check.ts'
 import { checkDatabase } from './doctor/database.ts'
 

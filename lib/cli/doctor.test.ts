@@ -11,7 +11,7 @@ import {
 } from '../../test/scripted-model.ts'
 import { temporaryProject } from '../../test/temporary-folder.ts'
 import { Sqlite } from '../core/sqlite.ts'
-import { openStore } from '../db/store.ts'
+import { openStore } from '../db/chat-store.ts'
 import { doctorCommand } from './doctor.ts'
 import { type Check, checkRunner } from './doctor/check.ts'
 import { checkNode } from './doctor/node.ts'

@@ -2,7 +2,7 @@ import type { Sql } from './database.ts'
 import type { RunStatus } from './run-table.ts'
 
 /** How an answer ended. */
-export interface Ending {
+export interface AnswerEnding {
   status: Exclude<RunStatus, 'running'>
   error?: string
 }
@@ -12,7 +12,7 @@ export interface LogPage {
   firstSeq: number
   frames: readonly string[]
   /** Set on the answer's last page. */
-  ending?: Ending
+  ending?: AnswerEnding
 }
 
 export interface LogAppend extends LogPage {

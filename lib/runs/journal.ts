@@ -1,6 +1,6 @@
 import { isFlowhostError } from '../core/error.ts'
 import { type RunWrite, storeWrites } from './run-write.ts'
-import type { Store } from '../db/store.ts'
+import type { ChatStore } from '../db/chat-store.ts'
 
 export interface Writer {
   /** Gives all that is waiting to be stored. Called again only after an outcome below. */
@@ -17,7 +17,7 @@ const waitPerRunMs = 0.15
 
 /** Commits the pending writes of all runs together, one transaction at a time. */
 export class Journal {
-  readonly #store: Store
+  readonly #store: ChatStore
   readonly #countRuns: () => number
   readonly #due = new Set<Writer>()
   /** Since when each has waited, longest first. */
@@ -25,7 +25,7 @@ export class Journal {
   #timer: NodeJS.Timeout | undefined
   #flushing = false
 
-  constructor(store: Store, countRuns: () => number) {
+  constructor(store: ChatStore, countRuns: () => number) {
     this.#store = store
     this.#countRuns = countRuns
   }

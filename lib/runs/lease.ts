@@ -4,7 +4,7 @@ import { hostname } from 'node:os'
 import { codeOf } from '../core/error.ts'
 import { globalSlot } from '../core/global-slot.ts'
 import type { Holding, Instance } from '../db/lease-table.ts'
-import type { Store } from '../db/store.ts'
+import type { ChatStore } from '../db/chat-store.ts'
 
 /** One process may run several servers. */
 const instancesHere = globalSlot('instances', () => new Set<string>())
@@ -12,10 +12,10 @@ const instancesHere = globalSlot('instances', () => new Set<string>())
 /** This server's claim to be alive. While it lasts, no other server takes its runs. */
 export class Lease {
   readonly instance: Instance = { id: randomUUID(), host: processSpace(), pid: process.pid }
-  readonly #store: Store
+  readonly #store: ChatStore
   readonly #durationMs: number
 
-  constructor(store: Store, durationMs: number) {
+  constructor(store: ChatStore, durationMs: number) {
     this.#store = store
     this.#durationMs = durationMs
     instancesHere.add(this.instance.id)

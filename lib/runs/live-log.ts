@@ -1,4 +1,4 @@
-import type { Ending, LogPage } from '../db/log-table.ts'
+import type { AnswerEnding, LogPage } from '../db/log-table.ts'
 
 /** A slow reader takes this many characters at a time, so it never holds a second copy. */
 const pageSize = 64 * 1024
@@ -8,7 +8,7 @@ export interface LogState {
   firstSeq: number
   frames: readonly string[]
   count: number
-  ending?: Ending
+  ending?: AnswerEnding
 }
 
 /** The log of an answer that this process is writing, so its readers need not query for it. */

@@ -1,6 +1,6 @@
 import type { LiveLog } from './live-log.ts'
 import type { LogPage } from '../db/log-table.ts'
-import type { Store } from '../db/store.ts'
+import type { ChatStore } from '../db/chat-store.ts'
 
 const rowsPerRead = 64
 
@@ -30,7 +30,7 @@ export interface LocalServer {
 
 /** Follows one answer, whichever instance writes it and however often that changes. */
 export class LogReader {
-  readonly #store: Store
+  readonly #store: ChatStore
   readonly #server: LocalServer
   readonly #position: LogPosition
   #live: LiveLog | undefined
@@ -38,7 +38,7 @@ export class LogReader {
   #changed = false
   #resume: (() => void) | undefined
 
-  constructor(store: Store, position: LogPosition, server: LocalServer) {
+  constructor(store: ChatStore, position: LogPosition, server: LocalServer) {
     this.#store = store
     this.#position = { ...position }
     this.#server = server

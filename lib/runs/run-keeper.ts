@@ -4,7 +4,7 @@ import { Journal } from './journal.ts'
 import { Lease } from './lease.ts'
 import { type LogPosition, LogReader } from './log-reader.ts'
 import { type Holding, holdingsTopic } from '../db/lease-table.ts'
-import type { Store } from '../db/store.ts'
+import type { ChatStore } from '../db/chat-store.ts'
 
 /** How long the log of an ended answer stays, for readers on other instances. */
 const logGraceMs = 30_000
@@ -18,7 +18,7 @@ export interface KeeperOptions {
 /** Keeps the runs of this server, and sweeps up those that no server has. */
 export class RunKeeper {
   readonly lease: Lease
-  readonly #store: Store
+  readonly #store: ChatStore
   readonly #options: KeeperOptions
   readonly #journal: Journal
   readonly #held = new Map<string, HeldRun>()
@@ -30,7 +30,7 @@ export class RunKeeper {
   #recovering = true
   #closed = false
 
-  constructor(store: Store, options: KeeperOptions) {
+  constructor(store: ChatStore, options: KeeperOptions) {
     this.#store = store
     this.#options = options
     this.lease = new Lease(store, options.leaseMs)

@@ -1,11 +1,11 @@
-import type { Ending, LogPage } from '../db/log-table.ts'
+import type { AnswerEnding, LogPage } from '../db/log-table.ts'
 import type { MessageRecord } from '../db/message-table.ts'
 import type { RunRecord } from '../db/run-table.ts'
-import type { Tables } from '../db/store.ts'
+import type { Tables } from '../db/chat-store.ts'
 
 /** The end of an answer: the message that it becomes, and what becomes of its run. */
 export interface Settlement {
-  ending: Ending
+  ending: AnswerEnding
   parts: MessageRecord['parts']
   report: string
   /** What a waiting run waits for. */

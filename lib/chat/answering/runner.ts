@@ -9,11 +9,11 @@ import type { UIMessage } from '../../protocol/message.ts'
 import type { HeldRun } from '../../runs/held-run.ts'
 import { RunKeeper } from '../../runs/run-keeper.ts'
 import type { RunRecord } from '../../db/run-table.ts'
-import type { Store } from '../../db/store.ts'
+import type { ChatStore } from '../../db/chat-store.ts'
 import type { Workflow } from '../../workflow/index.ts'
 import { AnswerFeed } from '../stream/answer-feed.ts'
 import type { Checkpoint } from './answer-host.ts'
-import { Execution } from './execution.ts'
+import { AnswerJob } from './answer-job.ts'
 import type { Limits } from '../limits.ts'
 import { MessageTree } from '../conversations/message-tree.ts'
 import type { Report } from './run-report.ts'
@@ -26,7 +26,7 @@ import type { Workflows } from './workflows.ts'
 const maxRecoveries = 5
 
 export interface RunnerOptions {
-  store: Store
+  store: ChatStore
   workflows: Workflows
   limits: Limits
   devMode: boolean
@@ -45,7 +45,7 @@ export class Runner {
   readonly #options: RunnerOptions
   readonly #suggester: Suggester
   /** By answer id. */
-  readonly #executions = new Map<string, Execution>()
+  readonly #jobs = new Map<string, AnswerJob>()
   /** A run outlives its request, so it must not see or retain Next's request context. */
   readonly #outsideRequest = AsyncLocalStorage.snapshot()
 
@@ -60,7 +60,7 @@ export class Runner {
   }
 
   get activeRuns(): number {
-    return this.#executions.size
+    return this.#jobs.size
   }
 
   /** Starts the answer of a run that was just stored in this server's name. */
@@ -84,14 +84,14 @@ export class Runner {
 
   /** Stops a running run, wherever it runs. Returns false if it changed before it could be. */
   async cancel(run: RunRecord): Promise<boolean> {
-    let execution = this.#executions.get(run.answerId)
-    if (!execution) {
+    let job = this.#jobs.get(run.answerId)
+    if (!job) {
       const held = await this.keeper.takeOver(run, { wait: true })
       if (!held) return false
-      execution = this.#execute(held, Infinity, new AbortController())
+      job = this.#execute(held, Infinity, new AbortController())
     }
-    execution.cancel()
-    return (await execution.finished)?.status === 'cancelled'
+    job.cancel()
+    return (await job.finished)?.status === 'cancelled'
   }
 
   stopSuggesting(chatId: string): void {
@@ -100,40 +100,40 @@ export class Runner {
 
   /** The report so far of a run that is running here. */
   report(run: RunRecord): Report | undefined {
-    return this.#executions.get(run.answerId)?.report()
+    return this.#jobs.get(run.answerId)?.report()
   }
 
   /** Lets runs finish for a bounded time, and hands the rest over. */
   async close(): Promise<void> {
     this.keeper.stopRecovering()
-    const finished = [...this.#executions.values()].map((execution) => execution.finished)
+    const finished = [...this.#jobs.values()].map((job) => job.finished)
     await settlesWithin(this.#options.limits.drainMs, Promise.all(finished))
     this.#suggester.close()
     await this.keeper.handOver()
   }
 
-  #execute(held: HeldRun, keptFrames: number, controller: AbortController): Execution {
+  #execute(held: HeldRun, keptFrames: number, controller: AbortController): AnswerJob {
     const { limits, devMode } = this.#options
     const { answerId } = held.record
-    const execution = new Execution(held, { limits, devMode, controller, keptFrames })
-    this.#executions.set(answerId, execution)
-    void execution.finished.then(() => {
-      if (this.#executions.get(answerId) === execution) this.#executions.delete(answerId)
+    const job = new AnswerJob(held, { limits, devMode, controller, keptFrames })
+    this.#jobs.set(answerId, job)
+    void job.finished.then(() => {
+      if (this.#jobs.get(answerId) === job) this.#jobs.delete(answerId)
     })
-    return execution
+    return job
   }
 
   #launch(
     held: HeldRun,
-    execution: Execution,
+    job: AnswerJob,
     { signal }: AbortController,
     load: () => Promise<RunInput>,
   ): void {
     const { record } = held
-    execution.start(async (options) => {
+    job.start(async (options) => {
       const { conversation, uploadIds, built } = await load()
       const request = requestOf(record)
-      if (request.suggest) this.#suggester.prepare(record, conversation, execution.finished)
+      if (request.suggest) this.#suggester.prepare(record, conversation, job.finished)
 
       const chat = { id: record.chatId, workflow: record.workflow }
       return inScope({ runId: record.id, chat, uploadIds, signal }, async () => {

@@ -4,8 +4,8 @@ import { Settings } from '../../llm/settings.ts'
 import type { LLM } from '../../llm/types.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import type { RunRecord } from '../../db/run-table.ts'
-import type { Store } from '../../db/store.ts'
-import type { FinishedAnswer } from './execution.ts'
+import type { ChatStore } from '../../db/chat-store.ts'
+import type { FinishedAnswer } from './answer-job.ts'
 import { suggestQuestions } from './suggestions.ts'
 
 const partType = 'data-suggested_questions'
@@ -21,12 +21,12 @@ interface Job {
  * new messages, so suggestions can neither delay an answer nor spoil it.
  */
 export class Suggester {
-  readonly #store: Store
+  readonly #store: ChatStore
   readonly #timeoutMs: number
   /** By answer id. */
   readonly #jobs = new Map<string, Job>()
 
-  constructor(store: Store, timeoutMs: number) {
+  constructor(store: ChatStore, timeoutMs: number) {
     this.#store = store
     this.#timeoutMs = timeoutMs
   }

@@ -3,7 +3,7 @@ import { FlowhostError } from '../../core/error.ts'
 import type { ArtifactEdit, Chat, ChatList, ChatSummary, RunReport } from '../../protocol/api.ts'
 import type { AnyArtifact } from '../../protocol/parts.ts'
 import type { ChatQuery, ChatRecord } from '../../db/chat-table.ts'
-import type { Store, Tables } from '../../db/store.ts'
+import type { ChatStore, Tables } from '../../db/chat-store.ts'
 import { runActive } from '../answering/accept.ts'
 import type { Answers } from '../answering/answers.ts'
 import { type Caller, nobody, owned } from '../caller.ts'
@@ -14,11 +14,11 @@ import { removeUploadedFiles } from './uploads.ts'
 
 /** Stored chats and their runs, each for its owner only. */
 export class Chats {
-  readonly #store: Store
+  readonly #store: ChatStore
   readonly #runner: Runner
   readonly #answers: Answers
 
-  constructor(store: Store, runner: Runner, answers: Answers) {
+  constructor(store: ChatStore, runner: Runner, answers: Answers) {
     this.#store = store
     this.#runner = runner
     this.#answers = answers

@@ -5,7 +5,7 @@ import { type DataPart, isDataPart, type MessagePart } from '../../protocol/mess
 import { approvalResponseSchema } from '../../protocol/parts.ts'
 import type { MessageRecord } from '../../db/message-table.ts'
 import type { RunRecord } from '../../db/run-table.ts'
-import type { Tables } from '../../db/store.ts'
+import type { Tables } from '../../db/chat-store.ts'
 import type { Question } from '../../workflow/host.ts'
 
 const approvalType = 'data-tool_approval'

@@ -1,5 +1,5 @@
 import { logger } from '../../core/log.ts'
-import type { Store } from '../../db/store.ts'
+import type { ChatStore } from '../../db/chat-store.ts'
 import { deleteChat } from './chats.ts'
 import { removeUploadedFiles } from './uploads.ts'
 
@@ -7,7 +7,7 @@ const dayMs = 24 * 60 * 60_000
 const chatsPerBatch = 100
 
 /** Deletes chats that nobody has written in for `days`, now and from time to time. */
-export function startRetention(store: Store, days: number): { stop(): void } {
+export function startRetention(store: ChatStore, days: number): { stop(): void } {
   const sweep = (): void => {
     deleteUnusedSince(store, Math.floor(Date.now() - days * dayMs)).catch((err: unknown) => {
       logger().error({ err }, 'Could not delete expired chats')
@@ -18,7 +18,7 @@ export function startRetention(store: Store, days: number): { stop(): void } {
   return { stop: () => clearInterval(timer) }
 }
 
-async function deleteUnusedSince(store: Store, time: number): Promise<void> {
+async function deleteUnusedSince(store: ChatStore, time: number): Promise<void> {
   for (let deleted = Infinity; deleted > 0;) {
     const batch = await store.transaction(async (tables) => {
       const ids = await tables.chats.unusedSince(time, chatsPerBatch)

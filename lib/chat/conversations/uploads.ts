@@ -6,15 +6,15 @@ import { logger } from '../../core/log.ts'
 import type { Upload } from '../../protocol/api.ts'
 import { indexUpload, removeUploads } from '../../rag/indexing/app-index.ts'
 import { storageFull } from '../../db/database.ts'
-import type { Store } from '../../db/store.ts'
+import type { ChatStore } from '../../db/chat-store.ts'
 import { type Caller, owned } from '../caller.ts'
 import { getStoredFilePath, newUploadId, urlOfUpload } from '../authoring/stored-file.ts'
 
 /** Files that people attach to chats. Each is its owner's alone. */
 export class Uploads {
-  readonly #store: Store
+  readonly #store: ChatStore
 
-  constructor(store: Store) {
+  constructor(store: ChatStore) {
     this.#store = store
   }
 

@@ -1,6 +1,6 @@
 import { isFlowhostError } from '../../core/error.ts'
 import { logger } from '../../core/log.ts'
-import type { Ending, LogPage } from '../../db/log-table.ts'
+import type { AnswerEnding, LogPage } from '../../db/log-table.ts'
 
 export interface PageSource {
   /** Gives nothing when the answer cannot be continued from where the reader is. */
@@ -34,7 +34,7 @@ const rewind = [
 export class AnswerFeed {
   readonly address: AnswerAddress
   /** How the answer ended. Unset on a feed that is done means that it was rewound. */
-  ending: Ending | undefined
+  ending: AnswerEnding | undefined
   /** Whether the reader closed it. */
   left = false
   readonly #source: PageSource
@@ -85,7 +85,7 @@ export class AnswerFeed {
 }
 
 /** Early `ai` 5 clients refuse keys that they do not know, `finishReason` among them. */
-function lastFrame({ status, error }: Ending): object {
+function lastFrame({ status, error }: AnswerEnding): object {
   if (status === 'failed') return { type: 'error', errorText: error }
   if (status === 'cancelled') return { type: 'abort' }
   return { type: 'finish', messageMetadata: { status } }

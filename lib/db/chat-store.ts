@@ -20,7 +20,7 @@ export interface Tables {
 }
 
 /** Everything that is remembered about chats and runs, on either database. */
-export class Store {
+export class ChatStore {
   /** Emits the topics that `Sql.notify` was given, on PostgreSQL. */
   readonly news = new EventEmitter().setMaxListeners(0)
   readonly #database: Database
@@ -50,8 +50,8 @@ export class Store {
 }
 
 /** Opens PostgreSQL when there is a URL, and otherwise SQLite in `storage/`. */
-export async function openStore(url = process.env.DATABASE_URL): Promise<Store> {
-  if (!url) return new Store(await openSqlite(projectPath('storage', 'chats.db')))
+export async function openStore(url = process.env.DATABASE_URL): Promise<ChatStore> {
+  if (!url) return new ChatStore(await openSqlite(projectPath('storage', 'chats.db')))
   if (!/^postgres(ql)?:\/\//.test(url)) {
     throw new FlowhostError(
       'invalid_setting',
@@ -59,7 +59,7 @@ export async function openStore(url = process.env.DATABASE_URL): Promise<Store> 
     )
   }
   const { openPostgres } = await import('./postgres-database.ts')
-  return new Store(await openPostgres(url))
+  return new ChatStore(await openPostgres(url))
 }
 
 function tablesOn(sql: Sql): Tables {

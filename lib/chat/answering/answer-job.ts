@@ -4,7 +4,7 @@ import { logger, withoutSecrets } from '../../core/log.ts'
 import type { MessageContent } from '../../llm/types.ts'
 import { isDataPart, type MessagePart } from '../../protocol/message.ts'
 import type { HeldRun } from '../../runs/held-run.ts'
-import type { Ending } from '../../db/log-table.ts'
+import type { AnswerEnding } from '../../db/log-table.ts'
 import type { Question, RunOptions } from '../../workflow/host.ts'
 import type { WorkflowRun } from '../../workflow/index.ts'
 import { AnswerHost, type Pause } from './answer-host.ts'
@@ -17,7 +17,7 @@ import { toFrame } from '../stream/write-event.ts'
 
 const reportEveryMs = 1000
 
-export interface ExecutionOptions {
+export interface AnswerJobOptions {
   limits: Limits
   devMode: boolean
   /** Aborted to stop the factory and the workflow. */
@@ -26,16 +26,16 @@ export interface ExecutionOptions {
   keptFrames: number
 }
 
-export interface FinishedAnswer extends Ending {
+export interface FinishedAnswer extends AnswerEnding {
   parts: MessagePart[]
 }
 
 /** Produces one answer of a run, and ends it exactly once: stopped, paused, cancelled or failed. */
-export class Execution {
+export class AnswerJob {
   /** Resolves once the answer is stored, or with nothing if this process lost the run. */
   readonly finished: Promise<FinishedAnswer | undefined>
   readonly #held: HeldRun
-  readonly #options: ExecutionOptions
+  readonly #options: AnswerJobOptions
   readonly #writer: AnswerWriter
   readonly #host: AnswerHost
   readonly #earlier: Report
@@ -45,7 +45,7 @@ export class Execution {
   #timer: NodeJS.Timeout | undefined
   #finish: ((answer: FinishedAnswer | undefined) => void) | undefined
 
-  constructor(held: HeldRun, options: ExecutionOptions) {
+  constructor(held: HeldRun, options: AnswerJobOptions) {
     const { id: runId, answerId, report } = held.record
     this.finished = new Promise((resolve) => (this.#finish = resolve))
     this.#held = held
@@ -127,7 +127,7 @@ export class Execution {
     this.fail(new FlowhostError('timeout', message))
   }
 
-  #interrupt(ending: Ending, reason: unknown): void {
+  #interrupt(ending: AnswerEnding, reason: unknown): void {
     if (!this.#finish) return
     this.#host.close()
     this.#options.controller.abort(reason)
@@ -143,7 +143,7 @@ export class Execution {
     this.#settle(ending)
   }
 
-  #settle(ending: Ending, pause?: Pause): void {
+  #settle(ending: AnswerEnding, pause?: Pause): void {
     const finish = this.#end()
     this.#writer.endAllText()
     const parts = framesToParts(this.#writer.frames())
