@@ -91,6 +91,45 @@ describe('once', () => {
     expect(await workflow.run(start, { host: new RecordingHost() }).result).toEqual([2, 2])
   })
 
+  it('tries a call that threw again in a later process, however soon the first ended', async () => {
+    const host = new RecordingHost()
+    let recordsAtThrow = host.records
+    const declined = createWorkflow().handle([startEvent], async () => {
+      await getContext()
+        .once('charge', () => Promise.reject(new Error('declined')), guarded)
+        .catch(() => (recordsAtThrow = new Map(host.records)))
+      return stopEvent.with(null)
+    })
+    await declined.run(start, { host }).result
+    const later = charging(() => 'paid', guarded).run(start, {
+      host: new RecordingHost(recordsAtThrow),
+    })
+    expect(await later.result).toEqual(['paid', 'paid'])
+  })
+
+  it('does not take a second, interrupted try for the first, which threw', async () => {
+    const began = latch()
+    let calls = 0
+    const host = new RecordingHost()
+    const charge = () => (++calls === 1 ? Promise.reject(new Error()) : (began.open(), never()))
+    const run = charging(charge, guarded).run(start, { host })
+    await began.opened
+    run.cancel()
+    const later = charging(charge, guarded).run(start, { host })
+    expect(await later.result).toEqual(['unknown', 'unknown'])
+  })
+
+  it('makes a call that was cut off before it began', async () => {
+    const host = new RecordingHost()
+    const remember = host.remember.bind(host)
+    host.remember = (key, record) => (run.cancel(), remember(key, record))
+    const run = charging(() => 'first', guarded).run(start, { host })
+    await nextTurn()
+    const later = new RecordingHost(host.records)
+    const recovered = charging(() => 'second', guarded).run(start, { host: later })
+    expect(await recovered.result).toEqual(['second', 'second'])
+  })
+
   it('does not repeat an interrupted call that has ifInterrupted', async () => {
     const began = latch()
     const host = new RecordingHost()

@@ -12,9 +12,9 @@ export interface OnceOptions<T> {
 
 interface Call {
   signal: AbortSignal
-  outcome: Promise<unknown>
-  /** It threw by itself, so its outcome is known and it may be tried again. */
-  failed?: boolean
+  outcome?: Promise<unknown>
+  /** It threw by itself or never began, so its outcome is known and it may be tried again. */
+  threw?: boolean
 }
 
 /** Remembers the results of `once` for one run. */
@@ -49,29 +49,38 @@ export class OnceLedger {
     if (record?.status === 'done') return decodeValue(record.value, this.#blueprint)
 
     const earlier = this.#calls.get(key)
-    if (earlier && !earlier.failed && !earlier.signal.aborted) return earlier.outcome
-    const interrupted = earlier ? !earlier.failed : record !== undefined
+    if (earlier && !earlier.threw && !earlier.signal.aborted) return earlier.outcome
+    const interrupted = earlier ? !earlier.threw : record !== undefined && !record.threw
     if (interrupted && ifInterrupted) return ifInterrupted()
 
     signal.throwIfAborted()
-    const outcome = this.#perform(key, action, signal, ifInterrupted !== undefined)
-    const call: Call = { signal, outcome }
+    const call: Call = { signal }
     this.#calls.set(key, call)
-    outcome.catch(() => (call.failed = !signal.aborted))
-    return outcome
+    // A record that an earlier call left must not speak for this one.
+    const announce = this.#host !== undefined && (ifInterrupted ?? record) !== undefined
+    return (call.outcome = this.#perform(key, action, call, announce))
   }
 
   async #perform(
     key: string,
     action: () => unknown,
-    signal: AbortSignal,
+    call: Call,
     announce: boolean,
   ): Promise<unknown> {
-    if (announce && this.#host) {
-      await this.#remember(key, { status: 'started' })
-      signal.throwIfAborted()
+    if (announce) await this.#remember(key, { status: 'started' })
+    const isTooLate = call.signal.aborted
+    let result: unknown
+    try {
+      call.signal.throwIfAborted()
+      result = await action()
+    } catch (error) {
+      call.threw = isTooLate || !call.signal.aborted
+      // Stored before anyone sees the error, so that no pause or crash can come between the two.
+      if (announce && call.threw && this.#calls.get(key) === call) {
+        await this.#remember(key, { status: 'started', threw: true })
+      }
+      throw error
     }
-    const result = await action()
     const value = this.#host && this.#encode(result)
     if (value === undefined) this.#results.set(key, result)
     else await this.#remember(key, { status: 'done', value })
