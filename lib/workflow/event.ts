@@ -1,4 +1,5 @@
 import { FlowhostError } from '../core/error.ts'
+import type { Schema } from './schema.ts'
 
 const typeBrand = Symbol.for('flowhost.event-type')
 const instanceBrand = Symbol.for('flowhost.event')
@@ -7,15 +8,6 @@ declare const resultHint: unique symbol
 /** One event, made by `WorkflowEvent.with`. */
 export interface WorkflowEventData<T = unknown> {
   readonly data: T
-}
-
-/** What the engine needs of a zod schema. */
-export interface Schema<T> {
-  safeParse(
-    value: unknown,
-  ):
-    | { success: true; data: T }
-    | { success: false; error: { issues: readonly { path: PropertyKey[]; message: string }[] } }
 }
 
 export interface EventOptions<T = unknown> {
@@ -39,6 +31,8 @@ export interface EventTraits extends EventOptions {
   readonly asks?: boolean
   /** Set by `humanResponseEvent`. Returns the parsed answer, or throws. */
   readonly readAnswer?: (answer: unknown, asked: unknown) => Promise<unknown>
+  /** What someone outside the run must send for this event. */
+  readonly inputSchema?: Schema<unknown>
 }
 
 /** One type of event, or several joined by `or`. */
@@ -162,18 +156,6 @@ export function or<const Types extends readonly WorkflowEvent[]>(
     include: (event: unknown): event is WorkflowEventData<PayloadOf<Types[number]>> =>
       types.some((type) => type.include(event)),
   }
-}
-
-/** Parses `value`, or throws an error that starts with `subject` and lists what is wrong. */
-export function parseWith<T>(schema: Schema<T>, value: unknown, code: string, subject: string): T {
-  const parsed = schema.safeParse(value)
-  if (parsed.success) return parsed.data
-  const problems = parsed.error.issues
-    .slice(0, 5)
-    .map(({ path, message }) =>
-      path.length ? `${path.map(String).join('.')}: ${message}` : message,
-    )
-  throw new FlowhostError(code, `${subject} is not valid: ${problems.join('; ')}.`)
 }
 
 const subclassType = workflowEvent<unknown>({ name: 'WorkflowEvent', streamOnly: true })

@@ -9,10 +9,15 @@ export interface Question {
   id: string
   /** The part to show: the data of the `humanInputEvent`, without its `response`. */
   part: { type: string; id?: string; data: unknown }
+  /** The JSON Schema of an answer, if the response has a schema that can be described. */
+  schema?: JsonObject
 }
 
-/** What `once` knows about a key. A `started` record with no successor was interrupted. */
-export type OnceRecord = { status: 'started' } | { status: 'done'; value: Json }
+/**
+ * What `once` knows about a key. A call that stays `started` was interrupted, unless it `threw`:
+ * then its outcome is known, and it may be tried again.
+ */
+export type OnceRecord = { status: 'started'; threw?: true } | { status: 'done'; value: Json }
 
 /**
  * Keeps a run durable. The engine awaits each promise before it goes on, and fails the run with

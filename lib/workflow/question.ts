@@ -4,12 +4,11 @@ import {
   defineEvent,
   type EventOptions,
   isEventType,
-  parseWith,
-  type Schema,
   type WorkflowEvent,
   type WorkflowEventData,
 } from './event.ts'
 import type { Question } from './host.ts'
+import { parseWith, type Schema, toJsonSchema } from './schema.ts'
 
 /** The payload of a question. `T` is the data of its part, the part, or the whole payload. */
 export type HumanInput<T = unknown> = [T] extends [{ type: string; response: WorkflowEvent }]
@@ -30,7 +29,7 @@ export interface HumanResponseOptions<T> extends Pick<EventOptions, 'name' | 'de
   check?(answer: T, asked: unknown): void | Promise<void>
 }
 
-export interface OpenQuestion extends Question {
+export interface OpenQuestion extends Pick<Question, 'id' | 'part'> {
   response: WorkflowEvent
 }
 
@@ -54,7 +53,7 @@ export function humanResponseEvent<T = unknown>({
     await check?.(parsed, asked)
     return parsed
   }
-  return defineEvent({ ...options, readAnswer })
+  return defineEvent({ ...options, readAnswer, inputSchema: schema })
 }
 
 /** Splits the payload of a question into the part to show and the type of its answer. */
@@ -67,6 +66,11 @@ export function readQuestion(payload: unknown): Omit<OpenQuestion, 'id'> {
   }
   const { type, id, data, response } = payload
   return { part: typeof id === 'string' ? { type, id, data } : { type, data }, response }
+}
+
+export function describeQuestion({ id, part, response }: OpenQuestion): Question {
+  const schema = toJsonSchema(response.traits.inputSchema)
+  return schema ? { id, part, schema } : { id, part }
 }
 
 export function findQuestion(questions: readonly OpenQuestion[], id: string): OpenQuestion {

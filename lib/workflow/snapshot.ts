@@ -5,13 +5,14 @@ import type { Blueprint } from './blueprint.ts'
 import { addToCollection } from './collection.ts'
 import { damaged, decodeValue } from './decode-value.ts'
 import { encodeValue } from './encode-value.ts'
-import { isEvent, parseWith, type WorkflowEventData } from './event.ts'
+import { isEvent, type WorkflowEventData } from './event.ts'
 import type { TakenPath } from './graph.ts'
 import type { Snapshot } from './host.ts'
 import { readQuestion } from './question.ts'
 import { fromArray, toArray } from './queue.ts'
 import { reduce } from './reducer.ts'
 import { initialState, type RunState } from './run-state.ts'
+import { parseWith } from './schema.ts'
 
 const version = 1
 

@@ -80,7 +80,11 @@ describe.concurrent('a question without a host', () => {
   it('stays open after a refused answer, and takes one of two good ones', async () => {
     const run = countingWorkflow().run(start)
     expect(await run.waiting()).toEqual([
-      { id: 'question-1', part: { type: 'data-chairs', data: { most: 40 } } },
+      {
+        id: 'question-1',
+        part: { type: 'data-chairs', data: { most: 40 } },
+        schema: expect.objectContaining({ properties: { chairs: { type: 'number' } } }),
+      },
     ])
     await expect(run.answer('question-1', { chairs: 'four' })).rejects.toMatchObject(
       failure('invalid_answer', 'chairs:'),
@@ -94,6 +98,19 @@ describe.concurrent('a question without a host', () => {
     expect(race.map(({ status }) => status)).toEqual(['fulfilled', 'rejected'])
     expect(await run.result).toEqual({ count: 1, chairs: 4 })
     expect(await run.waiting()).toEqual([])
+  })
+
+  it.each([
+    ['no schema', undefined],
+    ['a schema of its own making', { safeParse: (data: unknown) => ({ success: true, data }) }],
+  ])('is asked without a JSON Schema when its response has %s', async (_, schema) => {
+    const response = humanResponseEvent({ schema: schema as never })
+    const run = createWorkflow()
+      .handle([startEvent], () => humanInputEvent().with({ type: 'data-x', data: 1, response }))
+      .run(start)
+    expect(await run.waiting()).toStrictEqual([
+      { id: 'question-1', part: { type: 'data-x', data: 1 } },
+    ])
   })
 
   it('suspends the timeout', async () => {

@@ -1,6 +1,7 @@
 import { FlowhostError } from '../core/error.ts'
 import type { Execution } from './execution.ts'
 import type { Question } from './host.ts'
+import { describeQuestion } from './question.ts'
 import { describeStall } from './stall-report.ts'
 
 /**
@@ -24,7 +25,7 @@ export class Standstill {
   }
 
   get questions(): Question[] {
-    return this.#run.flow.questions.map(({ id, part }) => ({ id, part }))
+    return this.#run.flow.questions.map(describeQuestion)
   }
 
   /**
