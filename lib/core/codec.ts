@@ -11,6 +11,7 @@ export interface Codec<Value, Stored> {
   decode(stored: Stored): Value
 }
 
+/** Global, since a class may register in one bundled copy of the package and be saved by another. */
 export const codecs = globalSlot('codecs', () => new Map<string, Codec<unknown, unknown>>())
 
 export function registerCodec<Value, Stored>(codec: Codec<Value, Stored>): void {

@@ -97,6 +97,19 @@ describe('a handler that waits on the stream', () => {
     expect(await workflow.run(start).result).toEqual([1, 2, 3])
   })
 
+  it('asks untilTrue again whatever parameters its condition declares', async () => {
+    const workflow = withState(createWorkflow())
+      .handle([startEvent], async () => {
+        const { sendEvent, stream, state } = getContext()
+        sendEvent(task.with(1))
+        const hasFinished = (_reason?: string) => state.finished === 1
+        return stopEvent.with(dataOf(await stream.filter(done).untilTrue(hasFinished).toArray()))
+      })
+      .handle([task], ({ data }) => done.with(data))
+      .handle([done], () => void getContext().state.finished++)
+    expect(await workflow.run(start).result).toEqual([1])
+  })
+
   it('gets events from before it listened, and none of them twice', async () => {
     const workflow = createWorkflow()
       .handle([startEvent], async () => {

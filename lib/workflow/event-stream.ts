@@ -59,14 +59,16 @@ export class EventStream<T = WorkflowEventData> implements AsyncIterable<T> {
 
   /** Ends with the first item that matches, which is included. */
   until(test: Test<T>): EventStream<T> {
-    const ends = toPredicate(test)
-    const isCondition = typeof test === 'function' && test.length === 0
-    // Asking twice tells a condition on `state` from a counter, such as () => ++seen === 3.
-    const holds = (): boolean => isCondition && [0, 1].every(() => (test as () => unknown)())
-    return this.#pipe((sink) => ({
-      next: (item, read) => sink.next(item, read) && !ends(item),
-      isSatisfied: () => holds() || (sink.isSatisfied?.() ?? false),
-    }))
+    if (typeof test !== 'function' || test.length > 0) return this.#endWith(toPredicate(test))
+    // Older programs give their conditions on `state` to `until`. Asking twice tells one from a
+    // counter, such as () => ++seen === 3.
+    const condition = test as () => unknown
+    return this.#endWith(condition, () => condition() && condition())
+  }
+
+  /** Ends once `condition` holds. It is asked after each item, and when nothing else can run. */
+  untilTrue(condition: () => unknown): EventStream<T> {
+    return this.#endWith(() => condition(), condition)
   }
 
   take(count: number): EventStream<T> {
@@ -152,6 +154,13 @@ export class EventStream<T = WorkflowEventData> implements AsyncIterable<T> {
     } finally {
       read.close()
     }
+  }
+
+  #endWith(isLast: (item: T) => unknown, isSatisfied?: () => unknown): EventStream<T> {
+    return this.#pipe((sink) => ({
+      next: (item, read) => sink.next(item, read) && !isLast(item),
+      isSatisfied: () => Boolean(isSatisfied?.() || sink.isSatisfied?.()),
+    }))
   }
 
   #pipe<Out>(wrap: (sink: Sink<Out>) => Sink<T>): EventStream<Out> {

@@ -1,7 +1,7 @@
-import { setMaxListeners } from 'node:events'
 import { FlowhostError } from '../core/error.ts'
 import { currentScope, type Scope } from '../core/scope.ts'
 import { isTracing, type Span } from '../core/span.ts'
+import { createController } from './abort-controller.ts'
 import type { Attempt } from './attempt.ts'
 import type { Blueprint } from './blueprint.ts'
 import { currentAttempt } from './context.ts'
@@ -27,13 +27,6 @@ export type Ending =
   | { kind: 'failed'; error: unknown }
   /** Handed over to the host, until a person answers. */
   | { kind: 'paused' }
-
-/** A fan-out hangs a listener on one signal for each call that it makes, which is no leak. */
-export function createController(): AbortController {
-  const controller = new AbortController()
-  setMaxListeners(0, controller.signal)
-  return controller
-}
 
 /** One run in this process: its data, the way of its events, and its end. */
 export class Execution {
