@@ -3,7 +3,9 @@ import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { getDocumentProxy } from 'unpdf'
 import { messageOf } from '../../../core/error.ts'
+import { paragraph, type Part } from '../../blocks.ts'
 import type { TextNodeInit } from '../../document.ts'
+import type { Reading } from '../../reading.ts'
 import { skip } from '../../skipped.ts'
 import { passwordProtected } from '../archive.ts'
 import type { TextItem } from './fragments.ts'
@@ -74,4 +76,9 @@ function filledIn(annotations: Annotation[]): TextItem[] {
       width: right - left,
       height: 10,
     }))
+}
+
+export async function readPdfParts(bytes: Buffer, _reading: Reading): Promise<Part[]> {
+  const pages = await readPdf(bytes)
+  return pages.map(({ text = '', metadata = {} }) => ({ metadata, blocks: [paragraph(text)] }))
 }
