@@ -1,6 +1,6 @@
 import { FlowhostError } from '../core/error.ts'
 import { formatBytes } from '../core/format-bytes.ts'
-import { globalSlot } from '../core/global-slot.ts'
+import { currentScope } from '../core/scope.ts'
 import { skip } from './skipped.ts'
 
 /** What reading one file may cost. */
@@ -9,27 +9,42 @@ export interface FileLimits {
   fileBytes: number
   /** The size of everything inside a zip-based file. Default: 500 MB. */
   unpackedBytes: number
-  /** Default: three minutes. */
+  /** With OCR, the time for each page. Default: three minutes. */
   parseTimeMs: number
-  /** The parser's heap, and again its buffers. Default: 2 GB. */
+  /** The parser's heap. With its buffers, it may take twice this. Default: 2 GB. */
   parseMemoryBytes: number
+  /** How many pages of one file are read by OCR. The rest are reported. Default: 2,000. */
+  ocrPages?: number
+}
+
+declare module '../core/scope.ts' {
+  interface AppScope {
+    /** Laid over what `setFileLimits` set. */
+    readonly fileLimits?: Partial<FileLimits>
+  }
 }
 
 export const megabyte = 1024 * 1024
 
-const processLimits = globalSlot<FileLimits>('file-limits', () => ({
+const processLimits: Required<FileLimits> = {
   fileBytes: 200 * megabyte,
   unpackedBytes: 500 * megabyte,
   parseTimeMs: 180_000,
   parseMemoryBytes: 2048 * megabyte,
-}))
+  ocrPages: 2000,
+}
 
 /** Changes the limits for every file that this process reads from now on. */
 export function setFileLimits(overrides: Partial<FileLimits>): void {
-  Object.assign(processLimits, fileLimits(overrides))
+  Object.assign(processLimits, checked(overrides))
 }
 
-export function fileLimits(overrides: Partial<FileLimits> = {}): FileLimits {
+/** The process's limits, then the application's, then `overrides`. */
+export function fileLimits(overrides: Partial<FileLimits> = {}): Required<FileLimits> {
+  return { ...processLimits, ...checked(currentScope().app?.fileLimits), ...checked(overrides) }
+}
+
+function checked(overrides: Partial<FileLimits> = {}): Partial<FileLimits> {
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined)
   for (const [name, value] of given) {
     if (!Object.hasOwn(processLimits, name)) {
@@ -40,7 +55,7 @@ export function fileLimits(overrides: Partial<FileLimits> = {}): FileLimits {
       throw new FlowhostError('invalid_option', `The limit ${name} must be a number above 0.`)
     }
   }
-  return { ...processLimits, ...Object.fromEntries(given) }
+  return Object.fromEntries(given)
 }
 
 export function checkFileSize(size: number, { fileBytes }: FileLimits): void {

@@ -1,6 +1,7 @@
 import type { Metadata, TextNodeInit } from './document.ts'
 import type { FileLimits } from './file-limits.ts'
 import type { JsonOptions } from './formats/json.ts'
+import { type OcrSettings, withOcrSettings } from './ocr/languages.ts'
 import { parseFile } from './parse-file.ts'
 import { SentenceSplitter } from './sentence-splitter.ts'
 import { skip } from './skipped.ts'
@@ -14,6 +15,7 @@ export interface ParseJob {
   metadata: Metadata
   limits: FileLimits
   json?: JsonOptions
+  ocr: OcrSettings
   /** What a custom reader made of the file, which then needs no parsing. */
   sections?: TextNodeInit[]
   /** Asks for nodes instead of documents. */
@@ -25,8 +27,10 @@ const locationKeys = ['page_number', 'slide_number', 'row_start', 'row_end']
 /** The model may be told where a text is from, but has no use for the rest of the bookkeeping. */
 const shownToModel = new Set(['file_name', ...locationKeys])
 
-serveJobs<ParseJob, TextNodeInit>(async (job) => {
-  const sections = job.sections ?? (await parseFile(job.path, job))
+serveJobs<ParseJob, TextNodeInit>(async (job, report) => {
+  const sections =
+    job.sections ??
+    (await withOcrSettings(job.ocr, () => parseFile(job.path, { ...job, ...report })))
   const documents = toDocuments(sections, job)
   if (documents.length === 0) throw skip('no-text', 'The file holds no text.')
   return job.split ? new SentenceSplitter(job.split).getNodesFromDocuments(documents) : documents

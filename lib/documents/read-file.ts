@@ -1,14 +1,16 @@
 import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { globalSlot } from '../core/global-slot.ts'
+import { logger } from '../core/log.ts'
 import { callReader, customReaderFor, type FileReader } from './custom-readers.ts'
 import { Document, type Metadata, TextNode, type TextNodeInit } from './document.ts'
 import { checkFileSize, type FileLimits, fileLimits } from './file-limits.ts'
 import type { JsonOptions } from './formats/json.ts'
+import { ocrSettings } from './ocr/languages.ts'
 import type { ParseJob } from './parse-worker.ts'
 import { SentenceSplitter } from './sentence-splitter.ts'
 import { toSkip } from './skipped.ts'
 import { type JobOptions, longestDelayMs, timedOut, WorkerPool } from './worker-pool.ts'
+import type { ReadProgress, ReadWarning } from './worker-protocol.ts'
 
 export interface ReadOptions {
   /** Put on every result, and left out of embedded text. Its `file_name` decides the format. */
@@ -18,17 +20,18 @@ export interface ReadOptions {
   /** Replaces the registered reader. With `null`, the built-in one is used. */
   reader?: FileReader | null
   signal?: AbortSignal
+  /** Hears of what is left out of the file, such as an unreadable page. Default: the log. */
+  onWarning?: (warning: ReadWarning) => void
+  /** Hears how many scanned pages have been read. A file that needs no OCR reports nothing. */
+  onProgress?: (progress: ReadProgress) => void
 }
 
-export const parsers = globalSlot(
-  'parser-pool',
-  () => new WorkerPool<ParseJob, TextNodeInit>('documents/parse-worker'),
-)
+export const parsers = new WorkerPool<ParseJob, TextNodeInit>('documents/parse-worker')
 
 /** Parses a file off the main thread. Throws a `FlowhostError` with a skip code. */
 export async function readDocuments(path: string, options: ReadOptions = {}): Promise<Document[]> {
   const job = await prepare(path, options)
-  return parsers.run(job, { ...options, limits: job.limits }, (init) => new Document(init))
+  return parsers.run(job, jobOptions(job, options), (init) => new Document(init))
 }
 
 /** Parses and splits a file off the main thread. Throws a `FlowhostError` with a skip code. */
@@ -38,14 +41,20 @@ export async function readNodes(
 ): Promise<TextNode[]> {
   const { chunkSize, chunkOverlap } = new SentenceSplitter(options)
   const job = { ...(await prepare(path, options)), split: { chunkSize, chunkOverlap } }
-  return parsers.run(job, { ...options, limits: job.limits }, (init) => new TextNode(init))
+  return parsers.run(job, jobOptions(job, options), (init) => new TextNode(init))
+}
+
+function jobOptions({ name, limits }: ParseJob, options: ReadOptions): JobOptions {
+  const log = ({ code, message }: ReadWarning): void => logger().warn({ file: name, code }, message)
+  return { ...options, limits, onWarning: options.onWarning ?? log }
 }
 
 async function prepare(path: string, options: ReadOptions): Promise<ParseJob> {
   const { metadata = {}, json, signal } = options
   const name = typeof metadata.file_name === 'string' ? metadata.file_name : path
   const { reader = customReaderFor(name) } = options
-  const job = { path: resolve(path), name, metadata, json, limits: fileLimits(options.limits) }
+  const limits = fileLimits(options.limits)
+  const job = { path: resolve(path), name, metadata, json, limits, ocr: ocrSettings() }
   if (!reader) return job
 
   signal?.throwIfAborted()
@@ -59,7 +68,7 @@ async function prepare(path: string, options: ReadOptions): Promise<ParseJob> {
   }
 }
 
-/** A custom reader is a closure, which cannot move to a thread. It can only be given up on. */
+/** A custom reader is a closure, which cannot move to a worker. It can only be given up on. */
 function inTime<T>(reading: Promise<T>, { limits, signal }: JobOptions): Promise<T> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(

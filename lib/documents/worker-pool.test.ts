@@ -1,23 +1,24 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { temporaryFolder } from '../../test/temporary-folder.ts'
 import { megabyte } from './file-limits.ts'
 import type { Misbehaviour } from './fixtures/misbehaving-worker.ts'
-import { WorkerPool } from './worker-pool.ts'
+import { type JobOptions, WorkerPool } from './worker-pool.ts'
 
 function startPool(idleMs?: number) {
   const pool = new WorkerPool<Misbehaviour, number>('documents/fixtures/misbehaving-worker', idleMs)
   const run = (
     job: Misbehaviour,
-    { parseTimeMs = 50_000, signal }: { parseTimeMs?: number; signal?: AbortSignal } = {},
-  ) => pool.run(job, { limits: { parseTimeMs, parseMemoryBytes: 100 * megabyte }, signal }, Number)
+    { parseTimeMs = 50_000, ...options }: Partial<JobOptions> & { parseTimeMs?: number } = {},
+  ) =>
+    pool.run(job, { limits: { parseTimeMs, parseMemoryBytes: 100 * megabyte }, ...options }, Number)
   return { pool, run }
 }
 
 const { run } = startPool(60_000)
 
-test('a thread is reused, also after a job that failed', async () => {
+test('a worker is reused, also after a job that failed', async () => {
   const first = await run('identify')
   await expect(run('fail')).rejects.toMatchObject({
     code: 'corrupt',
@@ -33,6 +34,7 @@ test('a result of several batches arrives whole and in order', async () => {
 test.each([
   ['hang', 'timeout'],
   ['crash', 'unreadable'],
+  ['segfault', 'unreadable'],
   ['fillHeap', 'too-large'],
   ['fillBuffers', 'too-large'],
 ] as const)('a job that does %s ends as %s, and the next one runs', async (job, code) => {
@@ -44,7 +46,7 @@ test('cancelling stops running and waiting jobs, and frees their places', async 
   const { pool, run } = startPool(1)
   const controller = new AbortController()
   const jobs = Promise.allSettled(
-    Array.from({ length: pool.size + 2 }, () => run('hang', controller)),
+    Array.from({ length: pool.size + 2 }, () => run('hang', { signal: controller.signal })),
   )
   const patient = run('identify')
   await new Promise(setImmediate)
@@ -52,7 +54,51 @@ test('cancelling stops running and waiting jobs, and frees their places', async 
 
   for (const outcome of await jobs) expect(outcome).toEqual({ status: 'rejected', reason: 'stop' })
   expect(await patient).toHaveLength(1)
-  await expect.poll(() => pool.threadCount).toBe(0)
+  await expect.poll(() => pool.workerCount).toBe(0)
+})
+
+test('warnings and progress reach the caller, whose own error ends only the job', async () => {
+  const heard = []
+  const hear = (news) => heard.push(news)
+  await run('report', { onWarning: hear, onProgress: hear })
+  expect(heard).toEqual([
+    { done: 1, total: 2 },
+    { code: 'odd', message: 'An odd page.' },
+  ])
+
+  const onProgress = () => {
+    throw new Error('mine')
+  }
+  await expect(run('report', { onProgress })).rejects.toThrow('mine')
+})
+
+test('each report of progress gives a job its time again', async () => {
+  await run('identify')
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  onTestFinished(() => void vi.useRealTimers())
+  const onProgress = () => vi.advanceTimersByTime(900)
+  expect(await run('readPages', { parseTimeMs: 1000, onProgress })).toEqual([5])
+})
+
+test('long jobs never hold up a short one, and those without a place wait their turn', async () => {
+  const { pool, run } = startPool(1)
+  const started = new Set()
+  const controllers = Array.from({ length: pool.size + 3 }, () => new AbortController())
+  const jobs = Promise.allSettled(
+    controllers.map((controller) =>
+      run('scanForEver', { signal: controller.signal, onProgress: () => started.add(controller) }),
+    ),
+  )
+  const patiently = { timeout: 50_000 }
+
+  expect(await run('identify')).toHaveLength(1)
+  await expect
+    .poll(() => [started.size, pool.workerCount], patiently)
+    .toEqual([pool.size + 2, pool.size + 2])
+  controllers.find((controller) => started.has(controller)).abort()
+  await expect.poll(() => started.size, patiently).toBe(controllers.length)
+  for (const controller of controllers) controller.abort()
+  await jobs
 })
 
 test('a script ends by itself once it has read its files', async () => {

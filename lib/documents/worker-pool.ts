@@ -1,35 +1,48 @@
+import { AsyncResource } from 'node:async_hooks'
 import { availableParallelism } from 'node:os'
-import type { Worker } from 'node:worker_threads'
-import { codeOf, FlowhostError, messageOf } from '../core/error.ts'
-import { formatBytes } from '../core/format-bytes.ts'
-import { startWorker } from '../core/worker-thread.ts'
-import { type FileLimits, megabyte } from './file-limits.ts'
+import { FlowhostError } from '../core/error.ts'
+import { inScope } from '../core/scope.ts'
+import type { FileLimits } from './file-limits.ts'
 import { skip } from './skipped.ts'
-import { outOfMemoryExitCode, type Reply, type Request } from './worker-protocol.ts'
+import { Places } from './worker-places.ts'
+import { WorkerProcess } from './worker-process.ts'
+import type { ReadProgress, ReadWarning, Reply } from './worker-protocol.ts'
 
 export interface JobOptions {
   limits: Pick<FileLimits, 'parseTimeMs' | 'parseMemoryBytes'>
   signal?: AbortSignal
+  /** Called when the job has ended, before its result or error is given. */
+  onWarning?: (warning: ReadWarning) => void
+  onProgress?: (progress: ReadProgress) => void
 }
 
-interface IdleWorker {
-  worker: Worker
-  memoryBytes: number
-  timer: NodeJS.Timeout
+/** How a job ended, if its worker can be used again. */
+interface Outcome<Result> {
+  results: Result[]
+  warnings: ReadWarning[]
+  failure?: FlowhostError
 }
 
 /** The longest delay that a timer can hold. */
 export const longestDelayMs = 2 ** 31 - 1
 
-/** Runs jobs in reused threads. A job that hangs or crashes takes only its own thread with it. */
+/**
+ * Runs jobs in reused processes. A job that hangs or crashes takes only its own process with it.
+ *
+ * A job that reports progress is a long one, such as OCR. Its time limit starts again with each
+ * report, and it moves to a place for long jobs, so that no short job waits for it. If those places
+ * are all taken, it is stopped, and starts over when one is free.
+ */
 export class WorkerPool<Job, Item> {
   /** At least two, so that an upload does not wait behind one slow file. */
   readonly size = Math.min(4, Math.max(2, availableParallelism() - 1))
   readonly #module: string
   readonly #idleMs: number
-  readonly #idle = new Set<IdleWorker>()
-  readonly #waiting = new Set<() => void>()
-  #running = 0
+  readonly #short = new Places(this.size)
+  /** More than the `size` that reading a folder can fill, which leaves room for uploads. */
+  readonly #long = new Places(this.size + 2)
+  readonly #workers = new Set<WorkerProcess<Job, Item>>()
+  readonly #idle = new Map<WorkerProcess<Job, Item>, NodeJS.Timeout>()
 
   /** `module` is a path inside `lib/` whose code calls `serveJobs`. */
   constructor(module: string, idleMs = 5000) {
@@ -37,8 +50,8 @@ export class WorkerPool<Job, Item> {
     this.#idleMs = idleMs
   }
 
-  get threadCount(): number {
-    return this.#running + this.#idle.size
+  get workerCount(): number {
+    return this.#workers.size
   }
 
   /** `revive` turns each item into a result as it arrives, so that work is spread out too. */
@@ -47,125 +60,117 @@ export class WorkerPool<Job, Item> {
     options: JobOptions,
     revive: (item: Item) => Result,
   ): Promise<Result[]> {
-    await this.#takeTurn(options.signal)
-    let worker: Worker | undefined
-    try {
-      options.signal?.throwIfAborted()
-      const memoryBytes = options.limits.parseMemoryBytes
-      worker = this.#takeIdle(memoryBytes) ?? this.#start(memoryBytes)
-      const results: Result[] = []
-      const failure = await converse<Job, Item>(worker, job, options, (item) =>
-        results.push(revive(item)),
-      )
-      this.#keepIdle(worker, memoryBytes)
-      worker = undefined
-      if (failure) throw failure
-      return results
-    } finally {
-      void worker?.terminate()
-      this.#passTurn()
+    for (let places = this.#short; ; places = this.#long) {
+      const moveAside = (): boolean => {
+        if (places === this.#long) return true
+        if (!this.#long.tryTake()) return false
+        places.give()
+        places = this.#long
+        return true
+      }
+      await places.take(options.signal)
+      const outcome = await this.#withWorker(options, (worker) =>
+        converse(worker, job, options, revive, moveAside),
+      ).finally(() => places.give())
+      if (!outcome) continue
+      for (const warning of outcome.warnings) options.onWarning?.(warning)
+      if (outcome.failure) throw outcome.failure
+      return outcome.results
     }
   }
 
-  #takeTurn(signal?: AbortSignal): Promise<void> | undefined {
+  /** The worker is kept only if `use` gives an outcome. */
+  async #withWorker<Result>(
+    { limits, signal }: JobOptions,
+    use: (worker: WorkerProcess<Job, Item>) => Promise<Outcome<Result> | undefined>,
+  ): Promise<Outcome<Result> | undefined> {
     signal?.throwIfAborted()
-    if (this.#running < this.size) return void (this.#running += 1)
-    return new Promise((resolve, reject) => {
-      const start = (): void => {
-        signal?.removeEventListener('abort', leave)
-        resolve()
-      }
-      const leave = (): void => {
-        this.#waiting.delete(start)
-        reject(signal?.reason)
-      }
-      signal?.addEventListener('abort', leave, { once: true })
-      this.#waiting.add(start)
-    })
+    const worker = this.#takeIdle(limits.parseMemoryBytes) ?? this.#start(limits.parseMemoryBytes)
+    let outcome: Outcome<Result> | undefined
+    try {
+      return (outcome = await use(worker))
+    } finally {
+      if (outcome) this.#idle.set(worker, setTimeout(() => this.#end(worker), this.#idleMs).unref())
+      else this.#end(worker)
+    }
   }
 
-  #passTurn(): void {
-    const [next] = this.#waiting
-    if (!next) return void (this.#running -= 1)
-    this.#waiting.delete(next)
-    next()
+  #start(memoryBytes: number): WorkerProcess<Job, Item> {
+    // It outlives the run that needed it first, and must not keep that one's scope in memory.
+    const worker = inScope({}, () => new WorkerProcess<Job, Item>(this.#module, memoryBytes))
+    this.#workers.add(worker)
+    worker.onEnd(() => this.#end(worker))
+    return worker
   }
 
-  #start(memoryBytes: number): Worker {
-    const worker = startWorker(this.#module, {
-      workerData: { memoryBytes },
-      resourceLimits: {
-        maxOldGenerationSizeMb: Math.min(2 ** 20, Math.ceil(memoryBytes / megabyte)),
-      },
-    })
-    // A parser can fail after its answer was sent. That must not reach the process or the next job.
-    const forget = (): void =>
-      this.#idle.forEach((idle) => idle.worker === worker && this.#end(idle))
-    return worker.on('error', forget).on('exit', forget)
+  #takeIdle(memoryBytes: number): WorkerProcess<Job, Item> | undefined {
+    const worker = [...this.#idle.keys()].findLast((idle) => idle.memoryBytes === memoryBytes)
+    if (worker) this.#wake(worker)
+    return worker
   }
 
-  #takeIdle(memoryBytes: number): Worker | undefined {
-    const idle = [...this.#idle].findLast((candidate) => candidate.memoryBytes === memoryBytes)
-    if (!idle) return undefined
-    this.#idle.delete(idle)
-    clearTimeout(idle.timer)
-    idle.worker.ref()
-    return idle.worker
+  #wake(worker: WorkerProcess<Job, Item>): void {
+    clearTimeout(this.#idle.get(worker))
+    this.#idle.delete(worker)
   }
 
-  #keepIdle(worker: Worker, memoryBytes: number): void {
-    const timer = setTimeout(() => this.#end(idle), this.#idleMs).unref()
-    const idle = { worker, memoryBytes, timer }
-    worker.unref()
-    this.#idle.add(idle)
-  }
-
-  #end(idle: IdleWorker): void {
-    this.#idle.delete(idle)
-    clearTimeout(idle.timer)
-    void idle.worker.terminate()
+  #end(worker: WorkerProcess<Job, Item>): void {
+    this.#wake(worker)
+    this.#workers.delete(worker)
+    worker.kill()
   }
 }
 
-/** Resolves, with the job's own error if it had one, when the thread can be used again. */
-function converse<Job, Item>(
-  worker: Worker,
+/** Resolves to nothing if the job turns out long, and `mayGoOn` refuses it. */
+function converse<Job, Item, Result>(
+  worker: WorkerProcess<Job, Item>,
   job: Job,
-  { limits, signal }: JobOptions,
-  onItem: (item: Item) => void,
-): Promise<FlowhostError | undefined> {
-  let stopListening: () => void
-  return new Promise<FlowhostError | undefined>((resolve, reject) => {
-    const send = (request: Request<Job>): void => worker.postMessage(request)
-    const onMessage = (reply: Reply<Item>): void => {
-      if ('error' in reply) return resolve(new FlowhostError(reply.error.code, reply.error.message))
-      reply.items.forEach(onItem)
-      if (reply.isLast) resolve(undefined)
-      else setImmediate(send, 'more')
-    }
-    const onError = (error: unknown): void =>
-      reject(
-        codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY'
-          ? outOfMemory(limits)
-          : crashed(messageOf(error)),
-      )
-    const onExit = (code: number): void =>
-      reject(code === outOfMemoryExitCode ? outOfMemory(limits) : crashed(`exit code ${code}`))
-    const onAbort = (): void => reject(signal?.reason)
+  { limits, signal, onProgress }: JobOptions,
+  revive: (item: Item) => Result,
+  mayGoOn: () => boolean,
+): Promise<Outcome<Result> | undefined> {
+  const outcome: Outcome<Result> = { results: [], warnings: [] }
+  const cleanUps: (() => void)[] = []
+  return new Promise<Outcome<Result> | undefined>((resolve, reject) => {
     const timer = setTimeout(
       () => reject(timedOut(limits)),
       Math.min(limits.parseTimeMs, longestDelayMs),
     )
-
-    stopListening = () => {
-      clearTimeout(timer)
-      signal?.removeEventListener('abort', onAbort)
-      worker.off('message', onMessage).off('error', onError).off('exit', onExit)
+    const onReply = (reply: Reply<Item>): void => {
+      if ('warning' in reply) {
+        outcome.warnings.push(reply.warning)
+      } else if ('progress' in reply) {
+        if (!mayGoOn()) return resolve(undefined)
+        timer.refresh()
+        onProgress?.(reply.progress)
+      } else if ('error' in reply) {
+        resolve({ ...outcome, failure: new FlowhostError(reply.error.code, reply.error.message) })
+      } else {
+        outcome.results.push(...reply.items.map((item) => revive(item)))
+        if (reply.isLast) resolve(outcome)
+        else setImmediate(() => worker.send('more'))
+      }
     }
+    const onAbort = (): void => reject(signal?.reason)
+
     signal?.addEventListener('abort', onAbort)
-    worker.on('message', onMessage).on('error', onError).on('exit', onExit)
-    send({ job })
-  }).finally(() => stopListening())
+    cleanUps.push(
+      () => clearTimeout(timer),
+      () => signal?.removeEventListener('abort', onAbort),
+      worker.onEnd(reject),
+      // The caller's own functions run here, and what they throw is the job's failure.
+      worker.listen(
+        AsyncResource.bind((reply: Reply<Item>) => {
+          try {
+            onReply(reply)
+          } catch (error) {
+            reject(error)
+          }
+        }),
+      ),
+    )
+    worker.send({ job })
+  }).finally(() => cleanUps.forEach((cleanUp) => cleanUp()))
 }
 
 export function timedOut({ parseTimeMs }: JobOptions['limits']): FlowhostError {
@@ -173,16 +178,4 @@ export function timedOut({ parseTimeMs }: JobOptions['limits']): FlowhostError {
     'timeout',
     `Reading the file took over ${parseTimeMs / 1000} s. Split it, or raise parseTimeMs.`,
   )
-}
-
-function outOfMemory({ parseMemoryBytes }: JobOptions['limits']): FlowhostError {
-  const limit = formatBytes(parseMemoryBytes)
-  return skip(
-    'too-large',
-    `Reading the file needs over ${limit} of memory. Split it, or raise parseMemoryBytes.`,
-  )
-}
-
-function crashed(cause: string): FlowhostError {
-  return skip('unreadable', `The parser stopped unexpectedly: ${cause}`)
 }

@@ -1,41 +1,81 @@
-import { parentPort, workerData } from 'node:worker_threads'
+import { Worker } from 'node:worker_threads'
+import type { Reading } from './reading.ts'
 import { toSkip } from './skipped.ts'
+
+/** Something that is left out of a file that is otherwise read. */
+export interface ReadWarning {
+  code: string
+  message: string
+}
+
+/** How many of a file's scanned pages have been read. */
+export interface ReadProgress {
+  done: number
+  total: number
+}
 
 export type Request<Job> = { job: Job } | 'more'
 
 export type Reply<Item> =
-  { items: Item[]; isLast: boolean } | { error: { code: string; message: string } }
+  | { progress: ReadProgress }
+  | { warning: ReadWarning }
+  | { items: Item[]; isLast: boolean }
+  | { error: { code: string; message: string } }
 
-export const outOfMemoryExitCode = 77
+/** V8 writes these words to standard error when the heap is full, and so does the watchdog. */
+export const outOfMemoryWords = 'out of memory'
 
-/** Receiving a message blocks the main thread, so results cross in batches, each when asked for. */
+/** Receiving a message blocks the server, so results cross in batches, each when asked for. */
 const batchSize = 250
 
-/** The thread's side of a `WorkerPool`. */
-export function serveJobs<Job, Item>(perform: (job: Job) => Promise<Item[]>): void {
+/**
+ * Runs in a thread of its own, since a parser may never give the main one back. It ends the process
+ * when the server is gone, or over the limit: the heap's does not cover buffers or WebAssembly.
+ */
+const watchdog = `
+  const { server, mostBytes } = require('node:worker_threads').workerData
+  const end = () => process.kill(process.pid, 'SIGKILL')
+  setInterval(() => {
+    try {
+      process.kill(server, 0)
+    } catch {
+      end()
+    }
+    if (process.ppid !== server) end()
+    if (process.memoryUsage.rss() <= mostBytes) return
+    require('node:fs').writeSync(2, '${outOfMemoryWords}')
+    end()
+  }, 50)`
+
+/** The worker's side of a `WorkerPool`. */
+export function serveJobs<Job, Item>(
+  perform: (job: Job, report: Pick<Reading, 'warn' | 'progress'>) => Promise<Item[]>,
+): void {
   let items: Item[] = []
   let sent = 0
 
-  const answer = async (request: Request<Job>): Promise<Reply<Item>> => {
-    if (request !== 'more') [items, sent] = [await perform(request.job), 0]
+  const send = (reply: Reply<Item>): void => void process.send?.(reply)
+  const warn = (warning: ReadWarning): void => send({ warning })
+  const progress = (done: number, total: number): void => send({ progress: { done, total } })
+  const answer = async (request: Request<Job>): Promise<void> => {
+    if (request !== 'more') [items, sent] = [await perform(request.job, { warn, progress }), 0]
     const batch = items.slice(sent, (sent += batchSize))
     const isLast = sent >= items.length
     if (isLast) items = []
-    return { items: batch, isLast }
+    send({ items: batch, isLast })
   }
 
-  parentPort?.on('message', (request: Request<Job>) => {
-    answer(request)
-      .then((reply) => parentPort?.postMessage(reply))
-      .catch((error: unknown) => {
-        const { code, message } = toSkip(error)
-        parentPort?.postMessage({ error: { code, message } } satisfies Reply<Item>)
-      })
+  process.on('message', (request: Request<Job>) => {
+    answer(request).catch((error: unknown) => {
+      const { code, message } = toSkip(error)
+      send({ error: { code, message } })
+    })
   })
+  process.on('disconnect', () => process.exit())
+  // A terminal or service manager signals the whole group. That must not pass for a bad file.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {})
 
-  // The thread's heap limit does not cover buffers, which is where compressed streams unpack.
-  setInterval(() => {
-    if (process.memoryUsage().arrayBuffers > workerData.memoryBytes)
-      process.exit(outOfMemoryExitCode)
-  }, 100).unref()
+  const [server, memoryBytes = Infinity] = process.argv.slice(2).map(Number)
+  const workerData = { server, mostBytes: process.memoryUsage.rss() + 2 * memoryBytes }
+  new Worker(watchdog, { eval: true, execArgv: [], env: {}, workerData }).unref()
 }
