@@ -1,8 +1,8 @@
 import { isFlowhostError } from '../core/error.ts'
 import type { Json } from '../core/json.ts'
 import type { Blueprint } from './blueprint.ts'
-import { decodeValue } from './decode-value.ts'
-import { encodeValue } from './encode-value.ts'
+import { decodeValue } from './snapshots/decode-value.ts'
+import { encodeValue } from './snapshots/encode-value.ts'
 import type { OnceRecord, RunHost } from './host.ts'
 
 export interface OnceOptions<T> {

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import type { Json } from '../core/json.ts'
-import { never } from './fixtures/latch.ts'
-import { viaJson } from './fixtures/recording-host.ts'
+import type { Json } from '../../core/json.ts'
+import { never } from '../fixtures/latch.ts'
+import { viaJson } from '../fixtures/recording-host.ts'
 import {
   createWorkflow,
   getContext,
@@ -14,7 +14,7 @@ import {
   startEvent,
   stopEvent,
   workflowEvent,
-} from './index.ts'
+} from '../index.ts'
 
 const item = workflowEvent<number>()
 

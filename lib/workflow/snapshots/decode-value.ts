@@ -1,9 +1,9 @@
 import { z } from 'zod'
-import { codecs } from '../core/codec.ts'
-import { FlowhostError, isFlowhostError } from '../core/error.ts'
-import type { Blueprint } from './blueprint.ts'
+import { codecs } from '../../core/codec.ts'
+import { FlowhostError, isFlowhostError } from '../../core/error.ts'
+import type { Blueprint } from '../blueprint.ts'
 import { builtInCodecs, maxDepth, tagKey } from './built-in-codecs.ts'
-import { defineEvent, type WorkflowEvent } from './event.ts'
+import { defineEvent, type WorkflowEvent } from '../event.ts'
 
 const flag = z.boolean().optional()
 const typeSchema = z.object({ id: z.string(), stop: flag, streamOnly: flag, asks: flag })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Codec } from '../core/codec.ts'
+import type { Codec } from '../../core/codec.ts'
 
 /** The key that marks a stored object as `{ $: tag, value }` instead of plain data. */
 export const tagKey = '$'

@@ -1,9 +1,9 @@
-import { type Codec, codecs } from '../core/codec.ts'
-import { FlowhostError } from '../core/error.ts'
-import { isRecord, type Json, type JsonObject } from '../core/json.ts'
-import type { Blueprint } from './blueprint.ts'
+import { type Codec, codecs } from '../../core/codec.ts'
+import { FlowhostError } from '../../core/error.ts'
+import { isRecord, type Json, type JsonObject } from '../../core/json.ts'
+import type { Blueprint } from '../blueprint.ts'
 import { builtInCodecs, maxDepth, tagKey } from './built-in-codecs.ts'
-import { eventSource, isEventType, type WorkflowEvent, type WorkflowEventData } from './event.ts'
+import { eventSource, isEventType, type WorkflowEvent, type WorkflowEventData } from '../event.ts'
 
 /** Turns a value into JSON for `decodeValue`. `name` starts the path in a `not_storable` error. */
 export function encodeValue(value: unknown, blueprint: Blueprint, name: string): Json {
