@@ -12,6 +12,8 @@ export interface WorkflowOptions<Result = unknown, State = unknown> {
   verbose?: boolean
   /** Makes the `state` of each new run. Default: an empty object. */
   state?: () => State
+  /** Throw to refuse a saved run whose `state` this code cannot work with. It must not be async. */
+  checkState?(state: State): void
   /** Events that come from outside, besides those made with `start: true`. */
   start?: EventMatcher
   /** Events that end a run, besides those made with `stop: true`. Gives `result` its type. */
@@ -65,7 +67,7 @@ export class Blueprint {
     return traits.stop === true || this.#stops.has(traits.key)
   }
 
-  /** The same in every process. Undefined for an event with no name that no step mentions. */
+  /** The same in every process with this code. Undefined for an event with no name that no step mentions. */
   idOf({ traits }: WorkflowEvent): string | undefined {
     return traits.name === undefined ? this.#ids.get(traits.key) : `@${traits.name}`
   }
@@ -73,14 +75,6 @@ export class Blueprint {
   labelOf(type: WorkflowEvent): string {
     const { name, debugLabel } = type.traits
     return name ?? debugLabel ?? this.idOf(type) ?? 'unnamed event'
-  }
-
-  /** Each step's name and what it accepts. A snapshot fits as long as these stay the same. */
-  fingerprint(): [step: string, accepts: string][] {
-    return this.steps.map(({ name, accepts }) => [
-      name,
-      JSON.stringify(accepts.map(({ members }) => members.map((type) => this.idOf(type)).sort())),
-    ])
   }
 
   #register(type: WorkflowEvent): void {

@@ -13,7 +13,7 @@ export interface WorkflowEventData<T = unknown> {
 export interface EventOptions<T = unknown> {
   /** Identifies the event, in snapshots too: two types with one name are the same event. */
   name?: string
-  /** Shown in errors and drawings, with no effect on identity. */
+  /** Shown in errors and drawings. Two types with one label stay two events. */
   debugLabel?: string
   /** Checked whenever the event is sent. */
   schema?: Schema<T>
@@ -27,6 +27,8 @@ export interface EventOptions<T = unknown> {
 
 export interface EventTraits extends EventOptions {
   readonly key: string | symbol
+  /** Grows with each type that this process makes. */
+  readonly serial: number
   /** Set by `humanInputEvent`. */
   readonly asks?: boolean
   /** Set by `humanResponseEvent`. Returns the parsed answer, or throws. */
@@ -119,11 +121,13 @@ export function typeOf(event: unknown): WorkflowEvent {
   )
 }
 
-export function defineEvent<T>(options: Omit<EventTraits, 'key'>): WorkflowEvent<T> {
+let typesMade = 0
+
+export function defineEvent<T>(options: Omit<EventTraits, 'key' | 'serial'>): WorkflowEvent<T> {
   const key = options.name ?? Symbol(options.debugLabel)
   const members: WorkflowEvent[] = []
   const type: WorkflowEvent<T> = {
-    traits: { ...options, key },
+    traits: { ...options, key, serial: ++typesMade },
     members,
     with: (data) => new Instance(type, data),
     include: (event: unknown): event is WorkflowEventData<T> =>

@@ -1,13 +1,20 @@
 import { isFlowhostError } from '../core/error.ts'
 import type { Json } from '../core/json.ts'
 import type { Blueprint } from './blueprint.ts'
-import { decodeValue } from './snapshots/decode-value.ts'
-import { encodeValue } from './snapshots/encode-value.ts'
+import { decodeAlone } from './snapshots/decode-value.ts'
+import { encodeAlone } from './snapshots/encode-value.ts'
 import type { OnceRecord, RunHost } from './host.ts'
 
 export interface OnceOptions<T> {
   /** Gives the result for a call that began and was cut off, which then is not repeated. */
   ifInterrupted?: () => T
+}
+
+/** What no host holds. Snapshots carry it. */
+export interface OnceMemory {
+  results: Map<string, unknown>
+  /** The keys of calls that began, and neither returned nor threw. */
+  unfinished: Set<string>
 }
 
 interface Call {
@@ -21,19 +28,18 @@ interface Call {
 export class OnceLedger {
   readonly #calls = new Map<string, Call>()
   readonly #blueprint: Blueprint
-  /** The results that no host holds. Snapshots carry these. */
-  readonly #results: Map<string, unknown>
+  readonly #memory: OnceMemory
   readonly #host?: RunHost
   readonly #onHostError: (error: unknown) => void
 
   constructor(
     blueprint: Blueprint,
-    results: Map<string, unknown>,
+    memory: OnceMemory,
     host: RunHost | undefined,
     onHostError: (error: unknown) => void,
   ) {
     this.#blueprint = blueprint
-    this.#results = results
+    this.#memory = memory
     this.#host = host
     this.#onHostError = onHostError
   }
@@ -44,13 +50,14 @@ export class OnceLedger {
     signal: AbortSignal,
     { ifInterrupted }: OnceOptions<unknown> = {},
   ): Promise<unknown> {
-    if (this.#results.has(key)) return this.#results.get(key)
+    if (this.#memory.results.has(key)) return this.#memory.results.get(key)
     const record = this.#host?.recall(key)
-    if (record?.status === 'done') return decodeValue(record.value, this.#blueprint)
+    if (record?.status === 'done') return decodeAlone(record.value, this.#blueprint)
 
     const earlier = this.#calls.get(key)
     if (earlier && !earlier.threw && !earlier.signal.aborted) return earlier.outcome
-    const interrupted = earlier ? !earlier.threw : record !== undefined && !record.threw
+    const wasLeftOpen = record ? !record.threw : this.#memory.unfinished.has(key)
+    const interrupted = earlier ? !earlier.threw : wasLeftOpen
     if (interrupted && ifInterrupted) return ifInterrupted()
 
     signal.throwIfAborted()
@@ -68,6 +75,7 @@ export class OnceLedger {
     announce: boolean,
   ): Promise<unknown> {
     if (announce) await this.#remember(key, { status: 'started' })
+    if (!this.#host) this.#memory.unfinished.add(key)
     const isTooLate = call.signal.aborted
     let result: unknown
     try {
@@ -75,14 +83,16 @@ export class OnceLedger {
       result = await action()
     } catch (error) {
       call.threw = isTooLate || !call.signal.aborted
-      // Stored before anyone sees the error, so that no pause or crash can come between the two.
-      if (announce && call.threw && this.#calls.get(key) === call) {
-        await this.#remember(key, { status: 'started', threw: true })
+      if (call.threw && this.#calls.get(key) === call) {
+        this.#memory.unfinished.delete(key)
+        // Stored before anyone sees the error, so that no pause or crash can come between the two.
+        if (announce) await this.#remember(key, { status: 'started', threw: true })
       }
       throw error
     }
+    this.#memory.unfinished.delete(key)
     const value = this.#host && this.#encode(result)
-    if (value === undefined) this.#results.set(key, result)
+    if (value === undefined) this.#memory.results.set(key, result)
     else await this.#remember(key, { status: 'done', value })
     return result
   }
@@ -90,7 +100,7 @@ export class OnceLedger {
   /** A result that cannot be stored stays in memory, where the next snapshot will name it. */
   #encode(result: unknown): Json | undefined {
     try {
-      return encodeValue(result, this.#blueprint, 'result')
+      return encodeAlone(result, this.#blueprint, 'result')
     } catch (error) {
       if (isFlowhostError(error, 'not_storable')) return undefined
       throw error

@@ -5,7 +5,7 @@ import type { WorkflowEventData } from './event.ts'
 import type { Execution } from './execution.ts'
 import type { Snapshot } from './host.ts'
 import type { Job } from './run-state.ts'
-import { writeSnapshot } from './snapshots/read-snapshot.ts'
+import { writeSnapshot } from './snapshots/write-snapshot.ts'
 import { Standstill } from './standstill.ts'
 import { isSliceSpent } from './timers.ts'
 

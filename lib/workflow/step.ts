@@ -42,6 +42,8 @@ export type Handler = (...events: WorkflowEventData[]) => unknown
 export interface Step extends StepOptions {
   name: string
   handler: Handler
+  /** Only for a step that is named after its position. Its stack tells where it was added. */
+  origin?: Error
 }
 
 export function retryDelay(policy: RetryPolicy, failures: number): number {

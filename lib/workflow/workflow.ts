@@ -67,7 +67,8 @@ export class Workflow<Result = unknown, State = unknown> {
   ): this {
     let number = this.#steps.size + 1
     while (this.#steps.has(`step-${number}`)) number++
-    return this.#put({ accepts, name: `step-${number}`, handler: handler as Handler })
+    const name = `step-${number}`
+    return this.#put({ accepts, name, handler: handler as Handler, origin: new Error() })
   }
 
   /** Replaces the handler of a step, for runs that start from now on. */
@@ -126,6 +127,11 @@ export class Workflow<Result = unknown, State = unknown> {
     return run
   }
 
+  /** Throws as `resume` would if it cannot continue this snapshot, without running any step. */
+  checkSnapshot(snapshot: Snapshot): void {
+    readSnapshot(snapshot, this.#blueprint)
+  }
+
   /** Rejects as `resume` with this answer would, without running any step. */
   async checkAnswer(snapshot: Snapshot, questionId: string, answer: unknown): Promise<void> {
     const { flow } = readSnapshot(snapshot, this.#blueprint)
@@ -157,7 +163,7 @@ export class Workflow<Result = unknown, State = unknown> {
       flow: initialState(this.#blueprint),
       state: this.#createState(context?.stateInput),
       store: new Map(),
-      once: new Map(),
+      once: { results: new Map(), unfinished: new Set<string>() },
       path: noPath,
       elapsedMs: 0,
       openEnded: context !== undefined,

@@ -2,17 +2,26 @@ import { type Codec, codecs } from '../../core/codec.ts'
 import { FlowhostError } from '../../core/error.ts'
 import { isRecord, type Json, type JsonObject } from '../../core/json.ts'
 import type { Blueprint } from '../blueprint.ts'
-import { builtInCodecs, maxDepth, tagKey } from './built-in-codecs.ts'
 import { eventSource, isEventType, type WorkflowEvent, type WorkflowEventData } from '../event.ts'
+import { builtInCodecs, maxDepth, tagKey } from './built-in-codecs.ts'
+import { isNamed, outlineOf } from './outline.ts'
 
 /** Turns a value into JSON for `decodeValue`. `name` starts the path in a `not_storable` error. */
 export function encodeValue(value: unknown, blueprint: Blueprint, name: string): Json {
   return new Encoder(blueprint, name).encode(value)
 }
 
+/** For a value that is stored apart from any snapshot, and so must bring its own outline. */
+export function encodeAlone(value: unknown, blueprint: Blueprint, name: string): Json {
+  const encoder = new Encoder(blueprint, name)
+  const stored = encoder.encode(value)
+  return encoder.hasUnnamedEvents ? tagged('outlined', [outlineOf(blueprint), stored]) : stored
+}
+
 const tagged = (tag: string, value: Json): Json => ({ [tagKey]: tag, value })
 
 class Encoder {
+  hasUnnamedEvents = false
   readonly #blueprint: Blueprint
   readonly #name: string
   readonly #path: (string | number)[] = []
@@ -84,6 +93,7 @@ class Encoder {
     if (id === undefined) {
       throw this.#refuse('an event that has no name and that no step accepts or emits')
     }
+    if (!isNamed(id)) this.hasUnnamedEvents = true
     // The traits let another process rebuild a named type that its steps do not mention.
     const { stop, streamOnly, asks } = type.traits
     return { id, ...(stop && { stop }), ...(streamOnly && { streamOnly }), ...(asks && { asks }) }

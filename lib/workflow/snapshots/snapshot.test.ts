@@ -154,8 +154,8 @@ describe('workflow.resume', () => {
   }
 
   it('refuses another version', async () => {
-    const snapshot = { ...(await sample()), version: 2 }
-    expect(() => workflow.resume(snapshot)).toThrow('it has version 2')
+    const snapshot = { ...(await sample()), version: 3 }
+    expect(() => workflow.resume(snapshot)).toThrow('it has version 3')
   })
 
   it('refuses a damaged snapshot by name, or runs it without hanging', async () => {
