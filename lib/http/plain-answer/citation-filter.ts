@@ -1,5 +1,5 @@
 import { citationPattern } from '../../protocol/citation.ts'
-import { CodeTracker } from './code-tracker.ts'
+import { CodeTracker } from '../../protocol/code-tracker.ts'
 import type { Sources } from './sources.ts'
 
 const opening = '[citation:'
