@@ -31,6 +31,14 @@ test('reads frames and characters that are cut between reads', async () => {
   expect((await read([delta('予算'), delta('🙂')], 1)).chunks).toEqual([delta('予算'), delta('🙂')])
 })
 
+test('reads events as a proxy may rewrite them, and drops one that was cut off', async () => {
+  const events =
+    'data:{"type":"start",\r\ndata: "messageId":"m"}\r\n\r\ndata: {"type":"finish"}\r\n'
+  const chunks = []
+  for await (const chunk of answerStream(new Response(events).body!, () => {})) chunks.push(chunk)
+  expect(chunks).toEqual([{ type: 'start', messageId: 'm' }])
+})
+
 test('reports a stream that stops short as broken', async () => {
   expect((await read([delta('a')])).outcome).toBe('broken')
 })

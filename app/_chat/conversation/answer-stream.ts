@@ -1,4 +1,5 @@
 import type { UIMessageChunk } from 'ai'
+import { createParser } from 'eventsource-parser'
 import type { MessageMetadata } from '../../../lib/protocol/message.ts'
 
 /** `ended`: the answer is over, well or badly. Otherwise the server has more to say. */
@@ -8,22 +9,22 @@ export type StreamOutcome = 'ended' | 'rewound' | 'broken'
 async function* readFrames(body: ReadableStream<Uint8Array>): AsyncGenerator<UIMessageChunk> {
   const reader = body.getReader()
   const decoder = new TextDecoder()
-  let unfinishedLine = ''
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    const [first, ...rest] = decoder.decode(read.value, { stream: true }).split('\n')
-    const lines = [unfinishedLine + first, ...rest]
-    unfinishedLine = lines.pop() ?? ''
-    const frames: UIMessageChunk[] = []
-    for (const line of lines.filter((line) => /^data: ?\{/.test(line))) {
-      const frame = JSON.parse(line.slice('data:'.length)) as UIMessageChunk
+  const frames: UIMessageChunk[] = []
+  const parser = createParser({
+    onEvent({ data }) {
+      if (data === '[DONE]') return
+      const frame = JSON.parse(data) as UIMessageChunk
       const last = frames.at(-1)
       if (frame.type === 'text-delta' && last?.type === 'text-delta' && last.id === frame.id) {
         last.delta += frame.delta
       } else {
         frames.push(frame)
       }
-    }
-    yield* frames
+    },
+  })
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    parser.feed(decoder.decode(read.value, { stream: true }))
+    yield* frames.splice(0)
   }
 }
 
