@@ -1,33 +1,46 @@
 const fenceLength = 3
 
-/** Knows whether Markdown that arrives in pieces has reached a place inside backticks. */
-export class CodeTracker {
-  /** The length of the run of backticks that opened the code, or 0. */
-  #opener = 0
-  #run = 0
+interface Run {
+  mark: string
+  length: number
+}
 
-  /** Whether a character that is no backtick would be code if it came next. */
+/** Knows whether Markdown that arrives in pieces has reached a place inside a span or a fence. */
+export class CodeTracker {
+  /** The backticks or tildes that opened the code. */
+  #opener: Run | undefined
+  #run: Run | undefined
+  #isLineStart = true
+
+  /** Whether a character that is no backtick or tilde would be code if it came next. */
   get inCode(): boolean {
-    return this.#openerAfterRun() > 0
+    return this.#openerAfterRun() !== undefined
   }
 
   read(text: string): void {
     for (const character of text) {
-      if (character === '`') {
-        this.#run++
+      if (character === this.#run?.mark) {
+        this.#run.length++
         continue
       }
       this.#opener = this.#openerAfterRun()
-      this.#run = 0
+      const isMark = character === '`' || (character === '~' && this.#isLineStart)
+      this.#run = isMark ? { mark: character, length: 1 } : undefined
+      this.#isLineStart = character === '\n' || (this.#isLineStart && character === ' ')
       // A stray backtick must not turn the rest of the answer into code.
-      if (character === '\n' && this.#opener < fenceLength) this.#opener = 0
+      if (character === '\n' && !isFence(this.#opener)) this.#opener = undefined
     }
   }
 
-  #openerAfterRun(): number {
-    if (this.#opener === 0) return this.#run
-    const isFence = this.#opener >= fenceLength
-    const closes = isFence ? this.#run >= this.#opener : this.#run === this.#opener
-    return closes ? 0 : this.#opener
+  #openerAfterRun(): Run | undefined {
+    const [opener, run] = [this.#opener, this.#run]
+    if (!opener) return run?.mark === '`' || isFence(run) ? run : undefined
+    if (run?.mark !== opener.mark) return opener
+    const closes = isFence(opener) ? run.length >= opener.length : run.length === opener.length
+    return closes ? undefined : opener
   }
+}
+
+function isFence(run: Run | undefined): boolean {
+  return run !== undefined && run.length >= fenceLength
 }

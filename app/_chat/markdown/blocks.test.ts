@@ -41,29 +41,3 @@ test('renders the same in pieces as whole', () => {
     }),
   )
 })
-
-test.each([
-  'Tea is $3 and cake is $5',
-  'From $3-$5, or 3$ and 5$',
-  '**$3** or **$x**',
-  'Use $HOME/$USER or ${a}${b}',
-  '`$a$` and `\\(b\\)`',
-  '```\necho $a$ \\(b\\)\n```',
-  '    \\(indented\\)',
-  'See \\[1\\]',
-  '\\[1\\]',
-  'https://example.com/$a$/b',
-])('finds no maths in %j', (text) => {
-  expect(splitBlocks(text)).toEqual([text])
-})
-
-test.each([
-  ['So \\(a^2\\).', 'So $$a^2$$.'],
-  ['So $x$ and $y_1 + 2$.', 'So $$x$$ and $$y_1 + 2$$.'],
-  ['\\[ a = b \\]', '$$\n a = b \n$$'],
-  ['\\[\na\n=\nb\n\\]', '$$\na\n=\nb\n$$'],
-  ['$$a$$', '$$\na\n$$'],
-  ['$$\na = b$$', '$$\na = b\n$$'],
-])('finds the maths in %j', (text, expected) => {
-  expect(splitBlocks(text)).toEqual([expected])
-})

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { toSourceNode } from '../sources/source-nodes.ts'
-import { citedIds, withoutPartialCitation } from './citations.ts'
+import { citedIds } from './citations.ts'
 import { numberedText } from './numbered-text.ts'
 
 test('lists cited ids once, in order, and none from code', () => {
@@ -8,15 +8,12 @@ test('lists cited ids once, in order, and none from code', () => {
   expect(citedIds(text)).toEqual(['b', 'a'])
 })
 
-test.each([
-  ['Yes [', 'Yes '],
-  ['Yes [cita', 'Yes '],
-  ['Yes [citation:3f', 'Yes '],
-  ['Yes [citation:3f]', 'Yes [citation:3f]'],
-  ['A [link', 'A [link'],
-  ['No bracket', 'No bracket'],
-])('shows %j as %j while it streams', (text, shown) => {
-  expect(withoutPartialCitation(text)).toBe(shown)
+test('numbers every spelling in copied text, and leaves maths as it was written', () => {
+  const sources = ['a', 'b'].map((id) => toSourceNode({ id, fileName: `${id}.md` }))
+  const text = '$$ x\n- 1 $$【citation:a】 and [citation:b, a] (citation: Smith)'
+  expect(numberedText(text, sources).split('\n\n')[0]).toBe(
+    '$$ x\n- 1 $$ [1] and [2] [1] (citation: Smith)',
+  )
 })
 
 test('gives copied text numbers and a list of sources', () => {

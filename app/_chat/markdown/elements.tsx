@@ -2,7 +2,7 @@ import { type ComponentProps, lazy } from 'react'
 import type { Components, ExtraProps } from 'react-markdown'
 import { SafeImage } from '../parts/safe-image.tsx'
 import { linkTarget } from '../safe-url.ts'
-import { Citation } from '../sources/citation.tsx'
+import { Citations } from '../sources/citation.tsx'
 import { Deferred } from '../widgets/deferred.tsx'
 import { CodeBlock } from './code-block.tsx'
 
@@ -30,7 +30,9 @@ function Link({ node: _node, href = '', children, ...props }: Props<'a'>) {
 }
 
 function InlineCode({ className, children }: Props<'code'>) {
-  if (className?.includes('math-inline')) return <Formula tex={String(children)} isBlock={false} />
+  const isBlock = className === 'math-display'
+  if (isBlock || className === 'math-inline')
+    return <Formula tex={String(children)} isBlock={isBlock} />
   return <code dir="ltr">{children}</code>
 }
 
@@ -55,7 +57,7 @@ export const elements: Components = {
   a: Link,
   code: InlineCode,
   pre: Preformatted,
-  data: ({ value }) => <Citation id={String(value)} />,
+  data: ({ value }) => <Citations marker={String(value)} />,
   img: ({ src, alt }) => <SafeImage url={typeof src === 'string' ? src : ''} alt={alt} />,
   input: ({ checked }) => (
     <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'Not done'} />

@@ -1,30 +1,17 @@
 'use client'
 
-import { memo, useMemo } from 'react'
-import ReactMarkdown, { type Options } from 'react-markdown'
-import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly'
-import remarkGfm from 'remark-gfm'
-import remarkMath from 'remark-math'
+import { memo, useId, useMemo } from 'react'
+import ReactMarkdown from 'react-markdown'
 import { cn } from '../../../lib/utils.ts'
 import { CitedSources } from '../sources/cited-sources.tsx'
 import type { SourceReference } from '../sources/source-nodes.ts'
 import { splitBlocks } from './blocks.ts'
-import { remarkCitations } from './citations.ts'
 import { elements } from './elements.tsx'
-
-const plugins: Options['remarkPlugins'] = [
-  [remarkGfm, { singleTilde: false }],
-  [remarkMath, { singleDollarTextMath: false }],
-  remarkCjkFriendly,
-  remarkCitations,
-]
-
-/** The link and image elements check their own URLs. */
-const keepUrl = (url: string): string => url
+import { parserOptions } from './parser-options.ts'
 
 const Block = memo(function Block({ text }: { text: string }) {
   return (
-    <ReactMarkdown remarkPlugins={plugins} components={elements} urlTransform={keepUrl}>
+    <ReactMarkdown {...parserOptions(useId())} components={elements}>
       {text}
     </ReactMarkdown>
   )

@@ -1,21 +1,19 @@
-import { citationPattern } from '../../../lib/protocol/citation.ts'
 import type { SourceNode } from '../../../lib/protocol/parts.ts'
 import { sourceLocation, sourceName } from '../sources/source-nodes.ts'
-import { codeSpan, scanLines } from './blocks.ts'
-
-const codeOrCitation = new RegExp(`${codeSpan.source}| ?${citationPattern.source}`, 'g')
+import { scanLines } from './scan-lines.ts'
+import type { Piece } from './scan-prose.ts'
 
 /** Markdown for use outside the page: citations become `[1]`, and their sources follow. */
 export function numberedText(markdown: string, cited: SourceNode[]): string {
-  const number = (match: string, ticks?: string, id?: string): string => {
-    if (ticks) return match
-    const index = cited.findIndex((source) => source.id === id)
-    return index < 0 ? '' : ` [${index + 1}]`
+  const append = (before: string, { source, citation }: Piece): string => {
+    if (!citation) return before + source
+    const numbers = citation.ids.map((id) => cited.findIndex((each) => each.id === id) + 1)
+    const marks = numbers.filter(Boolean).map((number) => ` [${number}]`)
+    if (marks.length === 0 && citation.fallback) return before + citation.fallback
+    return before.replace(/ $/, '') + marks.join('')
   }
-  const scanned = scanLines(markdown)
-  const text = markdown
-    .split(/\r?\n/)
-    .map((line, index) => (scanned[index]?.isLiteral ? line : line.replace(codeOrCitation, number)))
+  const text = scanLines(markdown)
+    .map(({ pieces }) => pieces.reduce(append, ''))
     .join('\n')
   const sources = cited.map((source, index) =>
     [`${index + 1}. ${sourceName(source)}`, sourceLocation(source)].filter(Boolean).join(', '),

@@ -1,7 +1,7 @@
 import { ArrowLeftIcon, FileTextIcon } from 'lucide-react'
 import dynamic from 'next/dynamic'
 import { type ReactElement, useMemo } from 'react'
-import { useCanvas } from '../canvas/index.ts'
+import { useCanvas } from '../canvas/canvas-context.ts'
 import { PanelHeader } from '../canvas/panel/panel-header.tsx'
 import { LoadingLines } from '../editor/loading-lines.tsx'
 import {

@@ -1,5 +1,7 @@
 import { lazy, useRef, useState } from 'react'
-import { useCanvas } from '../canvas/index.ts'
+import { citationAt } from '../../../lib/protocol/citation.ts'
+import type { SourceNode } from '../../../lib/protocol/parts.ts'
+import { useCanvas } from '../canvas/canvas-context.ts'
 import { Deferred } from '../widgets/deferred.tsx'
 import { useCitedSources } from './cited-sources.tsx'
 import { sourceName } from './source-nodes.ts'
@@ -12,16 +14,23 @@ export const citationBadge =
 /** Long enough for the pointer to pass over a number, or to travel on to its preview. */
 const hoverDelayMs = 150
 
-/** A source's number. Pointing at it or focusing it shows the passage, and a click opens it. */
-export function Citation({ id }: { id: string }) {
+/** The numbers of the sources that one marker names. */
+export function Citations({ marker }: { marker: string }) {
   const cited = useCitedSources()
+  const { ids = [], fallback } = citationAt(marker, 0) ?? {}
+  const sources = ids.flatMap((id) => cited.find((source) => source.id === id) ?? [])
+  if (sources.length === 0) return fallback
+  return sources.map((source) => (
+    <Citation key={source.id} source={source} number={cited.indexOf(source) + 1} />
+  ))
+}
+
+/** A source's number. Pointing at it or focusing it shows the passage, and a click opens it. */
+function Citation({ source, number }: { source: SourceNode; number: number }) {
   const { openSource } = useCanvas()
   const [isPreviewing, setPreviewing] = useState(false)
   const button = useRef<HTMLButtonElement>(null)
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined)
-  const index = cited.findIndex((source) => source.id === id)
-  const source = cited[index]
-  if (!source) return null
 
   function preview(isWanted: boolean, delayMs = 0) {
     clearTimeout(timer.current)
@@ -36,7 +45,7 @@ export function Citation({ id }: { id: string }) {
       <button
         ref={button}
         type="button"
-        aria-label={`Source ${index + 1}: ${sourceName(source)}`}
+        aria-label={`Source ${number}: ${sourceName(source)}`}
         onFocus={({ target }) => preview(target.matches(':focus-visible'))}
         onBlur={() => preview(false)}
         onClick={() => {
@@ -45,7 +54,7 @@ export function Citation({ id }: { id: string }) {
         }}
         className={`${citationBadge} ms-1 align-[0.125em] transition-colors hover:bg-primary hover:text-primary-foreground`}
       >
-        {index + 1}
+        {number}
       </button>
       {isPreviewing && (
         <Deferred fallback={null}>

@@ -1,7 +1,7 @@
 import { FileText } from 'lucide-react'
 import { useState } from 'react'
 import type { SourceNode } from '../../../lib/protocol/parts.ts'
-import { useCanvas } from '../canvas/index.ts'
+import { useCanvas } from '../canvas/canvas-context.ts'
 import { citationBadge } from './citation.tsx'
 import { useCitedSources } from './cited-sources.tsx'
 import { sourceLocation, sourceName } from './source-nodes.ts'

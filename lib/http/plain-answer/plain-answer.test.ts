@@ -40,6 +40,11 @@ it('numbers citations by first use, lists their sources and drops those never re
   )
 })
 
+it('numbers citations in their other spellings', () => {
+  const answer = whole([sources, text('X【citation:b】 Y[citation:a, citation:b] Z[citation:c,a]')])
+  expect(answer.split('\n')[0]).toBe('X[1] Y[2][1] Z[2]')
+})
+
 it('leaves alone what only looks like a citation, and what is code', () => {
   const content = 'a[0] `[citation:a]` [citation:two words]\n```\n[citation:c]\n```\n[citation:'
   expect(whole([sources, text(content)])).toBe(content)

@@ -1,19 +1,20 @@
-import { citationPattern } from '../../protocol/citation.ts'
 import type { NodeWithScore } from '../../documents/index.ts'
+import { CitationRewriter, rewriteCitations } from '../../protocol/citation-rewriter.ts'
+import type { Citation } from '../../protocol/citation.ts'
 
-const opening = '[citation:'
-const unfinishedCitation = /^\[citation:\s?[^\s[\]]{0,200}$/
-
-/** Removes each `[citation:<id>]` that names none of `nodes`. */
+/** Removes each citation that names none of `nodes`, and spells the rest as `[citation:<id>]`. */
 export function dropUnknownCitations(text: string, nodes: readonly NodeWithScore[]): string {
-  const known = new Set(nodes.map(({ node }) => node.id_))
-  return text.replace(citationPattern, (citation, id: string) => (known.has(id) ? citation : ''))
+  return rewriteCitations(text, keepKnown(nodes))
 }
 
 /** The nodes that `text` cites, in the order of their first citation. */
 export function citedNodes(text: string, nodes: readonly NodeWithScore[]): NodeWithScore[] {
-  const ids = new Set(Array.from(text.matchAll(citationPattern), ([, id]) => id))
-  return [...ids].flatMap((id) => nodes.find(({ node }) => node.id_ === id) ?? [])
+  const cited = new Set<string>()
+  rewriteCitations(text, ({ ids }) => {
+    for (const id of ids) cited.add(id)
+    return ''
+  })
+  return [...cited].flatMap((id) => nodes.find(({ node }) => node.id_ === id) ?? [])
 }
 
 /** `dropUnknownCitations` for a stream, where a citation may span several deltas. */
@@ -21,13 +22,19 @@ export async function* streamKnownCitations(
   chunks: AsyncIterable<{ delta: string }>,
   nodes: readonly NodeWithScore[],
 ): AsyncGenerator<string> {
-  let held = ''
+  const rewriter = new CitationRewriter(keepKnown(nodes))
   for await (const { delta } of chunks) {
-    const text = held + delta
-    const tail = text.slice(Math.max(0, text.lastIndexOf('[')))
-    held = opening.startsWith(tail) || unfinishedCitation.test(tail) ? tail : ''
-    const ready = dropUnknownCitations(text.slice(0, text.length - held.length), nodes)
+    const ready = rewriter.write(delta)
     if (ready) yield ready
   }
-  if (held) yield held
+  if (rewriter.isHolding) yield rewriter.end()
+}
+
+function keepKnown(nodes: readonly NodeWithScore[]): (citation: Citation) => string {
+  const known = new Set(nodes.map(({ node }) => node.id_))
+  return ({ text, ids, fallback }) => {
+    const markers = ids.filter((id) => known.has(id)).map((id) => `[citation:${id}]`)
+    const isWellSpelt = text.replace(': ', ':') === markers[0]
+    return isWellSpelt ? text : markers.join('') || fallback
+  }
 }

@@ -1,7 +1,6 @@
 import { type ReactElement, useMemo } from 'react'
 import { useStickToBottom } from 'use-stick-to-bottom'
-import { citationPattern } from '@/lib/protocol/citation.ts'
-import { withoutPartialCitation } from '../../markdown/citations.ts'
+import { splitCitations, withoutPartialCitation } from '@/lib/protocol/citation.ts'
 import { Markdown } from '../../markdown/markdown.tsx'
 import { CitedSources } from '../../sources/cited-sources.tsx'
 import { previewKind } from '../preview/preview-kind.ts'
@@ -23,9 +22,10 @@ export function RenderedView({ version, text }: RenderedViewProps): ReactElement
 
   if (text.trim() === '' && !writing) return <EmptyState title="This version is empty" />
   if (!kind) return <MarkdownDocument version={version} text={text} />
-  const citations = kind === 'document' ? shown.match(citationPattern) : null
+  const pieces = kind === 'document' ? splitCitations(shown) : []
+  const markers = pieces.flatMap((piece) => (typeof piece === 'string' ? [] : piece.text))
   return (
-    <CitedSources text={citations?.join(' ') ?? ''} sources={sources}>
+    <CitedSources text={markers.join(' ')} sources={sources}>
       <Preview kind={kind} code={shown} title={title} writing={writing} />
     </CitedSources>
   )

@@ -1,4 +1,4 @@
-import { citationPattern } from '../../../protocol/citation.ts'
+import { type Citation, splitCitations } from '../../../protocol/citation.ts'
 import { type FrameContent, report } from '../messages.ts'
 
 type Citations = NonNullable<FrameContent['citations']>
@@ -10,10 +10,10 @@ export const citationStyles = `
 .flowhost-citation:hover { color: #fff; background: #0b6e66 }
 .flowhost-citation:focus-visible { outline: 2px solid #0b6e66; outline-offset: 2px }`
 
-function badge(id: string, citations: Citations): Node | string {
+function badge(id: string, citations: Citations): Node | [] {
   const index = citations.findIndex(([known]) => known === id)
   const [, name, passage] = citations[index] ?? []
-  if (name === undefined) return ''
+  if (name === undefined) return []
   return Object.assign(document.createElement('button'), {
     type: 'button',
     className: 'flowhost-citation',
@@ -24,16 +24,23 @@ function badge(id: string, citations: Citations): Node | string {
   })
 }
 
-/** Turns each `[citation:id]` outside code into a numbered button. An unknown id is dropped. */
+function badges({ ids, fallback }: Citation, citations: Citations): (Node | string)[] {
+  const known = ids.flatMap((id) => badge(id, citations))
+  return known.length > 0 ? known : [fallback]
+}
+
+/** Turns each citation outside code into numbered buttons. An unknown id is dropped. */
 export function numberCitations(citations: Citations): void {
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT)
   const texts: Text[] = []
   while (walker.nextNode()) texts.push(walker.currentNode as Text)
 
   for (const text of texts) {
-    const pieces = text.data.split(citationPattern)
+    const pieces = splitCitations(text.data)
     if (pieces.length === 1 || text.parentElement?.closest('script, style, textarea, code'))
       continue
-    text.replaceWith(...pieces.map((piece, index) => (index % 2 ? badge(piece, citations) : piece)))
+    text.replaceWith(
+      ...pieces.flatMap((piece) => (typeof piece === 'string' ? piece : badges(piece, citations))),
+    )
   }
 }

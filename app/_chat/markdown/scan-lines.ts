@@ -1,0 +1,86 @@
+import { containerPrefix, type Piece, plain, type Prose, scanProse } from './scan-prose.ts'
+
+export interface Line {
+  pieces: Piece[]
+  /** Inside a fenced or indented code block. */
+  isCode: boolean
+  /** Markdown cut before this line renders the same as it does whole. */
+  startsBlock: boolean
+}
+
+interface Fence {
+  marker: string
+  isQuoted: boolean
+}
+
+/** A footnote holds indented lines as a list item does. */
+const listItem = /^\s*(?:[-+*]|\d{1,9}[.)]|\[\^[^\]]+\]:)(?:\s|$)/
+const fenceOpening = /^(?:`{3,}(?=[^`]*$)|~{3,})/
+const delimiterRow = /^(?=.*\|)(?=.*-)[\s>|:-]+$/
+
+function openFence(line: string): Fence | undefined {
+  const prefix = containerPrefix.exec(line)?.[0] ?? ''
+  const marker = fenceOpening.exec(line.slice(prefix.length))?.[0]
+  return marker ? { marker, isQuoted: prefix.includes('>') } : undefined
+}
+
+function closesFence({ marker, isQuoted }: Fence, line: string): boolean {
+  const content = (isQuoted ? line.replace(/^[\s>]*/, '') : line).trim()
+  return content.startsWith(marker) && content.replaceAll(marker.charAt(0), '') === ''
+}
+
+function lineAt(text: string, start: number): string {
+  const end = text.indexOf('\n', start)
+  return text.slice(start, end < 0 ? undefined : end)
+}
+
+function cellCount(row: string): number {
+  return row.replace(/^[\s>]*\|?|\|\s*$/g, '').split(/(?<!\\)\|/).length
+}
+
+/** Bars in maths and code stay there, unless the row needs them to have enough cells. */
+function scanRow(text: string, start: number, columns: number): Prose {
+  const row = scanProse(text, start, 'kept')
+  const cells = cellCount(row.pieces.map(({ markdown }) => markdown).join(''))
+  const needsBars = cells < columns && cellCount(lineAt(text, start)) === columns
+  return needsBars ? scanProse(text, start, 'end-cells') : row
+}
+
+/** A quick pass that finds code, maths, citations and blocks without the cost of parsing. */
+export function scanLines(markdown: string): Line[] {
+  const text = markdown.replaceAll('\r\n', '\n')
+  const lines: Line[] = []
+  let fence: Fence | undefined
+  let isInList = false
+  let isAfterBlank = false
+  let columns = 0
+  for (let start = 0; start <= text.length;) {
+    const line = lineAt(text, start)
+    let isCode = true
+    let startsBlock = false
+    if (fence) {
+      if (closesFence(fence, line)) fence = undefined
+    } else {
+      const isItem = listItem.test(line)
+      startsBlock = isAfterBlank && /^\S/.test(line) && !(isInList && isItem)
+      // Indented code cannot interrupt a paragraph.
+      const mayBeCode: boolean = !isInList && (isAfterBlank || (lines.at(-1)?.isCode ?? true))
+      const isIndentedCode = mayBeCode && /^(?: {4}|\t)/.test(line)
+      isInList = (isItem && !isIndentedCode) || (isInList && !startsBlock)
+      isAfterBlank = line.trim() === ''
+      if (!isIndentedCode) fence = openFence(line)
+      isCode = isIndentedCode || fence !== undefined
+    }
+
+    const next = lineAt(text, start + line.length + 1)
+    if (isCode || !line.includes('|')) columns = 0
+    else if (columns === 0 && delimiterRow.test(next)) columns = cellCount(next)
+
+    let read: Prose = { pieces: [plain(line)], end: start + line.length }
+    if (!isCode)
+      read = columns > 0 ? scanRow(text, start, columns) : scanProse(text, start, 'no-table')
+    lines.push({ pieces: read.pieces, isCode, startsBlock })
+    start = read.end + 1
+  }
+  return lines
+}
