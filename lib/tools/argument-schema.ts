@@ -2,7 +2,7 @@ import type { ValidateFunction } from 'ajv'
 import type { ZodType } from 'zod'
 import { FlowhostError, messageOf } from '../core/error.ts'
 import type { JsonObject } from '../core/json.ts'
-import { describeIssues } from '../core/zod-issues.ts'
+import { describeIssues, type Issue } from '../core/zod-issues.ts'
 import { isZodSchema, jsonSchemaOf } from '../llm/json-schema.ts'
 import type { Validation } from './types.ts'
 
@@ -21,10 +21,14 @@ export function argumentSchema(parameters: ZodType | object = {}): ArgumentSchem
     jsonSchema: forModel(jsonSchemaOf(parameters)),
     async validate(args) {
       const parsed = await parameters.safeParseAsync(args)
-      if (parsed.success) return { input: parsed.data }
-      return { problem: describeIssues(parsed.error, 10) }
+      return parsed.success ? { input: parsed.data } : problemOf(parsed.error.issues)
     },
   }
+}
+
+/** A model can mend more problems in one go than a person would care to read. */
+export function problemOf(issues: readonly Issue[]): { problem: string } {
+  return { problem: describeIssues({ issues }, 10) }
 }
 
 /** OpenAI refuses a schema without `type` and `properties`, and Gemini one with `$schema`. */
@@ -32,7 +36,10 @@ function forModel({ $schema, ...schema }: JsonObject): JsonObject {
   return { type: 'object', properties: {}, ...schema }
 }
 
-async function validateJson(schema: JsonObject, args: unknown): Promise<Validation<unknown>> {
+export async function validateJson(
+  schema: JsonObject,
+  args: unknown,
+): Promise<Validation<unknown>> {
   const validate = await validatorFor(schema)
   // Defaults are written into the value, which belongs to the conversation.
   const input = structuredClone(args)
@@ -40,18 +47,21 @@ async function validateJson(schema: JsonObject, args: unknown): Promise<Validati
   const issues = (validate.errors ?? []).map(({ instancePath, message = 'is invalid', params }) => {
     const detail = params.additionalProperty ?? params.allowedValues
     return {
-      path: instancePath.split('/').slice(1),
+      path: instancePath
+        .split('/')
+        .slice(1)
+        .map((name) => (/^\d+$/.test(name) ? Number(name) : name)),
       message: detail === undefined ? message : `${message} (${JSON.stringify(detail)})`,
     }
   })
-  return { problem: describeIssues({ issues }, 10) }
+  return problemOf(issues)
 }
 
 const validators = new Map<string, Promise<ValidateFunction>>()
 const keptValidators = 500
 
 /** Keyed by text, because a workflow factory makes equal schemas for every request. */
-function validatorFor(schema: JsonObject): Promise<ValidateFunction> {
+export function validatorFor(schema: JsonObject): Promise<ValidateFunction> {
   const key = JSON.stringify(schema)
   if (!validators.has(key)) {
     if (validators.size >= keptValidators) validators.clear()
@@ -75,12 +85,22 @@ async function compile({ $schema, ...schema }: JsonObject): Promise<ValidateFunc
     strict: false,
     logger: false,
     meta: false,
+    code: { regExp: Object.assign(lenientRegExp, { code: 'lenientRegExp' }) },
     validateSchema: false,
   })
   try {
     return ajv.compile({ type: 'object', ...schema })
   } catch (cause) {
-    const message = `The tool's parameters are not valid JSON Schema: ${messageOf(cause)}`
+    const message = `The tool's schema is not valid JSON Schema: ${messageOf(cause)}`
     throw new FlowhostError('invalid_tool', message, { cause })
+  }
+}
+
+/** Patterns written for Python often hold escapes such as `\_`, which the `u` flag refuses. */
+function lenientRegExp(pattern: string, flags: string): RegExp {
+  try {
+    return new RegExp(pattern, flags)
+  } catch {
+    return new RegExp(pattern)
   }
 }

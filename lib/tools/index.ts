@@ -1,4 +1,4 @@
-export { type AiSdkTool, fromAiSdkTool } from './ai-sdk-tool.ts'
+export { type AiSdkTool, type AiSdkToolOptions, fromAiSdkTool } from './ai-sdk-tool.ts'
 export {
   type ApprovalDecision,
   type ApprovalPort,
@@ -6,13 +6,32 @@ export {
   autoDeny,
   callbackApproval,
 } from './approval.ts'
-export type { ToolLimits } from './call-limits.ts'
-export type { Guardrail } from './guardrail.ts'
+export type { CallCounts, ToolLimits } from './call-limits.ts'
+export type { Guardrail, GuardrailVerdict } from './guardrail.ts'
 export { type McpTools, mcpTools, type McpToolsOptions } from './mcp/mcp-tools.ts'
-export { tool, type ToolDefinition, type ToolOptions } from './tool.ts'
-export { type CallOptions, ToolExecutor, type ToolExecutorOptions } from './tool-executor.ts'
-export { isToolFailure, ToolError, type ToolFailure } from './tool-failure.ts'
-export { ToolRegistry } from './tool-registry.ts'
-export type { ToolSource } from './tool-source.ts'
-export type { Tool, ToolContext, ToolRequest, ToolTarget } from './types.ts'
-export { wiki, type WikiOptions } from './wiki.ts'
+export type { McpCommand, McpEndpoint, McpServer } from './mcp/transport.ts'
+export {
+  type JsonSchema,
+  tool,
+  type ToolDefinition,
+  type ToolFunction,
+  type ToolOptions,
+} from './tool.ts'
+export {
+  type AdmittedCall,
+  type CallOptions,
+  ToolExecutor,
+  type ToolExecutorOptions,
+} from './tool-executor.ts'
+export { isToolFailure, ToolError, type ToolFailure, type ToolFailureKind } from './tool-failure.ts'
+export { type ExportOptions, type OpenAIToolExport, ToolRegistry } from './tool-registry.ts'
+export type { CallableTool, ToolSource } from './tool-source.ts'
+export type {
+  ApprovalRule,
+  Tool,
+  ToolContext,
+  ToolRequest,
+  ToolTarget,
+  Validation,
+} from './types.ts'
+export { wiki, type WikiArticle, type WikiOptions } from './wiki.ts'

@@ -9,6 +9,7 @@ import { parseArguments } from '../llm/openai/tool-call-assembler.ts'
 import type { ApprovalDecision, ApprovalPort } from './approval.ts'
 import { type CallCounts, countCall, CountsByRun, type ToolLimits } from './call-limits.ts'
 import { firstObjection, type Guardrail } from './guardrail.ts'
+import { oneReading } from './one-reading.ts'
 import { isToolFailure, type ToolFailure, toolFailure } from './tool-failure.ts'
 import type { Tool, ToolRequest } from './types.ts'
 
@@ -32,8 +33,10 @@ export interface CallOptions {
 /** A call that has passed validation, the limits and the guardrails. */
 export interface AdmittedCall<Output = unknown> {
   needsApproval: boolean
-  /** After `run`, these are the approver's edits, if there were any. */
+  /** As they were given. After `run`, these are the approver's edits, if there were any. */
   args: unknown
+  /** What to show an approver: the call as it would run, with `"1"` read as 1 and the like. */
+  readonly request: ToolRequest
   /** Give a `decision` that was reached elsewhere; otherwise the port is asked if need be. */
   run(decision?: ApprovalDecision): Promise<Output | ToolFailure>
 }
@@ -94,11 +97,12 @@ export class ToolExecutor {
   /** The first half of `execute`, for callers that pause between the checks and the tool. */
   async admit<Input, Output>(
     tool: Tool<Input, Output>,
-    args: unknown,
+    given: unknown,
     options: CallOptions = {},
   ): Promise<AdmittedCall<Output> | ToolFailure> {
     warnOfUnknownOptions('a tool call', options, callOptionNames, { toolCallId: 'callId' })
     const callId = options.callId ?? `call_${randomUUID()}`
+    const args = parsed(given)
     const checked = await this.#check(tool, args, callId)
     if (isToolFailure(checked)) return checked
     const counts = options.counts ?? this.#countsByRun.get(options.runId ?? currentScope().runId)
@@ -107,28 +111,27 @@ export class ToolExecutor {
 
     const rule = tool.needsApproval
     const needsApproval = Boolean(typeof rule === 'function' ? await rule(checked.input) : rule)
-    const run: AdmittedCall<Output>['run'] = async (given) => {
+    const run: AdmittedCall<Output>['run'] = async (decided) => {
       const signal = scopedSignal(options.signal)
-      const decision = given ?? (needsApproval ? await this.#ask(checked.request, signal) : null)
+      const decision = decided ?? (needsApproval ? await this.#ask(checked.request, signal) : null)
       if (decision && !decision.approved) return denial(tool.metadata.name, decision.reason)
       const edits = decision?.editedArgs
       call.args = edits ?? call.args
-      const final = edits == null ? checked : await this.#check(tool, edits, callId)
+      const final = edits == null ? checked : await this.#check(tool, parsed(edits), callId)
       return isToolFailure(final) ? final : this.#perform(tool, final, { ...options, signal })
     }
-    const call: AdmittedCall<Output> = { needsApproval, args: checked.request.args, run }
+    const call: AdmittedCall<Output> = { needsApproval, args, request: checked.request, run }
     return call
   }
 
   async #check<Input>(
     tool: Tool<Input>,
-    given: unknown,
+    args: unknown,
     toolCallId: string,
   ): Promise<Checked<Input> | ToolFailure> {
-    const args = typeof given === 'string' ? parseArguments(given) : (given ?? {})
     const validation = await validateArguments(tool, args)
     if (isToolFailure(validation)) return validation
-    const request = { toolCallId, toolName: tool.metadata.name, args }
+    const request = { toolCallId, toolName: tool.metadata.name, args: validation.args }
     const objection = await firstObjection(this.#guardrails, (guard) => guard.before?.(request))
     return objection ?? { request, input: validation.input }
   }
@@ -161,17 +164,26 @@ export class ToolExecutor {
 
 export const defaultExecutor = new ToolExecutor()
 
+function parsed(args: unknown): unknown {
+  return typeof args === 'string' ? parseArguments(args) : (args ?? {})
+}
+
+/** Gives the arguments as they were read, and the input that the tool's schema made of them. */
 export async function validateArguments<Input>(
   tool: Tool<Input>,
-  args: unknown,
-): Promise<{ input: Input } | ToolFailure> {
-  const validation =
-    typeof args === 'string'
-      ? { problem: `this is not a valid JSON object: ${args.slice(0, 200).toWellFormed()}` }
-      : await tool.validate(args)
-  if ('input' in validation) return validation
-  const message = `Invalid arguments for ${tool.metadata.name}: ${validation.problem}`
-  return toolFailure('invalid-arguments', message)
+  given: unknown,
+): Promise<{ args: unknown; input: Input } | ToolFailure> {
+  const { name, parameters } = tool.metadata
+  const invalid = (problem: string): ToolFailure =>
+    toolFailure('invalid-arguments', `Invalid arguments for ${name}: ${problem}`)
+  if (typeof given === 'string') {
+    return invalid(`this is not a valid JSON object: ${given.slice(0, 200).toWellFormed()}`)
+  }
+  // What is valid as it stands is never read in another way.
+  const first = await tool.validate(given)
+  const args = 'input' in first ? given : oneReading(given, parameters)
+  const validation = args === given ? first : await tool.validate(args)
+  return 'input' in validation ? { args, input: validation.input } : invalid(validation.problem)
 }
 
 export function denial(toolName: string, reason?: string): ToolFailure {

@@ -2,7 +2,9 @@ import { jsonSchema, tool as aiTool } from 'ai'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { z as z3 } from 'zod/v3'
+import { warningsForTest } from '../../test/warnings-for-test.ts'
 import { fromAiSdkTool } from './ai-sdk-tool.ts'
+import { ToolExecutor } from './tool-executor.ts'
 import { outputText } from './tool-output.ts'
 import { toolsIn } from './tool-source.ts'
 import { tool } from './tool.ts'
@@ -63,6 +65,49 @@ test.each([
   [{ timeout: 0 }, /timeout/],
 ])('a tool that no model could use is refused at once (%#)', (change, message) => {
   expect(() => tool({ ...described, execute: echo, ...change })).toThrow(message)
+})
+
+describe('a description that is a function, as in ai 7,', () => {
+  type Options = { context: { shop: string } }
+  const source = {
+    description: ({ context }: Options) => `Orders from ${context.shop}`,
+    inputSchema: zod,
+    execute: (_: unknown, { context }: Options) => context.shop,
+  }
+
+  test('is called', () => {
+    const [order] = toolsIn({ order: { ...source, description: () => 'Orders today' } })
+    expect(order?.metadata.description).toBe('Orders today')
+  })
+
+  test('gets the context, as the tool does', async () => {
+    const order = fromAiSdkTool('order', source, { context: { shop: 'Ada' } })
+    expect(order.metadata.description).toBe('Orders from Ada')
+    expect(await order.call({ item: 'tea' })).toBe('Ada')
+  })
+
+  test('is told how to get a context that it lacks', () => {
+    expect(() => toolsIn({ order: source })).toThrow('fromAiSdkTool(name, tool, { context })')
+  })
+})
+
+test.each([
+  [
+    () => tool({ ...described, execute: echo, inputSchema: zod } as never),
+    /inputSchema.*"parameters"/,
+  ],
+  [() => tool(echo, { ...described, needApproval: true } as never), /"needsApproval"/],
+  [() => new ToolExecutor({ maxCalls: 1 } as never), /"limits.maxCalls"/],
+  [() => new ToolExecutor({ limits: { maxcalls: 1 } } as never), /"maxCalls"/],
+  [() => new ToolExecutor({ guardrails: { befor: echo } } as never), /"before"/],
+  [
+    () => toolsIn({ a: { inputSchema: zod, execute: echo, toModelOutput: echo } } as never),
+    /toModelOutput/,
+  ],
+])('an option that has no effect is reported (%#)', (make, warning) => {
+  const warnings = warningsForTest()
+  make()
+  expect(warnings).toEqual([expect.stringMatching(warning)])
 })
 
 test('a forgotten await is named', () => {

@@ -36,6 +36,6 @@ export interface Tool<Input = unknown, Output = unknown> {
 export interface ToolRequest {
   toolCallId: string
   toolName: string
-  /** Valid arguments, as the model or the approver wrote them. */
+  /** The model's or the approver's arguments as they will run, with `"1"` read as 1 and the like. */
   args: unknown
 }

@@ -1,5 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
-import { messageOf } from '../core/error.ts'
+import { FlowhostError, messageOf } from '../core/error.ts'
+import { logger } from '../core/log.ts'
+import { warnOfUnknownOptions } from '../core/unknown-options.ts'
+import { parseRetryAfter } from '../llm/retry-after.ts'
 import { ToolError } from './tool-failure.ts'
 import { tool } from './tool.ts'
 import type { Tool } from './types.ts'
@@ -9,6 +13,8 @@ export interface WikiOptions {
   baseUrl?: string
   /** The most characters of an article to return. Default: 8,000. */
   maxLength?: number
+  /** Your app and how to reach you: `Shop/1.0 (ops@shop.example)`. Wikipedia limits all others. */
+  userAgent?: string
 }
 
 export interface WikiArticle {
@@ -37,11 +43,17 @@ const answer = z.object({
   query: z.object({ pages: z.array(page).or(z.record(z.string(), page)) }).optional(),
 })
 
+const attempts = 3
+/** Longer than this, and the model had better answer without the article. */
+const maxWaitMs = 10_000
+
 /** A tool that searches Wikipedia and returns the best article. */
-export function wiki({ baseUrl, maxLength = 8000 }: WikiOptions = {}): Tool<
-  z.infer<typeof parameters>,
-  WikiArticle
-> {
+export function wiki(options: WikiOptions = {}): Tool<z.infer<typeof parameters>, WikiArticle> {
+  warnOfUnknownOptions('wiki()', options, ['baseUrl', 'maxLength', 'userAgent'])
+  const { baseUrl, maxLength = 8000, userAgent } = options
+  if (userAgent !== undefined && !/^[ -~]+$/.test(userAgent)) {
+    throw new FlowhostError('invalid_option', 'The userAgent of wiki() must be one line of ASCII.')
+  }
   return tool({
     name: 'wikipedia',
     description: 'Looks up a subject on Wikipedia and returns the text of the best article.',
@@ -49,7 +61,7 @@ export function wiki({ baseUrl, maxLength = 8000 }: WikiOptions = {}): Tool<
     timeout: 30_000,
     async execute({ query, lang = 'en' }, { signal }) {
       const url = searchUrl(baseUrl ?? `https://${lang}.wikipedia.org`, query)
-      const [best] = Object.values((await request(url, signal)).query?.pages ?? [])
+      const [best] = Object.values((await search(url, userAgent, signal)).query?.pages ?? [])
       if (!best) throw new ToolError(`No article matches "${query}". Try other words.`)
       const { title, extract, fullurl } = best
       const content = extract.length > maxLength ? `${extract.slice(0, maxLength)}…` : extract
@@ -75,16 +87,40 @@ function searchUrl(site: string, query: string): URL {
   return url
 }
 
-async function request(url: URL, signal: AbortSignal): Promise<z.infer<typeof answer>> {
+async function search(
+  url: URL,
+  userAgent: string | undefined,
+  signal: AbortSignal,
+): Promise<z.infer<typeof answer>> {
   try {
-    // Wikimedia refuses clients that do not name themselves.
-    const response = await fetch(url, { signal, headers: { 'user-agent': 'Flowhost wiki tool' } })
+    const response = await fetchPatiently(url, userAgent, signal)
     const text = await response.text()
+    if (!userAgent && [403, 429].includes(response.status)) {
+      const advice =
+        'Say how to reach you, as in wiki({ userAgent: "Shop/1.0 (ops@shop.example)" }).'
+      logger().warn(`${url.host} limits clients that give no contact. ${advice}`)
+    }
+    if (response.status === 429) throw new Error('too many requests. Do not search again for now.')
     if (!response.ok) throw new Error(`status ${response.status}`)
     const body = answer.parse(JSON.parse(text))
     if (body.error) throw new Error(body.error.info)
     return body
   } catch (cause) {
     throw new ToolError(`The search at ${url.host} failed: ${messageOf(cause)}`, { cause })
+  }
+}
+
+/** Waits out a short rate limit, for as long as the site asks. */
+async function fetchPatiently(
+  url: URL,
+  userAgent = 'Flowhost wiki tool',
+  signal: AbortSignal,
+): Promise<Response> {
+  for (let attempt = 1; ; attempt++) {
+    const response = await fetch(url, { signal, headers: { 'user-agent': userAgent } })
+    const waitMs = parseRetryAfter(response.headers.get('retry-after')) ?? 5000
+    if (response.status !== 429 || attempt === attempts || waitMs > maxWaitMs) return response
+    await response.body?.cancel()
+    await sleep(waitMs, undefined, { signal })
   }
 }

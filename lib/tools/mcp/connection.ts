@@ -1,36 +1,26 @@
 import { basename } from 'node:path'
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { FlowhostError, messageOf } from '../../core/error.ts'
-import { globalSlot } from '../../core/global-slot.ts'
 import { isRecord } from '../../core/json.ts'
-import { withoutSecrets } from '../../core/log.ts'
+import { logger, withoutSecrets } from '../../core/log.ts'
 import { inScope } from '../../core/scope.ts'
 import { createTransport, endSession, holdProcess, type McpServer } from './transport.ts'
 
 const idleMs = 10 * 60_000
-const connections = globalSlot('mcp-connections', () => new Map<string, McpConnection>())
-
-/** The one connection for these settings, so that a factory starts no process per request. */
-export function connectionTo(server: McpServer): McpConnection {
-  const key = JSON.stringify(server)
-  if (!connections.has(key)) {
-    connections.set(key, new McpConnection(server, () => connections.delete(key)))
-  }
-  return connections.get(key)!
-}
 
 /** Connects on use, connects again after the server has gone, and closes when long idle. */
 export class McpConnection {
+  /** Tells the pool that holds it to let it go. */
+  onClosing?: () => void
   readonly #server: McpServer
-  readonly #forget: () => void
+  readonly #warnings = new Set<string>()
   readonly #uses = new Set<Promise<unknown>>()
   #client: Promise<Client> | undefined
   #idleTimer: NodeJS.Timeout | undefined
   #closing: Promise<void> | undefined
 
-  constructor(server: McpServer, forget: () => void) {
+  constructor(server: McpServer) {
     this.#server = server
-    this.#forget = forget
   }
 
   async use<T>(action: (client: Client) => Promise<T>): Promise<T> {
@@ -52,14 +42,26 @@ export class McpConnection {
     return (this.#closing ??= this.#shutDown())
   }
 
-  /** Names the server without its arguments, path or query, which may hold secrets. */
   unavailable(cause: unknown): FlowhostError {
-    const server = this.#server
-    const name = 'command' in server ? basename(server.command) : new URL(server.url).origin
-    const reason = withoutSecrets(messageOf(cause)).slice(0, 300)
-    const advice = 'command' in server ? 'its command and arguments' : 'its URL and headers'
-    const message = `The MCP server "${name}" is not available (${reason}). Check ${advice}.`
+    // `fetch` says only that it failed, and keeps the reason in `cause`.
+    const deepest = cause instanceof TypeError && cause.cause ? cause.cause : cause
+    const reason = withoutSecrets(messageOf(deepest) || messageOf(cause)).slice(0, 300)
+    const advice = 'command' in this.#server ? 'its command and arguments' : 'its URL and headers'
+    const message = `The MCP server "${this.#name}" is not available (${reason}). Check ${advice}.`
     return new FlowhostError('mcp_unavailable', message, { cause })
+  }
+
+  /** Says it once, though a factory lists the tools for every request. */
+  warnOfLeftOut(toolName: string, problem: string): void {
+    const warning = `The tool "${toolName}" of the MCP server "${this.#name}" is left out. ${problem}`
+    if (!this.#warnings.has(warning)) logger().warn(warning)
+    this.#warnings.add(warning)
+  }
+
+  /** Without the server's arguments, path or query, which may hold secrets. */
+  get #name(): string {
+    const server = this.#server
+    return 'command' in server ? basename(server.command) : new URL(server.url).origin
   }
 
   async #perform<T>(action: (client: Client) => Promise<T>, mayReconnect = true): Promise<T> {
@@ -91,7 +93,7 @@ export class McpConnection {
   }
 
   async #shutDown(): Promise<void> {
-    this.#forget()
+    this.onClosing?.()
     clearTimeout(this.#idleTimer)
     await Promise.allSettled(this.#uses)
     const client = await this.#client?.catch(() => undefined)

@@ -7,7 +7,9 @@ import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { type AppScope, withScope } from '../../core/scope.ts'
 import { ToolRegistry } from '../tool-registry.ts'
+import { closeMcpConnections } from './connection-pool.ts'
 import { shopServer } from './fixtures/shop-server.mjs'
 import { mcpTools, type McpToolsOptions } from './mcp-tools.ts'
 
@@ -77,6 +79,26 @@ test('one process serves every request, and is replaced when it dies', async () 
   expect(await second.call('pid')).toBe(pid)
   await expect(first.call('crash')).rejects.toMatchObject({ code: 'tool_crashed' })
   expect([pid, await second.call('pid')]).toEqual([pid, expect.not.stringMatching(`^${pid}$`)])
+})
+
+test('each application has a session of its own, which ends with it', async () => {
+  const { sessions, ...server } = await httpServer()
+  const [first, second] = [{ root: '.' }, { root: '.' }] as [AppScope, AppScope]
+  const { call } = await connect(server)
+  await withScope({ app: first }, () => call('pid'))
+  await withScope({ app: first }, () => connect(server))
+  expect(sessions.size).toBe(1)
+  const [ofFirst] = sessions.keys()
+
+  await withScope({ app: second }, () => call('pid'))
+  expect(sessions.size).toBe(2)
+  await closeMcpConnections(second)
+  expect([...sessions.keys()]).toEqual([ofFirst])
+})
+
+test('arguments that have one reading reach the server so', async () => {
+  const { call } = await connect(await httpServer())
+  expect(await call('total', { prices: '["1", 2]', discount: null })).toBe('3')
 })
 
 test('a session that the server has forgotten is opened again', async () => {

@@ -1,10 +1,13 @@
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/sdk/types.js'
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import { FlowhostError, isFlowhostError } from '../../core/error.ts'
-import { ToolError } from '../tool-failure.ts'
+import { type AppScope, currentScope } from '../../core/scope.ts'
+import { warnOfUnknownOptions } from '../../core/unknown-options.ts'
 import { tool, type ToolOptions } from '../tool.ts'
 import type { Tool } from '../types.ts'
-import { connectionTo } from './connection.ts'
+import { closeConnection, connectionTo } from './connection-pool.ts'
+import type { McpConnection } from './connection.ts'
+import { checkTool, listTools, type UsableTool } from './list-tools.ts'
+import { outputOf } from './tool-result.ts'
 import type { McpServer } from './transport.ts'
 
 export type McpToolsOptions = McpServer &
@@ -25,24 +28,27 @@ export interface McpTools extends Array<Tool> {
 /** The executor's timeout governs a call, so the SDK's own is set as far off as a timer allows. */
 const never = 2 ** 31 - 1
 
-/** The tools of an MCP server. Calls with the same settings share one connection. */
+const commonOptions = ['include', 'toolNamePrefix', 'needsApproval', 'timeout', 'targets']
+
+/** The tools of an MCP server. In one application, calls with the same settings share a connection. */
 export async function mcpTools(options: McpToolsOptions): Promise<McpTools> {
   const server = serverOf(options)
-  const connection = connectionTo(server)
-  const listed = await connection.use(listTools).catch((error: unknown) => {
-    throw isFlowhostError(error) ? error : connection.unavailable(error)
+  warnOfUnknownOptions('mcpTools()', options, [...Object.keys(server), ...commonOptions], {
+    allowedTools: 'include',
+    requestInit: 'headers',
   })
-  const names = listed.map(({ name }) => name)
-  const { include = names } = options
-  const missing = include.find((name) => !names.includes(name))
-  if (missing) {
-    const message = `The MCP server has no tool "${missing}". It has: ${names.join(', ')}.`
-    throw new FlowhostError('invalid_tool', message)
+  const users = new Set<AppScope | undefined>()
+  const connect = (): McpConnection => {
+    const { app } = currentScope()
+    users.add(app)
+    return connectionTo(server, app)
   }
-  const tools = listed
-    .filter(({ name }) => include.includes(name))
-    .map((each) => toTool(each, server, options))
-  return Object.assign(tools, { close: () => connectionTo(server).close() })
+  const usable = await usableTools(connect(), options)
+  const tools = Array.from(usable, ([name, each]) => toTool(name, each, connect, options))
+  const close = async (): Promise<void> => {
+    await Promise.all(Array.from(users, (app) => closeConnection(server, app)))
+  }
+  return Object.assign(tools, { close })
 }
 
 function serverOf(options: McpServer): McpServer {
@@ -56,51 +62,62 @@ function serverOf(options: McpServer): McpServer {
   throw new FlowhostError('invalid_tool', 'mcpTools() needs a command, or a valid url.')
 }
 
-async function listTools(client: Client): Promise<ListedTool[]> {
-  const tools: ListedTool[] = []
-  const seen = new Set<string | undefined>()
-  for (let cursor: string | undefined; !seen.has(cursor);) {
-    seen.add(cursor)
-    const page = await client.listTools({ cursor })
-    tools.push(...page.tools)
-    cursor = page.nextCursor || undefined
+/** By the names that models get. A faulty tool is left out, unless it was asked for by name. */
+async function usableTools(
+  connection: McpConnection,
+  { include, toolNamePrefix }: McpToolsOptions,
+): Promise<Map<string, UsableTool>> {
+  const listed = await connection.use(listTools).catch((error: unknown) => {
+    throw isFlowhostError(error) ? error : connection.unavailable(error)
+  })
+  const names = listed.map(({ name }) => name)
+  const missing = include?.find((name) => !names.includes(name))
+  if (missing) {
+    const message = `The MCP server has no tool "${missing}". It has: ${names.join(', ')}.`
+    throw new FlowhostError('invalid_tool', message)
   }
-  return tools
+  const usable = new Map<string, UsableTool>()
+  for (const each of listed.filter(({ name }) => include?.includes(name) ?? true)) {
+    const prefixed = toolNamePrefix ? `${toolNamePrefix}_${each.name}` : each.name
+    // MCP allows dots, slashes and longer names; models do not.
+    const name = prefixed.replace(/[^\w-]/g, '_').slice(-64)
+    const checked = usable.has(name)
+      ? { problem: `Another of its tools is already called ${name}.` }
+      : await checkTool(each)
+    if (!('problem' in checked)) usable.set(name, checked)
+    else if (!include) connection.warnOfLeftOut(each.name, checked.problem)
+    else {
+      const message = `The MCP tool "${each.name}" cannot be used. ${checked.problem}`
+      throw new FlowhostError('invalid_tool', message)
+    }
+  }
+  return usable
 }
 
 function toTool(
-  { name, description = '', inputSchema }: ListedTool,
-  server: McpServer,
-  { toolNamePrefix, needsApproval: rule, timeout, targets }: McpToolsOptions,
+  nameForModels: string,
+  { name, description, inputSchema, outputSchema }: UsableTool,
+  connect: () => McpConnection,
+  { needsApproval: rule, timeout, targets }: McpToolsOptions,
 ): Tool {
-  const prefixed = toolNamePrefix ? `${toolNamePrefix}_${name}` : name
   return tool<Record<string, unknown>>({
-    // MCP allows dots, slashes and longer names; models do not.
-    name: prefixed.replace(/[^\w-]/g, '_').slice(-64),
-    description,
+    name: nameForModels,
+    description: description ?? '',
     parameters: inputSchema,
     needsApproval: typeof rule === 'function' ? (args) => rule(name, args) : rule,
     timeout,
     targets,
     async execute(args, { signal }) {
-      const result = await connectionTo(server).use((client) =>
-        client.callTool({ name, arguments: args }, undefined, { signal, timeout: never }),
-      )
-      return outputOf(result as CallToolResult)
+      const connection = connect()
+      const result = await connection
+        .use((client) =>
+          client.callTool({ name, arguments: args }, undefined, { signal, timeout: never }),
+        )
+        .catch((error: unknown) => {
+          // That is how `fetch` fails.
+          throw error instanceof TypeError ? connection.unavailable(error) : error
+        })
+      return outputOf(result as CallToolResult, outputSchema)
     },
   })
-}
-
-function outputOf({ content, structuredContent, isError }: CallToolResult): unknown {
-  const text = content.map(textOf).join('\n')
-  if (isError) throw new ToolError(text || 'The tool reported an error.')
-  return text || structuredContent
-}
-
-function textOf(block: CallToolResult['content'][number]): string {
-  if (block.type === 'text') return block.text
-  if (block.type === 'resource_link') return `[${block.name}](${block.uri})`
-  if (block.type !== 'resource') return `[${block.mimeType} content, not shown]`
-  const { resource } = block
-  return 'text' in resource ? resource.text : `[binary resource ${resource.uri}, not shown]`
 }

@@ -3,6 +3,7 @@ import type { Socket } from 'node:net'
 import type { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import { untilAborted } from '../../llm/deadline.ts'
+import { failingLostAnswers } from './lost-answers.ts'
 
 /** A server that is started as a child process. */
 export interface McpCommand {
@@ -29,7 +30,7 @@ export async function createTransport(server: McpServer): Promise<Transport> {
   const http = await import('@modelcontextprotocol/sdk/client/streamableHttp.js')
   return new http.StreamableHTTPClientTransport(new URL(server.url), {
     requestInit: { headers: server.headers },
-    fetch: withoutNotificationStream,
+    fetch: failingLostAnswers(withoutNotificationStream),
   })
 }
 
