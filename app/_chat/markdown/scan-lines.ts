@@ -65,7 +65,7 @@ export function scanLines(markdown: string): Line[] {
       startsBlock = isAfterBlank && /^\S/.test(line) && !(isInList && isItem)
       // Indented code cannot interrupt a paragraph.
       const mayBeCode: boolean = !isInList && (isAfterBlank || (lines.at(-1)?.isCode ?? true))
-      const isIndentedCode = mayBeCode && /^(?: {4}|\t)/.test(line)
+      const isIndentedCode: boolean = mayBeCode && /^(?: {4}|\t)/.test(line)
       isInList = (isItem && !isIndentedCode) || (isInList && !startsBlock)
       isAfterBlank = line.trim() === ''
       if (!isIndentedCode) fence = openFence(line)
