@@ -10,6 +10,8 @@ import type { Job } from './run-state.ts'
 import { retryDelay, type Step } from './step.ts'
 import { StepSpan } from './step-span.ts'
 import { startTimer } from './timers.ts'
+import { Listener } from './waiting/listener.ts'
+import type { ListenOptions, Timing } from './waiting/timing.ts'
 
 type Collected = Map<WorkflowEventData, WorkflowEventData[] | undefined>
 
@@ -25,13 +27,16 @@ export class Attempt {
   readonly #span: StepSpan
   readonly #controller?: AbortController
   #status: 'running' | 'done' | 'void' = 'running'
-  /** While a retry is possible, events that would start steps wait here, lest they be doubled. */
-  #held?: [event: WorkflowEventData, to?: number][]
+  /** While a retry is possible, whatever would start steps waits here, lest it be doubled. */
+  #held?: (() => void)[]
   /** Shared by all attempts of a job, so that a retry does not collect its event again. */
   #collected?: Collected
+  #listener?: Listener
+  /** Set once the handler has returned or read the stream, and so is ready for outside events. */
+  #isReleased = false
   #context?: StepContext
   #window?: LogWindow
-  #timer?: NodeJS.Timeout
+  #stopTimer?: () => void
 
   constructor(run: Execution, job: Job, previous?: Attempt) {
     this.run = run
@@ -42,6 +47,7 @@ export class Attempt {
     this.#start = run.log.tail
     const { retry, timeout } = this.step
     if (retry) this.#collected = previous ? previous.#collected : new Map()
+    if (previous) this.#listener = previous.#listener?.retry()
     if (retry && this.#number < retry.attempts) this.#held = []
     if (retry || timeout) this.#controller = createController()
     this.signal = this.#controller?.signal ?? run.signal
@@ -74,7 +80,7 @@ export class Attempt {
   start(): void {
     const { run, step, job } = this
     run.attempts.add(this)
-    if (step.timeout) this.#timer = startTimer(step.timeout, () => this.#timeOut())
+    if (step.timeout) this.#stopTimer = startTimer(step.timeout, () => this.#timeOut())
     const scope = { ...run.scope, signal: this.signal, step: this }
     let output: unknown
     try {
@@ -104,6 +110,26 @@ export class Attempt {
     this.run.publish(event, type, this)
   }
 
+  schedule(event: WorkflowEventData, timing: Timing): void {
+    if (this.#status === 'void') return
+    const timer = this.run.toTimer(event, timing)
+    this.#span.noteSent(event)
+    this.run.path.noteSent(typeOf(event), this.job.step)
+    if (this.#held) this.#held.push(() => this.run.beginWait(timer))
+    else this.run.beginWait(timer)
+  }
+
+  listen(type: WorkflowEvent, options: ListenOptions): string {
+    const { run } = this
+    if (this.#status === 'void' || run.ending) {
+      throw new FlowhostError('cancelled', 'A step that has been cut off cannot listen.')
+    }
+    const listener = (this.#listener ??= new Listener(run, this.job))
+    const url = listener.listen(type, options)
+    if (this.#isReleased) listener.open()
+    return url
+  }
+
   collect(
     event: WorkflowEventData,
     wanted: readonly WorkflowEvent[],
@@ -127,15 +153,17 @@ export class Attempt {
 
   #forward(event: WorkflowEventData, type: WorkflowEvent, to?: number): void {
     this.#span.noteSent(event)
-    if (this.#held && this.run.steers(type)) this.#held.push([event, to])
-    else this.run.dispatch(event, type, this, to)
+    if (!this.#held || !this.run.steers(type)) this.run.dispatch(event, type, this, to)
+    else this.#held.push(() => this.run.dispatch(event, type, this, to))
   }
 
   #release(): void {
     const held = this.#held
     this.#held = undefined
-    if (!held || this.#status === 'void') return
-    for (const [event, to] of held) this.run.dispatch(event, typeOf(event), this, to)
+    this.#isReleased = true
+    if (this.#status === 'void') return
+    if (held) for (const action of held) action()
+    this.#listener?.open()
   }
 
   #succeed(output: unknown): void {
@@ -181,7 +209,7 @@ export class Attempt {
   #close(status: 'done' | 'void'): void {
     this.#status = status
     this.run.attempts.delete(this)
-    if (this.#timer) clearTimeout(this.#timer)
+    this.#stopTimer?.()
   }
 }
 

@@ -6,7 +6,7 @@ export type EventKey = EventTraits['key']
 export interface WorkflowOptions<Result = unknown, State = unknown> {
   /** Shown in traces. */
   name?: string
-  /** Milliseconds of work for a whole run. Waiting for a person does not count. */
+  /** Milliseconds of work for a whole run. Waiting for a person, a time or an event does not count. */
   timeout?: number
   /** Prints each step as it starts and ends. */
   verbose?: boolean

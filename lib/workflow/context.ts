@@ -5,18 +5,23 @@ import type { InstancesOf, WorkflowEvent, WorkflowEventData } from './event.ts'
 import type { EventStream } from './event-stream.ts'
 import type { OnceOptions } from './once.ts'
 import type { Store } from './store.ts'
+import { type ListenOptions, splitTiming, type Timing } from './waiting/timing.ts'
 
 /** The `state` of a workflow that has not declared its type. */
 export type UntypedState = Record<string, unknown>
 
 /** What a handler can do. Every member may be destructured, and kept for a callback. */
 export interface WorkflowContext<State = UntypedState> {
+  /** Sends an event later. The run may be saved and resumed in between. */
+  sendEvent(event: WorkflowEventData, timing: Timing): void
   /** Sends events to the steps that accept them, and to the run's stream. */
   sendEvent(...events: WorkflowEventData[]): void
   /** Sends an event to one step, though others accept it too. */
   sendTo(step: string, event: WorkflowEventData): void
   /** Shows an event on the run's stream without starting any step. */
   writeEventToStream(event: WorkflowEventData): void
+  /** Makes the run wait for an `externalEvent`, which one POST of JSON to `url` delivers. */
+  listenFor(type: WorkflowEvent, options?: ListenOptions): { url: string }
   /** Keeps `event` for this step. Once there is one for each of `types`, returns them in order. */
   collectEvents<const Types extends readonly WorkflowEvent[]>(
     event: WorkflowEventData,
@@ -53,9 +58,17 @@ export class StepContext implements WorkflowContext<unknown> {
     this.#attempt = attempt
   }
 
-  readonly sendEvent = (...events: WorkflowEventData[]): void => {
-    for (const event of events) this.#attempt.send(event)
+  readonly sendEvent = (...args: (WorkflowEventData | Timing)[]): void => {
+    const { events, timing } = splitTiming(args)
+    for (const event of events) {
+      if (timing) this.#attempt.schedule(event, timing)
+      else this.#attempt.send(event)
+    }
   }
+
+  readonly listenFor = (type: WorkflowEvent, options: ListenOptions = {}): { url: string } => ({
+    url: this.#attempt.listen(type, options),
+  })
 
   readonly sendTo = (step: string, event: WorkflowEventData): void =>
     this.#attempt.send(event, step)

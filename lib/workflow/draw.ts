@@ -1,6 +1,6 @@
 import type { WorkflowGraph } from './graph.ts'
 
-interface Drawable {
+export interface Drawable {
   graph(): WorkflowGraph
 }
 

@@ -33,6 +33,8 @@ export interface EventTraits extends EventOptions {
   readonly asks?: boolean
   /** Set by `humanResponseEvent`. Returns the parsed answer, or throws. */
   readonly readAnswer?: (answer: unknown, asked: unknown) => Promise<unknown>
+  /** Set by `externalEvent`. */
+  readonly external?: boolean
   /** What someone outside the run must send for this event. */
   readonly inputSchema?: Schema<unknown>
 }

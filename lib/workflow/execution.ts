@@ -21,11 +21,15 @@ import { startRunSpan } from './step-span.ts'
 import { createStore, type Store } from './store.ts'
 import { startTimer, WorkClock } from './timers.ts'
 import { Trace } from './trace.ts'
+import { Alarm } from './waiting/alarm.ts'
+import { Mailbox } from './waiting/mailbox.ts'
+import type { NewWait, OpenWait } from './waiting/open-wait.ts'
+import { dueTime, readDeadline, type Timing } from './waiting/timing.ts'
 
 export type Ending =
   | { kind: 'stopped'; event: WorkflowEventData }
   | { kind: 'failed'; error: unknown }
-  /** Handed over to the host, until a person answers. */
+  /** Handed over to the host, until a person answers or a wait ends. */
   | { kind: 'paused' }
 
 /** One run in this process: its data, the way of its events, and its end. */
@@ -39,6 +43,8 @@ export class Execution {
   readonly scheduler: Scheduler
   readonly store: Store
   readonly once: OnceLedger
+  readonly alarm = new Alarm(this)
+  readonly mailbox: Mailbox
   readonly trace: Trace
   readonly path: PathRecorder
   readonly clock: WorkClock
@@ -65,6 +71,7 @@ export class Execution {
     this.state = image.state
     this.store = createStore(image.store)
     this.once = new OnceLedger(blueprint, image.once, options.host, (error) => this.fail(error))
+    this.mailbox = new Mailbox(this, image.mailbox)
     this.trace = new Trace(options.tracePayloads ?? false, caller.onSpan)
     this.path = new PathRecorder(blueprint, image.path)
     this.clock = this.#createClock()
@@ -80,11 +87,13 @@ export class Execution {
     const { flow, state, ending } = this
     const stop = ending?.kind === 'stopped' ? ending.event : undefined
     const { elapsedMs } = this.clock
-    return { ...this.#image, flow, state, stop, elapsedMs, path: this.path.path() }
+    const mailbox = this.mailbox.memory()
+    return { ...this.#image, flow, state, mailbox, stop, elapsedMs, path: this.path.path() }
   }
 
   apply(input: Input): readonly Command[] {
     const { state, commands } = reduce(this.blueprint, this.flow, input)
+    if (state.waits !== this.flow.waits) this.alarm.update()
     this.flow = state
     return commands
   }
@@ -93,7 +102,11 @@ export class Execution {
   check(event: WorkflowEventData): WorkflowEvent {
     const type = typeOf(event)
     const { schema, asks } = type.traits
-    if (asks) readQuestion(event.data)
+    if (asks) {
+      readQuestion(event.data)
+      const { onTimeout } = readDeadline(event.data)
+      if (onTimeout) this.check(onTimeout)
+    }
     if (schema) {
       parseWith(schema, event.data, 'invalid_event', `The event "${this.blueprint.labelOf(type)}"`)
     }
@@ -117,6 +130,7 @@ export class Execution {
       this.blueprint.routesOf(type).length > 0 ||
       this.blueprint.isStop(type) ||
       type.traits.asks === true ||
+      type.traits.external === true ||
       this.flow.questions.some(({ response }) => response.traits.key === type.traits.key)
     )
   }
@@ -129,7 +143,9 @@ export class Execution {
     answers?: string,
   ): void {
     if (this.ending) return
-    const commands = this.steers(type) ? this.apply({ kind: 'event', event, to, answers }) : []
+    const now = type.traits.asks ? Date.now() : undefined
+    const steers = answers !== undefined || this.steers(type)
+    const commands = steers ? this.apply({ kind: 'event', event, to, answers, now }) : []
     this.publish(event, type, sender)
     if (commands[0]?.kind === 'stop') this.end({ kind: 'stopped', event }, sender)
   }
@@ -145,6 +161,28 @@ export class Execution {
     this.log.append(event)
   }
 
+  toTimer(event: WorkflowEventData, timing: Timing): NewWait {
+    const dueAt = dueTime(timing, Date.now())
+    const type = this.check(event)
+    return {
+      kind: 'timer',
+      label: timing.label ?? this.blueprint.labelOf(type),
+      dueAt,
+      onDue: event,
+    }
+  }
+
+  beginWait(wait: NewWait): void {
+    if (this.ending) return
+    this.apply({ kind: 'wait', wait })
+    this.scheduler.noteProgress()
+  }
+
+  endWait(wait: OpenWait, event: WorkflowEventData): void {
+    if (wait.kind === 'event') this.mailbox.spend(wait.token)
+    this.dispatch(event, typeOf(event), undefined, undefined, wait.id)
+  }
+
   tellHost(message: (host: RunHost) => void): void {
     try {
       if (this.options.host && !this.ending) message(this.options.host)
@@ -156,10 +194,10 @@ export class Execution {
   /** Runs `action` after a delay, unless the run ends first. Returns a function that calls it off. */
   after(delayMs: number, action: () => void): () => void {
     const callOff = (): void => {
-      clearTimeout(timer)
+      stopTimer()
       this.#onEnd.delete(callOff)
     }
-    const timer = startTimer(delayMs, () => {
+    const stopTimer = startTimer(delayMs, () => {
       callOff()
       action()
     })

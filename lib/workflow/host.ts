@@ -13,6 +13,36 @@ export interface Question {
   schema?: JsonObject
 }
 
+/** Something besides an answer that a run waits for. `dueAt` is in milliseconds since 1970. */
+export type Wait = {
+  /** Unique in its run, and the same after a resume. */
+  id: string
+  /** Tells people what is awaited. */
+  label: string
+} & (
+  | { kind: 'timer'; dueAt: number }
+  | { kind: 'deadline'; dueAt: number; questionId: string }
+  /** `token` is the last part of the URL, and `schema` the JSON Schema of the payload. */
+  | { kind: 'event'; dueAt?: number; token: string; schema?: JsonObject }
+)
+
+/** What a host adds so that its runs can leave memory while they wait for time or for events. */
+export interface WaitKeeper {
+  /** Starts each of the run's tokens, so that the host can find the run. Safe in a URL's path. */
+  readonly address: string
+  /** Signs the tokens. It and `address` must be stored before the run starts, and never change. */
+  readonly secret: string
+  /** Goes before `/api/events/` in a URL. */
+  readonly basePath?: string
+  /** With no question open, a time that is this near is awaited in memory. Default: 0. */
+  readonly stayMs?: number
+  /**
+   * The time for an outside event is up. In one atomic act, either refuse its token from now on,
+   * or return the payload that was taken for it first. After a crash it is asked again.
+   */
+  expire(token: string): Promise<{ payload: Json } | undefined>
+}
+
 /**
  * What `once` knows about a key. A call that stays `started` was interrupted, unless it `threw`:
  * then its outcome is known, and it may be tried again.
@@ -33,8 +63,9 @@ export interface RunHost {
   /** The attempt failed and its step will run again, so what it sent is void. */
   onRetry(attempt: number): void
   /**
-   * No handler is running and more steps are ready. `take` throws `not_storable` when the run
-   * holds a value that JSON cannot. Not called before the first step or after a stop event.
+   * No handler is running, and more steps are ready or a timer is awaited in memory. `take` throws
+   * `not_storable` when the run holds a value that JSON cannot. Not called before the first step or
+   * after a stop event.
    */
   checkpoint(take: () => Snapshot): void | Promise<void>
   /** Stores a record of `once` at once, without waiting for the next checkpoint. */
@@ -42,10 +73,12 @@ export interface RunHost {
   /** Returns what `remember` stored for this run, in this process or an earlier one. */
   recall(key: string): OnceRecord | undefined
   /**
-   * Nothing can go on until a person answers. The engine then drops its timers and listeners,
-   * and `run.result` never settles: the host continues the run with `workflow.resume`.
+   * Nothing can go on until a person answers or a wait ends. The engine then drops its timers and
+   * listeners, and `run.result` never settles: the host continues the run with `workflow.resume`.
    */
-  pause(snapshot: Snapshot, questions: Question[]): void
+  pause(snapshot: Snapshot, questions: Question[], waits?: Wait[]): void
+  /** Without this, timers are awaited in memory, and a run that needs more fails as `not_pausable`. */
+  readonly waits?: WaitKeeper
 }
 
 export interface RunOptions {
@@ -56,6 +89,11 @@ export interface RunOptions {
   maxSteps?: number
   /** Keep each step's input and output in the trace. */
   tracePayloads?: boolean
+  /**
+   * Payloads of outside events by token, oldest first. Each is kept until the run listens for it,
+   * and ignored if its wait has ended, so a host may pass all that it ever took for the run.
+   */
+  deliveries?: Record<string, Json>
   host?: RunHost
 }
 

@@ -1,15 +1,21 @@
 export { type Codec, registerCodec } from '../core/codec.ts'
 export { FlowhostError, isFlowhostError } from '../core/error.ts'
 export type { WorkflowOptions } from './blueprint.ts'
-export { getContext, type WorkflowContext } from './context.ts'
-export { drawAllFlows, drawExecution } from './draw.ts'
+export { getContext, type UntypedState, type WorkflowContext } from './context.ts'
+export { type Drawable, drawAllFlows, drawExecution } from './draw.ts'
 export {
+  type EventMatcher,
   type EventOptions,
   eventSource,
+  type EventTraits,
+  type EventUnion,
+  type InstanceOf,
+  type InstancesOf,
   or,
   type PayloadOf,
   type StartEvent,
   startEvent,
+  type StartEventData,
   stopEvent,
   WorkflowEvent,
   workflowEvent,
@@ -17,17 +23,33 @@ export {
 } from './event.ts'
 export type { EventStream } from './event-stream.ts'
 export type { WorkflowGraph } from './graph.ts'
-export type { OnceRecord, Question, ResumeOptions, RunHost, RunOptions, Snapshot } from './host.ts'
-export { createStatefulMiddleware, withSnapshot } from './middleware.ts'
+export type {
+  OnceRecord,
+  Question,
+  ResumeOptions,
+  RunHost,
+  RunOptions,
+  Snapshot,
+  Wait,
+  WaitKeeper,
+} from './host.ts'
+export { createStatefulMiddleware, type StatefulMiddleware, withSnapshot } from './middleware.ts'
+export type { OnceOptions } from './once.ts'
 export {
   type HumanInput,
   humanInputEvent,
+  type HumanInputOptions,
   type HumanResponse,
   humanResponseEvent,
+  type HumanResponseOptions,
 } from './question.ts'
 export type { WorkflowRun } from './run.ts'
 export type { FinishedStep } from './scheduler.ts'
-export type { RetryPolicy, StepOptions } from './step.ts'
+export type { Schema } from './schema.ts'
+export type { RetryPolicy, StepOptions, StepOutput } from './step.ts'
 export type { Stepper } from './step-through.ts'
 export type { Store } from './store.ts'
+export { externalEvent, type ExternalEventOptions } from './waiting/external-event.ts'
+export type { Deadline, ListenOptions, Timing } from './waiting/timing.ts'
+export { addressOfToken, isGenuineToken } from './waiting/token.ts'
 export { createWorkflow, isWorkflow, type Workflow } from './workflow.ts'

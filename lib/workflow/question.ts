@@ -8,19 +8,25 @@ import {
   type WorkflowEventData,
 } from './event.ts'
 import type { Question } from './host.ts'
+import type { RunState } from './run-state.ts'
 import { parseWith, type Schema, toJsonSchema } from './schema.ts'
+import { isOverdue } from './waiting/open-wait.ts'
+import type { Deadline } from './waiting/timing.ts'
 
 /** The payload of a question. `T` is the data of its part, the part, or the whole payload. */
 export type HumanInput<T = unknown> = [T] extends [{ type: string; response: WorkflowEvent }]
-  ? T
+  ? T & Deadline
   : [T] extends [{ type: `data-${string}`; data: unknown }]
-    ? T & { response: WorkflowEvent }
-    : { type: string; id?: string; data: T; response: WorkflowEvent }
+    ? T & { response: WorkflowEvent } & Deadline
+    : { type: string; id?: string; data: T; response: WorkflowEvent } & Deadline
 
 /** The payload of an answer. `T` is what the person sent, or else the whole payload. */
 export type HumanResponse<T = unknown> = [T] extends [{ type: `${string}human_response` }]
   ? T
   : { type: 'data-human_response'; data: T }
+
+/** A deadline given here holds for each question that gives none of its own. */
+export interface HumanInputOptions extends Pick<EventOptions, 'name' | 'debugLabel'>, Deadline {}
 
 export interface HumanResponseOptions<T> extends Pick<EventOptions, 'name' | 'debugLabel'> {
   /** Parses the answer. One that does not fit is refused, and the question stays open. */
@@ -34,10 +40,22 @@ export interface OpenQuestion extends Pick<Question, 'id' | 'part'> {
 }
 
 /** Makes a type of event that puts a question to a person. The reply arrives as its `response`. */
-export function humanInputEvent<T = unknown>(
-  options: Pick<EventOptions, 'name' | 'debugLabel'> = {},
-): WorkflowEvent<HumanInput<T>> {
-  return defineEvent({ ...options, asks: true })
+export function humanInputEvent<T = unknown>({
+  timeoutMs,
+  onTimeout,
+  ...options
+}: HumanInputOptions = {}): WorkflowEvent<HumanInput<T>> {
+  const type = defineEvent<HumanInput<T>>({ ...options, asks: true })
+  if (timeoutMs === undefined && onTimeout === undefined) return type
+  // The deadline goes into each payload, where it is stored with a question that is yet to be sent.
+  const make = type.with
+  type.with = (data) =>
+    make({
+      ...data,
+      timeoutMs: data.timeoutMs ?? timeoutMs,
+      onTimeout: data.onTimeout ?? onTimeout,
+    })
+  return type
 }
 
 /** Makes a type of event that carries a person's answer. */
@@ -77,6 +95,13 @@ export function findQuestion(questions: readonly OpenQuestion[], id: string): Op
   const question = questions.find((open) => open.id === id)
   if (question) return question
   throw new FlowhostError('invalid_answer', `The run has no open question with the id "${id}".`)
+}
+
+/** For an answer that is given now, when the deadline may have passed before the run has woken. */
+export function findAnswerable({ questions, waits }: RunState, id: string): OpenQuestion {
+  const deadline = waits.find((wait) => wait.kind === 'deadline' && wait.questionId === id)
+  if (!deadline || !isOverdue(deadline)) return findQuestion(questions, id)
+  throw new FlowhostError('invalid_answer', 'The time to answer this question is up.')
 }
 
 /** Checks an answer and wraps it in the event that its question waits for. */

@@ -1,13 +1,18 @@
 import type { Blueprint, Route } from './blueprint.ts'
 import { addToCollection, takeWanted } from './collection.ts'
 import { typeOf, type WorkflowEvent, type WorkflowEventData } from './event.ts'
-import { readQuestion } from './question.ts'
 import { peek, push, shift } from './queue.ts'
 import { change, changeStep, type Job, type RunState } from './run-state.ts'
+import type { NewWait } from './waiting/open-wait.ts'
+import { ask, beginWait, settle } from './waiting/transitions.ts'
 
 export type Input =
-  /** `to` limits delivery to one step. `answers` is the id of the question that it closes. */
-  | { kind: 'event'; event: WorkflowEventData; to?: number; answers?: string }
+  /**
+   * `to` limits delivery to one step. `answers` is the id of the question or wait that the event
+   * ends. A question's deadline counts from `now`.
+   */
+  | { kind: 'event'; event: WorkflowEventData; to?: number; answers?: string; now?: number }
+  | { kind: 'wait'; wait: NewWait }
   | { kind: 'enqueue'; job: Job }
   | { kind: 'start' }
   | { kind: 'finish'; step: number }
@@ -30,6 +35,8 @@ export function reduce(blueprint: Blueprint, state: RunState, input: Input): Tra
   switch (input.kind) {
     case 'event':
       return receive(blueprint, state, input)
+    case 'wait':
+      return { state: beginWait(state, input.wait), commands: nothing }
     case 'enqueue':
       return { state: enqueue(blueprint, state, input.job), commands: nothing }
     case 'start':
@@ -44,31 +51,17 @@ export function reduce(blueprint: Blueprint, state: RunState, input: Input): Tra
 function receive(
   blueprint: Blueprint,
   before: RunState,
-  { event, to, answers }: Input & { kind: 'event' },
+  { event, to, answers, now = 0 }: Input & { kind: 'event' },
 ): Transition {
   const type = typeOf(event)
   if (blueprint.isStop(type)) return { state: before, commands: [{ kind: 'stop', event }] }
 
-  let state = type.traits.asks ? ask(before, event) : before
-  if (state.questions.length > 0) state = closeQuestion(state, event, answers)
+  let state = settle(before, event, answers)
+  if (type.traits.asks) state = ask(state, event, now)
   for (const route of blueprint.routesOf(type)) {
     if (to === undefined || to === route.step) state = deliver(blueprint, state, route, event)
   }
   return { state, commands: nothing }
-}
-
-function ask(state: RunState, event: WorkflowEventData): RunState {
-  const asked = state.asked + 1
-  const question = { id: `question-${asked}`, ...readQuestion(event.data) }
-  return change(state, { asked, questions: [...state.questions, question] })
-}
-
-/** A response that names no question answers the oldest one that waits for its type. */
-function closeQuestion(state: RunState, event: WorkflowEventData, id?: string): RunState {
-  const position = state.questions.findIndex((question) =>
-    id === undefined ? question.response.include(event) : question.id === id,
-  )
-  return position < 0 ? state : change(state, { questions: state.questions.toSpliced(position, 1) })
 }
 
 function deliver(

@@ -3,6 +3,7 @@ import { type Collection, noCollection } from './collection.ts'
 import type { WorkflowEventData } from './event.ts'
 import type { OpenQuestion } from './question.ts'
 import { emptyQueue, type Queue } from './queue.ts'
+import type { OpenWait } from './waiting/open-wait.ts'
 
 /** One call of a step's handler, retries included. */
 export interface Job {
@@ -29,6 +30,10 @@ export interface RunState {
   readonly questions: readonly OpenQuestion[]
   /** Questions asked in the whole run. */
   readonly asked: number
+  /** Timers, deadlines and outside events, oldest first. */
+  readonly waits: readonly OpenWait[]
+  /** Waits begun in the whole run. */
+  readonly waited: number
 }
 
 export function initialState({ steps }: Blueprint): RunState {
@@ -44,6 +49,8 @@ export function initialState({ steps }: Blueprint): RunState {
     started: 0,
     questions: [],
     asked: 0,
+    waits: [],
+    waited: 0,
   }
 }
 
@@ -68,5 +75,7 @@ export function change(state: RunState, changes: Partial<RunState>): RunState {
     started: changes.started ?? state.started,
     questions: changes.questions ?? state.questions,
     asked: changes.asked ?? state.asked,
+    waits: changes.waits ?? state.waits,
+    waited: changes.waited ?? state.waited,
   }
 }

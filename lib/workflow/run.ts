@@ -1,14 +1,16 @@
 import { FlowhostError } from '../core/error.ts'
 import type { SpanRecord, TokenUsage } from '../core/span.ts'
-import { currentAttempt, type UntypedState } from './context.ts'
+import { currentAttempt, type UntypedState, type WorkflowContext } from './context.ts'
 import { typeOf, type WorkflowEventData } from './event.ts'
 import { LogWindow, type Position } from './event-log.ts'
 import type { EventStream } from './event-stream.ts'
 import type { Execution } from './execution.ts'
 import { buildGraph, type WorkflowGraph } from './graph.ts'
-import type { Question, Snapshot } from './host.ts'
-import { findQuestion, toResponse } from './question.ts'
+import type { Question, Snapshot, Wait } from './host.ts'
+import { findAnswerable, findQuestion, toResponse } from './question.ts'
 import type { Store } from './store.ts'
+import { splitTiming, type Timing } from './waiting/timing.ts'
+import { toToken } from './waiting/token.ts'
 
 /** A run of a workflow. Its functions may be destructured. */
 export class WorkflowRun<Result = unknown, State = UntypedState> {
@@ -71,25 +73,53 @@ export class WorkflowRun<Result = unknown, State = UntypedState> {
     return standstill.questions
   }
 
+  /** The timers, deadlines and outside events that the run waits for, oldest first. */
+  get waits(): Wait[] {
+    return this.#run.scheduler.standstill.waits
+  }
+
   /** Aborts every step, tool and model call. `result` rejects with the code `cancelled`. */
   readonly cancel = (reason?: unknown): void => this.#run.cancel(reason)
 
   /** Sends events into the run from outside. Does nothing once it has ended. */
-  readonly sendEvent = (...events: WorkflowEventData[]): void => {
-    for (const event of events) this.#run.dispatch(event, this.#run.check(event))
+  readonly sendEvent: WorkflowContext['sendEvent'] = (...args: (WorkflowEventData | Timing)[]) => {
+    const run = this.#run
+    const { events, timing } = splitTiming(args)
+    for (const event of events) {
+      if (timing) run.beginWait(run.toTimer(event, timing))
+      else run.dispatch(event, run.check(event))
+    }
   }
+
+  /**
+   * Delivers an outside event to the URL that `listenFor` gave, or to its token. Throws
+   * `not_awaited`, or `invalid_payload`, which leaves the wait open.
+   */
+  readonly deliver = (urlOrToken: string, payload: unknown): void =>
+    this.#run.mailbox.deliver(toToken(urlOrToken), payload)
 
   /** The open questions, once nothing can go on without an answer. Empty if the run ends first. */
   readonly waiting = (): Promise<Question[]> =>
     new Promise((resolve) => {
-      this.#run.scheduler.standstill.onWait(() => resolve(this.questions))
+      const { standstill } = this.#run.scheduler
+      standstill.onWait(() => {
+        const { questions } = this
+        return (questions.length > 0 || standstill.openEnded) && resolve(questions)
+      })
       this.#run.onEnd(({ kind }) => resolve(kind === 'paused' ? this.questions : []))
+    })
+
+  /** The open waits, once no step can go on for now. Empty if the run ends first. */
+  readonly idle = (): Promise<Wait[]> =>
+    new Promise((resolve) => {
+      this.#run.scheduler.standstill.onWait(() => resolve(this.waits))
+      this.#run.onEnd(({ kind }) => resolve(kind === 'paused' ? this.waits : []))
     })
 
   /** Rejects with `invalid_answer`, and leaves the question open, if the answer is refused. */
   readonly answer = async (questionId: string, answer: unknown): Promise<void> => {
     const run = this.#run
-    const response = await toResponse(findQuestion(run.flow.questions, questionId), answer)
+    const response = await toResponse(findAnswerable(run.flow, questionId), answer)
     // The run may have ended, or another answer may have won, while this one was checked.
     if (run.ending) throw new FlowhostError('invalid_answer', 'The run has ended.')
     findQuestion(run.flow.questions, questionId)

@@ -94,6 +94,15 @@ export class Scheduler {
 
   readonly takeSnapshot = (): Snapshot => writeSnapshot(this.#run.image(), this.#run.blueprint)
 
+  /** Saves the run if a step has finished since it was last saved. Tells whether it may go on. */
+  checkpoint(): boolean {
+    if (!this.#checkpointDue) return true
+    this.#checkpointDue = false
+    const saving = this.#run.options.host?.checkpoint(this.takeSnapshot)
+    if (saving) this.holdUntil(saving)
+    return !saving && !this.#run.ending
+  }
+
   #pumpNextTurn(): void {
     if (this.#turnDue) return
     this.#turnDue = true
@@ -133,17 +142,9 @@ export class Scheduler {
       return false
     }
     if (this.gate) return this.#passGate(this.gate)
-    if (running === 0 && this.#checkpointDue && !this.#checkpoint()) return false
+    if (running === 0 && !this.checkpoint()) return false
     this.#leftInWave = ready.size
     return true
-  }
-
-  /** Tells whether the run may go on at once. */
-  #checkpoint(): boolean {
-    this.#checkpointDue = false
-    const saving = this.#run.options.host?.checkpoint(this.takeSnapshot)
-    if (saving) this.holdUntil(saving)
-    return !saving && !this.#run.ending
   }
 
   /** One job at a time, but a handler that waits on the stream needs others to run. */

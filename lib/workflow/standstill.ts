@@ -1,8 +1,10 @@
 import { FlowhostError } from '../core/error.ts'
+import type { WorkflowEvent } from './event.ts'
 import type { Execution } from './execution.ts'
-import type { Question } from './host.ts'
+import type { Question, Wait } from './host.ts'
 import { describeQuestion } from './question.ts'
 import { describeStall } from './stall-report.ts'
+import { describeWait, earliest } from './waiting/open-wait.ts'
 
 /**
  * A handler that awaits the stream may be racing it against work that the engine cannot see, so
@@ -10,29 +12,33 @@ import { describeStall } from './stall-report.ts'
  */
 const graceMs = 2000
 
+/** `blocked` is set if a handler is still running. Returns false to hear of the next wait too. */
+type WaitListener = (blocked?: FlowhostError) => boolean | void
+
 /** Decides what becomes of a run that has no job to start: it waits, pauses or has stalled. */
 export class Standstill {
   /** The caller has shown that it will answer questions itself. */
   isAttended = false
+  readonly openEnded: boolean
   readonly #run: Execution
-  readonly #openEnded: boolean
-  #onWait: ((blocked?: FlowhostError) => void)[] = []
+  #onWait: WaitListener[] = []
   #callOff?: () => void
 
   constructor(run: Execution, openEnded: boolean) {
     this.#run = run
-    this.#openEnded = openEnded
+    this.openEnded = openEnded
   }
 
   get questions(): Question[] {
     return this.#run.flow.questions.map(describeQuestion)
   }
 
-  /**
-   * Calls `listener` when the run next waits for something from outside. `blocked` is set if a
-   * handler is still running then.
-   */
-  onWait(listener: (blocked?: FlowhostError) => void): void {
+  get waits(): Wait[] {
+    return this.#run.flow.waits.map(describeWait)
+  }
+
+  /** Calls `listener` when the run next waits for a time or for something from outside. */
+  onWait(listener: WaitListener): void {
     this.#onWait.push(listener)
     this.#run.scheduler.wake()
   }
@@ -56,36 +62,65 @@ export class Standstill {
     const handlers = [...run.attempts]
     if (handlers.some((attempt) => attempt.endSatisfiedReads())) return
 
-    if (run.flow.questions.length > 0) this.#awaitAnswer()
-    else if (this.#openEnded) this.#wait()
+    const { questions, waits } = run.flow
+    if (waits.length > 0 && run.alarm.hurry()) return
+    if (questions.length > 0 || waits.length > 0) this.#awaitOutside()
+    else if (this.openEnded) this.#wait()
     else if (handlers.length === 0) run.fail(describeStall(run))
     // A step with a timeout has said how long it is willing to wait.
     else if (handlers.every(({ step }) => !step.timeout)) this.#failSoon(() => describeStall(run))
   }
 
-  #awaitAnswer(): void {
+  #awaitOutside(): void {
     const run = this.#run
-    if (run.options.host) {
-      return run.attempts.size > 0 ? this.#failSoon(() => this.#blockedError()) : this.#pause()
+    const { host } = run.options
+    const { questions, waits } = run.flow
+    if (!host) {
+      if (run.insideHosted && questions.length > 0) {
+        this.#failSoon(() => (this.isAttended ? undefined : nestedError()))
+      }
+      return this.#wait()
     }
-    if (run.insideHosted) this.#failSoon(() => (this.isAttended ? undefined : nestedError()))
-    this.#wait()
+    if (run.attempts.size > 0) {
+      // An answer reaches only a paused run, but a timer or an outside event can free the handler.
+      const mayGoOn = waits.some(({ kind }) => kind !== 'deadline')
+      return mayGoOn ? this.#wait() : this.#failSoon(() => this.#blockedError())
+    }
+    const staysInMemory = host.waits
+      ? earliest(waits) - Date.now() <= (host.waits.stayMs ?? 0)
+      : waits.every(({ kind }) => kind === 'timer')
+    if (questions.length > 0 || !staysInMemory) this.#pause()
+    else if (run.scheduler.checkpoint()) this.#wait()
   }
 
   #wait(): void {
     this.#run.clock.stop()
     const blocked = this.#run.attempts.size > 0 ? this.#blockedError() : undefined
-    for (const listener of this.#onWait.splice(0)) listener(blocked)
+    const listeners = this.#onWait.splice(0)
+    this.#onWait.push(...listeners.filter((listener) => listener(blocked) === false))
   }
 
   #pause(): void {
     const run = this.#run
-    for (const { part, response } of run.flow.questions) {
-      if (run.blueprint.routesOf(response).length > 0 || run.blueprint.isStop(response)) continue
-      const message = `The run cannot pause for the question "${part.type}": no step accepts its response, "${run.blueprint.labelOf(response)}".`
-      throw new FlowhostError('not_pausable', message)
+    const { blueprint, flow, options } = run
+    const refuse = (reason: string): FlowhostError =>
+      new FlowhostError('not_pausable', `The run cannot pause for ${reason}.`)
+    const isTaken = (type: WorkflowEvent): boolean =>
+      blueprint.routesOf(type).length > 0 || blueprint.isStop(type)
+    for (const { part, response } of flow.questions) {
+      if (isTaken(response)) continue
+      const label = blueprint.labelOf(response)
+      throw refuse(`the question "${part.type}": no step accepts its response, "${label}"`)
     }
-    run.options.host?.pause(run.scheduler.takeSnapshot(), this.questions)
+    for (const wait of flow.waits) {
+      if (!options.host?.waits) {
+        throw refuse(`"${wait.label}": its host has no \`waits\``)
+      }
+      if (wait.kind === 'event' && !isTaken(wait.type)) {
+        throw refuse(`"${wait.label}": no step accepts it`)
+      }
+    }
+    options.host?.pause(run.scheduler.takeSnapshot(), this.questions, this.waits)
     run.end({ kind: 'paused' })
   }
 

@@ -4,8 +4,15 @@ import { setImmediate } from 'node:timers'
 const longestDelay = 2 ** 31 - 1
 const sliceMs = 5
 
-export function startTimer(delayMs: number, action: () => void): NodeJS.Timeout {
-  return setTimeout(action, Math.min(delayMs, longestDelay))
+/** Like `setTimeout` for a delay of any length. Returns a function that calls it off. */
+export function startTimer(delayMs: number, action: () => void): () => void {
+  let timer: NodeJS.Timeout
+  const sleep = (leftMs: number): void => {
+    const next = leftMs > longestDelay ? () => sleep(leftMs - longestDelay) : action
+    timer = setTimeout(next, Math.min(leftMs, longestDelay))
+  }
+  sleep(delayMs)
+  return () => clearTimeout(timer)
 }
 
 let sliceStart: number | undefined
@@ -24,7 +31,7 @@ export class WorkClock {
   readonly #onExpiry: () => void
   #countedMs: number
   #since?: number
-  #timer?: NodeJS.Timeout
+  #stopTimer?: () => void
 
   constructor(elapsedMs: number, limitMs: number, onExpiry: () => void) {
     this.#countedMs = elapsedMs
@@ -40,12 +47,12 @@ export class WorkClock {
     if (this.#since !== undefined) return
     this.#since = performance.now()
     if (this.#limitMs === Infinity) return
-    this.#timer = startTimer(Math.max(0, this.#limitMs - this.#countedMs), this.#onExpiry)
+    this.#stopTimer = startTimer(Math.max(0, this.#limitMs - this.#countedMs), this.#onExpiry)
   }
 
   stop(): void {
     this.#countedMs = this.elapsedMs
     this.#since = undefined
-    clearTimeout(this.#timer)
+    this.#stopTimer?.()
   }
 }

@@ -29,7 +29,7 @@ function neverProduced(blueprint: Blueprint): string[] {
   const produced = keysOf([...entryEvents(blueprint), ...emitted])
   return blueprint.steps.flatMap(({ name, accepts }) =>
     [...new Set(accepts.flatMap(({ members }) => members))]
-      .filter(({ traits }) => !produced.has(traits.key) && !traits.readAnswer)
+      .filter(({ traits }) => !produced.has(traits.key) && !traits.readAnswer && !traits.external)
       .map((type) => `"${blueprint.labelOf(type)}" is consumed by "${name}" but never produced`),
   )
 }

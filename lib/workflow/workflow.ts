@@ -6,20 +6,23 @@ import {
   type InstanceOf,
   type InstancesOf,
   type StartEventData,
-  typeOf,
   type WorkflowEvent,
   type WorkflowEventData,
 } from './event.ts'
 import { Execution } from './execution.ts'
 import { buildGraph, noPath, type WorkflowGraph } from './graph.ts'
 import type { ResumeOptions, RunOptions, Snapshot } from './host.ts'
-import { findQuestion, toResponse } from './question.ts'
+import { findAnswerable, toResponse } from './question.ts'
+import { resumeFrom } from './resume.ts'
 import { WorkflowRun } from './run.ts'
 import { initialState } from './run-state.ts'
 import { readSnapshot } from './snapshots/read-snapshot.ts'
 import { checkStep, type Handler, type Step, type StepOptions, type StepOutput } from './step.ts'
 import { type Stepper, stepThrough } from './step-through.ts'
 import { validate } from './validate.ts'
+import { notAwaited, toExternalEvent, typeOfToken } from './waiting/external-event.ts'
+import { findEventWait, isOverdue } from './waiting/open-wait.ts'
+import { toToken } from './waiting/token.ts'
 
 const brand = Symbol.for('flowhost.workflow')
 
@@ -123,7 +126,7 @@ export class Workflow<Result = unknown, State = unknown> {
     const execution = new Execution(this.#blueprint, image, options)
     const run = new WorkflowRun<Result, State>(execution)
     if (image.stop) begin(execution, image.stop)
-    else execution.scheduler.holdUntil(deliverAnswers(execution, options.answers))
+    else execution.scheduler.holdUntil(resumeFrom(execution, options))
     return run
   }
 
@@ -132,10 +135,23 @@ export class Workflow<Result = unknown, State = unknown> {
     readSnapshot(snapshot, this.#blueprint)
   }
 
-  /** Rejects as `resume` with this answer would, without running any step. */
+  /** Rejects as `resume` with this answer would, or if its deadline has passed. Runs no step. */
   async checkAnswer(snapshot: Snapshot, questionId: string, answer: unknown): Promise<void> {
     const { flow } = readSnapshot(snapshot, this.#blueprint)
-    await toResponse(findQuestion(flow.questions, questionId), answer)
+    await toResponse(findAnswerable(flow, questionId), answer)
+  }
+
+  /**
+   * Throws `not_awaited` or `invalid_payload` if the run would refuse this outside event. Give no
+   * snapshot for a run that is still working: then only the payload is checked.
+   */
+  checkDelivery(snapshot: Snapshot | undefined, urlOrToken: string, payload: unknown): void {
+    const token = toToken(urlOrToken)
+    const waits = snapshot && readSnapshot(snapshot, this.#blueprint).flow.waits
+    const wait = waits && findEventWait(waits, token)
+    const type = waits ? wait?.type : typeOfToken(token, this.#blueprint)
+    if (!type || (wait && isOverdue(wait))) throw notAwaited()
+    toExternalEvent(type, payload)
   }
 
   /** Throws `invalid_workflow` for events never produced or never consumed, or a missing stop. */
@@ -164,6 +180,7 @@ export class Workflow<Result = unknown, State = unknown> {
       state: this.#createState(context?.stateInput),
       store: new Map(),
       once: { results: new Map(), unfinished: new Set<string>() },
+      mailbox: { calls: new Map() },
       path: noPath,
       elapsedMs: 0,
       openEnded: context !== undefined,
@@ -177,20 +194,6 @@ function begin(execution: Execution, event: WorkflowEventData): void {
     execution.dispatch(event, execution.check(event))
   } catch (error) {
     execution.fail(error)
-  }
-}
-
-/** Checks all the answers before it delivers any. */
-async function deliverAnswers(
-  execution: Execution,
-  answers: ResumeOptions['answers'] = {},
-): Promise<void> {
-  const checked = Object.entries(answers).map(async ([id, answer]) => {
-    return { id, event: await toResponse(findQuestion(execution.flow.questions, id), answer) }
-  })
-  if (!execution.ending) execution.clock.start()
-  for (const { id, event } of await Promise.all(checked)) {
-    execution.dispatch(event, typeOf(event), undefined, undefined, id)
   }
 }
 

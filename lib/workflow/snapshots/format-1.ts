@@ -23,7 +23,7 @@ export function fromFormat1(snapshot: unknown, blueprint: Blueprint): Stored {
     isDeepStrictEqual(acceptsByStep(steps), acceptsByStep(now.steps)) &&
     hasSameLabels(stored.path, blueprint)
   const outline = seemsUnchanged ? now : { steps, events: unnamedEvents(steps) }
-  return { ...stored, outline, interrupted: [] }
+  return { ...stored, outline, interrupted: [], waits: [], waited: 0, listens: [] }
 }
 
 function outlineStep(name: string, accepts: string): StepOutline {

@@ -3,6 +3,7 @@ import type { WorkflowEventData } from '../event.ts'
 import type { TakenPath } from '../graph.ts'
 import type { OnceMemory } from '../once.ts'
 import type { RunState } from '../run-state.ts'
+import type { MailboxMemory } from '../waiting/mailbox.ts'
 import { outlineSchema } from './outline.ts'
 
 export const version = 2
@@ -13,6 +14,7 @@ export interface RunImage {
   state: unknown
   store: Map<string, unknown>
   once: OnceMemory
+  mailbox: MailboxMemory
   path: TakenPath
   elapsedMs: number
   /** Made by `createContext`: events may come from outside at any time, so it never stalls. */
@@ -45,6 +47,10 @@ export const format1Schema = inEveryFormat.extend({ fingerprint: pairs })
 export const snapshotSchema = inEveryFormat.extend({
   outline: outlineSchema,
   interrupted: z.array(z.string()),
+  waits: values,
+  waited: count,
+  listens: z.array(z.tuple([z.string(), count])),
+  secret: z.string().optional(),
 })
 
 export type Stored = z.infer<typeof snapshotSchema>

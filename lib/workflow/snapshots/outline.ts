@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import type { Blueprint } from '../blueprint.ts'
+import { digest } from '../digest.ts'
 import type { WorkflowEvent } from '../event.ts'
 import type { Step } from '../step.ts'
-import { callerDigest, codeDigest, digest, shapeDigest } from './source-digest.ts'
+import { callerDigest, codeDigest, shapeDigest } from './source-digest.ts'
 
 const ids = z.array(z.string())
 

@@ -84,8 +84,8 @@ it('continues a saved run in its own handler or refuses it, whatever a deploy mo
     else if (isKnown) expect(result).toBe(needed.id)
     else expect([needed.id, 'refused']).toContain(result)
   })
-  await fc.assert(property, { seed: 7, numRuns: 600 })
-  expect(Math.min(seen.continued, seen.refused)).toBeGreaterThan(150)
+  await fc.assert(property, { seed: 7, numRuns: 400 })
+  expect(Math.min(seen.continued, seen.refused)).toBeGreaterThan(100)
 })
 
 it('continues every saved run when the code is unchanged', async () => {

@@ -8,6 +8,7 @@ import type { Counterparts } from './counterparts.ts'
 import { decodeEvent, decodeValue } from './decode-value.ts'
 import type { Stored } from './format.ts'
 import { changed, damaged } from './refusals.ts'
+import { readWait } from './stored-waits.ts'
 
 /** Gives each stored event back to the step that it was meant for. */
 export function readFlow(stored: Stored, counterparts: Counterparts): RunState {
@@ -29,7 +30,9 @@ export function readFlow(stored: Stored, counterparts: Counterparts): RunState {
   }
 
   const questions = stored.questions.map((entry) => readOpenQuestion(entry, counterparts))
-  let flow: RunState = { ...fresh, steps, questions, asked: stored.asked, started: stored.started }
+  const waits = stored.waits.map((wait) => readWait(wait, counterparts))
+  const { asked, waited, started } = stored
+  let flow: RunState = { ...fresh, steps, questions, waits, asked, waited, started }
   for (const job of stored.jobs) {
     const step = counterparts.step(job.step)
     const slots = job.events.map((event) => [event])

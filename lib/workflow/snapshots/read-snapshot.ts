@@ -21,6 +21,7 @@ export function readSnapshot(snapshot: unknown, blueprint: Blueprint): RunImage 
     state: decodeValue(stored.state, counterparts),
     store: decodeMap(stored.store),
     once: { results: decodeMap(stored.once), unfinished: new Set(stored.interrupted) },
+    mailbox: { calls: new Map(stored.listens), secret: stored.secret },
     path: counterparts.path(stored.path),
     elapsedMs: stored.elapsedMs,
     openEnded: stored.openEnded,

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
+import { digest } from '../digest.ts'
 import type { Handler } from '../step.ts'
 
 // Snapshots hold these digests. A change to how they are made strands runs at unnamed steps.
@@ -12,10 +12,6 @@ const word = String.raw`\.?[\p{L}\p{N}_$]+`
 const operator = String.raw`[^\s(){},;]`
 const token = new RegExp([escape, text, comment, word, operator].join('|'), 'gu')
 const minifiedName = /^[A-Za-z_$][\w$]?$/
-
-export function digest(value: string | Buffer): string {
-  return createHash('sha256').update(value).digest('base64url').slice(0, 12)
-}
 
 /** A handler's source, less what formatters and compilers change: comments, spaces, brackets. */
 function tokensOf(handler: Handler): string[] {

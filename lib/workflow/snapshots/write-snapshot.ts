@@ -6,9 +6,10 @@ import { toArray } from '../queue.ts'
 import { encodeValue } from './encode-value.ts'
 import { type RunImage, version } from './format.ts'
 import { outlineOf } from './outline.ts'
+import { writeWait } from './stored-waits.ts'
 
 export function writeSnapshot(image: RunImage, blueprint: Blueprint): Snapshot {
-  const { flow, path, elapsedMs, openEnded, stop } = image
+  const { flow, mailbox, path, elapsedMs, openEnded, stop } = image
   const encodeEvents = (events: readonly WorkflowEventData[], step: string): Json[] =>
     events.map((event) => encodeValue(event, blueprint, `(event for step "${step}")`))
   const encodeMap = (map: Map<string, unknown>, name: string): Json[] =>
@@ -39,6 +40,10 @@ export function writeSnapshot(image: RunImage, blueprint: Blueprint): Snapshot {
       encodeValue({ ...part, response }, blueprint, 'question'),
     ]),
     asked: flow.asked,
+    waits: flow.waits.map((wait) => writeWait(wait, blueprint)),
+    waited: flow.waited,
+    listens: [...mailbox.calls],
+    ...(mailbox.secret && { secret: mailbox.secret }),
     started: flow.started,
     state: encodeValue(image.state, blueprint, 'state'),
     store: encodeMap(image.store, 'store'),
