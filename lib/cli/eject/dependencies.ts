@@ -3,8 +3,10 @@ import { isAbsolute, join, resolve } from 'node:path'
 import { packageRoot } from '../../core/package-root.ts'
 import { type Dependencies, type Manifest, ownVersions, readManifest } from '../manifest.ts'
 import type { Files } from '../template.ts'
-import { importedPackages, isCode } from './literals.ts'
+import { packageOf } from './literals.ts'
 import { pathFrom } from './project-paths.ts'
+import { readCode } from './source-code.ts'
+import { isCode } from './syntax-tree.ts'
 
 const tools = [
   '@tailwindcss/postcss',
@@ -27,9 +29,20 @@ function allOf({ dependencies, devDependencies, optionalDependencies }: Manifest
   return { ...devDependencies, ...optionalDependencies, ...dependencies }
 }
 
+/** By a file's text. Parsing the app's own files is most of the work of an eject. */
+const knownImports = new Map<string, string[]>()
+
 export function packagesImportedBy(files: Files): Set<string> {
   const code = [...files].filter(([path]) => isCode(path))
-  return new Set(code.flatMap(([, content]) => importedPackages(String(content))))
+  return new Set(code.flatMap(([path, content]) => importedPackages(path, String(content))))
+}
+
+function importedPackages(path: string, text: string): string[] {
+  const names =
+    knownImports.get(text) ??
+    readCode(path, text).literals.flatMap((each) => (each.isImport && packageOf(each.text)) || [])
+  knownImports.set(text, names)
+  return names
 }
 
 /** The dependencies of the app's own files, before the project's are added. */

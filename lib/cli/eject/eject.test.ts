@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, it, onTestFinished } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { runCommand } from '../../../test/run-command.ts'
 import { temporaryFolder, temporaryProject } from '../../../test/temporary-folder.ts'
 import { packageRoot } from '../../core/package-root.ts'
@@ -116,6 +116,24 @@ describe('sources', () => {
     ])
   })
 
+  it('follow no import that stands in a string, and may lie beside code that does not parse', async () => {
+    const prompt = "const prompt = `Write:\nimport chalk from 'chalk'\nimport './example'\n`"
+    const warn = vi.spyOn(console, 'error').mockImplementation(() => {})
+    onTestFinished(() => warn.mockRestore())
+    const root = temporaryProject({
+      'package.json': JSON.stringify({ type: 'module', devDependencies: { chalk: '^5' } }),
+      'index.ts': `${entry}${prompt}\nreaddir('samples')`,
+      'example.ts': '',
+      'samples/broken.ts': 'const {{name}} = (',
+    })
+    await ejectProject({ root, entry: join(root, 'index.ts') }, join(root, 'next'))
+    expect(read('app/api/chat/index.ts')).toContain(prompt)
+    expect(existsSync('next/app/api/chat/example.ts')).toBe(false)
+    expect(readManifest('next').dependencies).not.toHaveProperty('chalk')
+    expect(read('samples/broken.ts')).toBe('const {{name}} = (')
+    expect(warn).toHaveBeenCalledWith(expect.stringMatching(/^samples.broken.ts .*does not parse/))
+  })
+
   it('stay CommonJS if they were', async () => {
     await eject({ 'index.ts': `${entry}import './old'`, 'old.js': 'module.exports = 1' }, {})
     expect(read('app/api/chat/index.ts')).toContain("'./old.cjs'")
@@ -125,10 +143,10 @@ describe('sources', () => {
 
 it('carries dependencies over, under an alias where the app needs another major', async () => {
   await eject(
-    { 'index.ts': `${entry}import 'zod/v3'\nimport 'sharp'\nimport 'local'` },
+    { 'index.ts': `${entry}import 'zod/v3'\nimport 'canvas'\nimport 'local'` },
     {
       dependencies: { flowhost: 'file:flowhost.tgz', zod: '^3.25.0', local: 'file:./local' },
-      devDependencies: { sharp: '^0.34.0', vitest: '^3.0.0', typescript: '^5.0.0' },
+      devDependencies: { canvas: '^3.0.0', vitest: '^3.0.0', typescript: '^5.0.0' },
     },
   )
   const { dependencies, devDependencies } = readManifest('next')
@@ -137,14 +155,14 @@ it('carries dependencies over, under an alias where the app needs another major'
     ...ours.dependencies,
     'zod-v3': 'npm:zod@^3.25.0',
     local: 'file:../local',
-    sharp: '^0.34.0',
+    canvas: '^3.0.0',
   })
   expect(devDependencies).toMatchObject({
     vitest: '^3.0.0',
     typescript: ours.devDependencies?.typescript,
   })
   expect(read('app/api/chat/index.ts')).toContain("'zod-v3/v3'")
-  expect(read('next.config.mjs')).toContain("serverExternalPackages: ['local', 'sharp', 'zod-v3']")
+  expect(read('next.config.mjs')).toContain("serverExternalPackages: ['canvas', 'local', 'zod-v3']")
 })
 
 it('copies committed state from an open database, with its leases ended', async () => {

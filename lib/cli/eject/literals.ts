@@ -1,55 +1,69 @@
-/** A string in a source file. `start` and `end` enclose its text, without the quotes. */
+import type { Node } from '@babel/types'
+import { ancestorsOf, dottedName, type Place } from './syntax-tree.ts'
+
+/** A string in a source file. */
 export interface Literal {
+  /** Its value. `${}` stands for each expression of a template. */
   text: string
-  start: number
-  end: number
+  place: Place
   /** Whether it names a module, as in `import`, `export … from` or `require()`. */
   isImport: boolean
 }
 
+const importFields = [
+  'ImportDeclaration.source',
+  'ImportExpression.source',
+  'ExportAllDeclaration.source',
+  'ExportNamedDeclaration.source',
+  'TSImportType.argument',
+  'TSExternalModuleReference.expression',
+  'TSModuleDeclaration.id',
+]
+
 // esbuild's own list of imports will not do: it has no positions, and drops imports of types.
-const comment = String.raw`(?<![:\w])//.*|/\*[\s\S]*?\*/`
-const importing = String.raw`(?<![.\w$])(?:from|import|(?:import|require)\s*\()\s*`
-const quoted = String.raw`'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|\x60[^\x60\n]*\x60`
-const token = new RegExp(`${comment}|(${importing})?(${quoted})`, 'dg')
-// An import statement is also sought by itself, in case a regular expression above it held a quote
-// or the opening of a comment.
-const statement = /^(?:import|(?:import |export |\} ).*?\bfrom)\s*('[^'\n]+'|"[^"\n]+")/dgm
-
-export function isCode(path: string): boolean {
-  return /\.[cm]?[jt]sx?$/.test(path)
+export function literalsIn(places: Place[]): Literal[] {
+  return places.flatMap((place) => {
+    const text = textOf(place.node)
+    if (text === undefined) return []
+    const namesModule =
+      importFields.includes(`${place.parent?.node.type}.${place.field}`) ||
+      /^require(\.resolve)?$/.test(calledWith(place) ?? '')
+    return { text, place, isImport: namesModule && !text.includes('${') }
+  })
 }
 
-/** The one-line strings of `code`, in order. */
-export function literalsIn(code: string): Literal[] {
-  const found = new Map<number, Literal>()
-  const add = (span: [number, number] | undefined, isImport: boolean): void => {
-    if (!span) return
-    const [start, end] = [span[0] + 1, span[1] - 1]
-    found.set(start, { text: code.slice(start, end), start, end, isImport })
+function textOf(node: Node): string | undefined {
+  if (node.type === 'StringLiteral') return node.value
+  if (node.type !== 'TemplateLiteral') return undefined
+  return node.quasis.map(({ value }) => value.cooked).join('${}')
+}
+
+/** The name of the function whose first argument this is. */
+export function calledWith({ node, parent }: Place): string | undefined {
+  const call = parent?.node
+  if (call?.type !== 'CallExpression' || call.arguments[0] !== node) return undefined
+  return dottedName(call.callee)
+}
+
+/** Whether a string is used as a path. One that only looks like one may be a title or a prompt. */
+export function isUsedAsPath({ place }: Literal, places: Place[]): boolean {
+  if (/\b(readFile(Sync)?|path\.resolve|projectPath)$|^resolve$/.test(calledWith(place) ?? '')) {
+    return true
   }
-  for (const match of code.matchAll(token)) add(match.indices?.[2], match[1] !== undefined)
-  for (const match of code.matchAll(statement)) add(match.indices?.[1], true)
-  return [...found.values()].sort((a, b) => a.start - b.start)
+  const option = 'workflowFile'
+  const variables = places.flatMap(({ node }) =>
+    node.type === 'ObjectProperty' && nameGivenBy(node) === option ? dottedName(node.value) : [],
+  )
+  const name = Array.from(ancestorsOf(place), ({ node }) => nameGivenBy(node)).find(Boolean)
+  return name !== undefined && [option, ...variables].includes(name)
 }
 
-/** `code` with other text in the strings for which `replace` gives one. */
-export function replaceLiterals(
-  code: string,
-  replace: (literal: Literal) => string | undefined,
-): string {
-  return literalsIn(code).reduceRight((result, literal) => {
-    const text = replace(literal)
-    if (text === undefined) return result
-    return result.slice(0, literal.start) + text + result.slice(literal.end)
-  }, code)
+function nameGivenBy(node: Node): string | undefined {
+  if (node.type === 'ObjectProperty') return dottedName(node.key) ?? textOf(node.key)
+  return node.type === 'VariableDeclarator' ? dottedName(node.id) : undefined
 }
 
 /** `zod` for `zod/v4`, and nothing for a path or an alias. */
 export function packageOf(specifier: string): string | undefined {
   return /^(?:@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/.exec(specifier)?.[0]
-}
-
-export function importedPackages(code: string): string[] {
-  return literalsIn(code).flatMap(({ text, isImport }) => (isImport && packageOf(text)) || [])
 }

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { literalsIn } from './literals.ts'
 import { isWithin, pathFrom } from './project-paths.ts'
 import type { Sources } from './sources.ts'
 
@@ -14,10 +13,13 @@ const handledElsewhere =
  */
 export function namedFiles(root: string, sources: Sources): string[] {
   return [...sources]
-    .flatMap(([source, { code = '' }]) => {
-      const bases = /import\.meta|__dirname/.test(code) ? [root, dirname(source)] : [root]
-      return literalsIn(code)
-        .filter(({ text, isImport }) => !isImport && text.length < 200)
+    .flatMap(([source, { code }]) => {
+      if (!code) return []
+      const bases = /import\.meta|__(dir|file)name/.test(code.text)
+        ? [root, dirname(source)]
+        : [root]
+      return code.literals
+        .filter(({ text, isImport }) => !isImport && text.length < 200 && !/[\n\0]/.test(text))
         .map(({ text }) => text.replace(/^\$\{[^}]*\}/, '').replace(/[^/]*\$\{.*/, ''))
         .filter((text) => /[^./\\\s]/.test(text))
         .flatMap((text) => bases.map((base) => join(base, text)))

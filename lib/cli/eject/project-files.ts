@@ -4,11 +4,11 @@ import { packageRoot } from '../../core/package-root.ts'
 import { isFile } from '../entry-file.ts'
 import { readManifest } from '../manifest.ts'
 import { type Files, listFolder } from '../template.ts'
-import { isCode } from './literals.ts'
 import { namedFiles } from './named-files.ts'
 import { isWithin, pathFrom } from './project-paths.ts'
 import { rewriteSource } from './rewrite-source.ts'
 import { findSources, readyWorkflowsFolder, type Sources } from './sources.ts'
+import { isCode } from './syntax-tree.ts'
 
 export interface Project {
   root: string
@@ -51,6 +51,10 @@ export async function projectFiles(
   function contentOf(path: string): string | Buffer {
     const source = sources.get(path)
     if (source?.code === undefined) return readFileSync(path)
+    if (source.code.problem) {
+      const name = pathFrom(root, path)
+      console.error(`${name} is copied as it is, since it does not parse: ${source.code.problem}`)
+    }
     const placeIfAny = (other: string | undefined) => other && placeOf(other)
     return rewriteSource(source.code, {
       from: pathFrom(root, path),
@@ -93,7 +97,7 @@ function mover(root: string, sources: Sources): (path: string) => string {
     }
     const place = `${folder}/${pathFrom(root, path).replaceAll('../', 'parent/')}`
     // The ejected project is a module, where a .js file cannot be CommonJS.
-    const isCommonJs = !isModule && !/^(import|export)\b/m.test(sources.get(path)?.code ?? '')
+    const isCommonJs = !isModule && sources.get(path)?.code?.program.sourceType !== 'module'
     return isCommonJs ? place.replace(/\.js$/, '.cjs') : place
   }
 }

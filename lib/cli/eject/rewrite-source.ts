@@ -1,5 +1,7 @@
 import { posix } from 'node:path'
-import { type Literal, packageOf, replaceLiterals } from './literals.ts'
+import { calledWith, isUsedAsPath, type Literal, packageOf } from './literals.ts'
+import { pinLocation } from './pin-location.ts'
+import { applyEdits, type Edit, replacing, type SourceCode } from './source-code.ts'
 
 /** How one source file is ejected. All paths are inside a project, and written with `/`. */
 export interface Move {
@@ -14,16 +16,30 @@ export interface Move {
 }
 
 /** `code`, changed so that it means the same in its new place and inside Next. */
-export function rewriteSource(code: string, move: Move): string {
-  const rewrite = ({ text, isImport }: Literal): string | undefined =>
-    isImport ? rewriteImport(text, move) : move.placeOfPath(text)
-  const rewritten = replaceLiterals(code, rewrite)
-  if (move.from === move.to) return rewritten
-  // `next dev` takes no flag of ours.
-  return pinLocation(rewritten, move.from).replace(
-    /process\.argv\.includes\((['"])--dev\1\)/g,
-    "process.env.NODE_ENV === 'development'",
-  )
+export function rewriteSource(code: SourceCode, move: Move): string {
+  const edits = code.literals.flatMap((literal) => rewriteLiteral(literal, code, move) ?? [])
+  if (move.from !== move.to) {
+    edits.push(...pinLocation(code, move.from), ...code.literals.flatMap(replaceDevFlag))
+  }
+  return applyEdits(code.text, edits)
+}
+
+function rewriteLiteral(literal: Literal, code: SourceCode, move: Move): Edit | undefined {
+  const { text, place, isImport } = literal
+  const path = isImport ? rewriteImport(text, move) : move.placeOfPath(text)
+  if (path === undefined || !(isImport || isUsedAsPath(literal, code.places))) return undefined
+  const quote = code.text.charAt(place.node.start ?? 0)
+  const escaped = path.replaceAll('\\', '\\\\').replaceAll(quote, `\\${quote}`)
+  return replacing(place, quote + escaped + quote)
+}
+
+/** `next dev` takes no flag of ours. */
+function replaceDevFlag({ text, place }: Literal): Edit[] {
+  const call = place.parent
+  if (text !== '--dev' || !call || calledWith(place) !== 'process.argv.includes') return []
+  const test = "process.env.NODE_ENV === 'development'"
+  const bindsTighter = /Unary|Binary|Member|Await|^TS/.test(call.parent?.node.type ?? '')
+  return [replacing(call, bindsTighter ? `(${test})` : test)]
 }
 
 /** Names each file in full, since Next follows neither the old aliases nor `.js` to `.ts`. */
@@ -40,25 +56,4 @@ function rewriteImport(
   if (specifier.startsWith('@/') && place.startsWith(specifier.slice(2))) return undefined
   const way = posix.relative(posix.dirname(to), place)
   return way.startsWith('../') ? way : `./${way}`
-}
-
-/** Paths that start from the file's own folder go on starting from where it was. */
-function pinLocation(code: string, file: string): string {
-  const inProject = (path: string): string =>
-    path === '.' ? 'process.cwd()' : `\`\${process.cwd()}/${path.replace(/[`$\\]/g, '\\$&')}\``
-  const values: Record<string, string> = {
-    dirname: inProject(posix.dirname(file)),
-    filename: inProject(file),
-    url: `pathToFileURL(${inProject(file)}).href`,
-  }
-  const pinned = code
-    .replace(/\bimport\.meta\.(dirname|filename|url)\b/g, (all, name) => values[name] ?? all)
-    .replace(/(?<![.\w$])__(dirname|filename)\b/g, (all, name) => {
-      const isDeclared = new RegExp(String.raw`\b(const|let|var) ${all}\b`).test(code)
-      return isDeclared ? all : (values[name] ?? all)
-    })
-  if (!code.includes('import.meta.url') || /\{[^}]*\bpathToFileURL\b[^}]*\} from/.test(code)) {
-    return pinned
-  }
-  return pinned.replace(/^(#!.*\n)?/, "$1import { pathToFileURL } from 'node:url'\n")
 }

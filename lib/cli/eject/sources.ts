@@ -3,11 +3,12 @@ import { dirname, join, sep } from 'node:path'
 import type { PluginBuild } from 'esbuild'
 import { loadEsbuild } from '../../compiler/toolchain.ts'
 import { packageRoot } from '../../core/package-root.ts'
-import { isCode, literalsIn } from './literals.ts'
+import { readCode, type SourceCode } from './source-code.ts'
+import { isCode } from './syntax-tree.ts'
 
 export interface Source {
   /** Missing for a file that is not code, such as JSON. */
-  code?: string
+  code?: SourceCode
   /** The project's files that it imports, by the specifier that names each. */
   imports: Map<string, string>
 }
@@ -18,7 +19,7 @@ export type Sources = Map<string, Source>
 export const readyWorkflowsFolder = join(packageRoot, 'workflows')
 
 /** The ejected project has these under the same names. */
-const provided = /^(flowhost(\/(workflow|ui))?$|@llamaindex\/chat-ui(\/|$))/
+const provided = /^(flowhost(?!\/workflows$)|@llamaindex\/chat-ui)(\/|$)/
 
 /** `entries` and all that they import, but for packages and what `isSkipped` names. */
 export async function findSources(
@@ -30,10 +31,10 @@ export async function findSources(
 
   async function visit(build: PluginBuild, path: string): Promise<void> {
     if (sources.has(path) || isSkipped(path)) return
-    const code = isCode(path) ? await readFile(path, 'utf8') : undefined
+    const code = isCode(path) ? readCode(path, await readFile(path, 'utf8')) : undefined
     const imports = new Map<string, string>()
     sources.set(path, { code, imports })
-    for (const { text, isImport } of literalsIn(code ?? '')) {
+    for (const { text, isImport } of code?.literals ?? []) {
       const target = isImport ? await resolveImport(build, root, text, path) : undefined
       if (!target) continue
       imports.set(text, target)
