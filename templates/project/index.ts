@@ -13,6 +13,7 @@ void new ChatServer({
   },
   uiConfig: {
     enableFileUpload: true,
+    showReasoning: true,
     componentsDir: 'components',
     devMode: process.argv.includes('--dev'),
   },
