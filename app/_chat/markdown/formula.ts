@@ -6,7 +6,7 @@ export interface Formula {
 }
 
 /** Where in the text a formula would begin. */
-export interface Place {
+interface Place {
   startsLine: boolean
   /** In a table, a formula ends with its row. */
   isInTable: boolean
@@ -21,9 +21,11 @@ const maxLength = 10_000
 const closings: Record<string, string> = { $: '$', $$: '$$', '\\(': '\\)', '\\[': '\\]' }
 const blankLine = /\n[ \t>]*\n/
 
+/** What only TeX writes, and what any formula does. */
 const texSign = /\\[a-z]|[\^_{]/i
 const mathsSign = /\\[a-z]|[\^\p{Sm}]|(?<!\\)_/iu
 const cjk = /[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]/
+/** A word of a sentence, as opposed to `dx` or `sin`. */
 const word =
   /(?:^|\s)(?!(?:sin|cos|tan|log|exp|max|min|mod|lim|det)\s)(?:\p{L}{3,}|a[nst]|by|i[fns]|o[fnr]|to|vs)[,.:;]?\s/iu
 
@@ -46,13 +48,8 @@ export function formulaAt(
   if (!closing || (isEnvironment && !startsLine)) return undefined
 
   const start = index + opening.length
-  const { inside, isClosed } = readUntil(
-    text,
-    start,
-    opening,
-    closing,
-    opening === '$' || isInTable,
-  )
+  const isOneLine = opening === '$' || isInTable
+  const { inside, isClosed } = readUntil(text, start, opening, closing, isOneLine)
   const crossesParagraphs = blankLine.test(inside)
   if (isClosed && (!crossesParagraphs || (startsLine && !hasProse(inside)))) {
     const source = opening + inside + closing
@@ -98,7 +95,7 @@ function withoutText(tex: string): string {
 
 /** Whether some line is a sentence. A single word may be a variable. */
 function hasProse(tex: string): boolean {
-  return /(?<![\p{L}\\])(?:\p{L}{2,20},? ){3}\p{L}/u.test(withoutText(tex))
+  return /(?<![\p{L}\\])(?:\p{L}{2,20},? ){3}\p{L}|。/u.test(withoutText(tex))
 }
 
 function isDelimitedMaths(
@@ -129,7 +126,9 @@ function isDollarMaths(tex: string, before: string, after: string): boolean {
   }
   // As in H$_2$O and 5 $\mu$m.
   if (/^(?:\\[a-z]{2}|[\^_][\d{\\+-])/i.test(tex) && !/[\\/]$/.test(tex)) return true
+  // A word against a dollar makes it US$ or $HOME, unless it is the ending of $n$th.
   if (/\w$/.test(before) || /^(?!(?:th|st|nd|rd|s)\b)[\w${]/.test(after)) return false
+  // No formula begins as in ($) or ${a}, or ends as in $3-$5 or **$3** or **$5**.
   if (/^[),.]|^\{\w+\}|[^\^_][(*~/-]$/.test(tex)) return false
   return !/^\d/.test(tex) || texSign.test(tex) || !isPrice(tex)
 }
