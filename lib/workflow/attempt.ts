@@ -81,7 +81,7 @@ export class Attempt {
     const { run, step, job } = this
     run.attempts.add(this)
     if (step.timeout) this.#stopTimer = startTimer(step.timeout, () => this.#timeOut())
-    const scope = { ...run.scope, signal: this.signal, step: this }
+    const scope = { ...run.scope, signal: this.signal, step: this, onSpan: this.#span.addChild }
     let output: unknown
     try {
       output = this.#span.run(() => inScope(scope, () => step.handler(...job.events)))

@@ -20,7 +20,7 @@ import type { RunImage } from './snapshots/format.ts'
 import { startRunSpan } from './step-span.ts'
 import { createStore, type Store } from './store.ts'
 import { startTimer, WorkClock } from './timers.ts'
-import { Trace } from './trace.ts'
+import { Trace, type TraceSpan } from './trace.ts'
 import { Alarm } from './waiting/alarm.ts'
 import { Mailbox } from './waiting/mailbox.ts'
 import type { NewWait, OpenWait } from './waiting/open-wait.ts'
@@ -72,11 +72,12 @@ export class Execution {
     this.store = createStore(image.store)
     this.once = new OnceLedger(blueprint, image.once, options.host, (error) => this.fail(error))
     this.mailbox = new Mailbox(this, image.mailbox)
-    this.trace = new Trace(options.tracePayloads ?? false, caller.onSpan)
+    const onSpan = (span: TraceSpan): void => this.#report(span)
+    this.trace = new Trace(options.tracePayloads ?? false, onSpan, caller.onSpan)
     this.path = new PathRecorder(blueprint, image.path)
     this.clock = this.#createClock()
     this.signal = this.#controller.signal
-    this.scope = { ...caller, signal: this.signal, onSpan: this.trace.add, step: undefined }
+    this.scope = { ...caller, signal: this.signal, step: undefined }
     this.insideHosted = outer !== undefined && (outer.insideHosted || !!outer.options.host)
     if (isTracing()) this.span = startRunSpan(this)
     this.scheduler = new Scheduler(this, image.openEnded)
@@ -230,6 +231,15 @@ export class Execution {
     this.span?.end(failure)
     for (const listener of this.#onEnd) listener(ending)
     this.#onEnd.clear()
+  }
+
+  /** Unlike `tellHost`, it goes on after the end, when the steps that were cut off report. */
+  #report(span: TraceSpan): void {
+    try {
+      this.options.host?.onSpan?.(span)
+    } catch (error) {
+      this.fail(error)
+    }
   }
 
   #abort(failure?: Failure): void {

@@ -51,21 +51,24 @@ describe('checkpoints', () => {
   })
 })
 
-it.each(['onEvent', 'checkpoint', 'remember'])('fails the run when %s fails', async (method) => {
-  const error = new Error('disk full')
-  const fail = () => {
-    if (method === 'onEvent') throw error
-    return Promise.reject(error)
-  }
-  const host = Object.assign(new RecordingHost(), { [method]: fail })
-  const workflow = countToThree().handle([startEvent], async () => {
-    await getContext()
-      .once('key', () => 1)
-      .catch(() => {})
-    return tick.with(1)
-  })
-  await expect(workflow.run(start, { host }).result).rejects.toBe(error)
-})
+it.each(['onEvent', 'onSpan', 'checkpoint', 'remember'])(
+  'fails the run when %s fails',
+  async (method) => {
+    const error = new Error('disk full')
+    const fail = () => {
+      if (method.startsWith('on')) throw error
+      return Promise.reject(error)
+    }
+    const host = Object.assign(new RecordingHost(), { [method]: fail })
+    const workflow = countToThree().handle([startEvent], async () => {
+      await getContext()
+        .once('key', () => 1)
+        .catch(() => {})
+      return tick.with(1)
+    })
+    await expect(workflow.run(start, { host }).result).rejects.toBe(error)
+  },
+)
 
 describe('once', () => {
   const charging = (charge: () => unknown, options = {}) =>

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../core/json.ts'
+import type { TraceSpan } from './trace.ts'
 
 /** Everything needed to continue a run, as plain JSON. */
 export type Snapshot = JsonObject & { version: number }
@@ -64,10 +65,10 @@ export interface RunHost {
   onRetry(attempt: number): void
   /**
    * No handler is running, and more steps are ready or a timer is awaited in memory. `take` throws
-   * `not_storable` when the run holds a value that JSON cannot. Not called before the first step or
-   * after a stop event.
+   * `not_storable` when the run holds a value that JSON cannot. Not called after a stop event,
+   * nor before the first step unless the run is `rewindable`. `number` counts the steps so far.
    */
-  checkpoint(take: () => Snapshot): void | Promise<void>
+  checkpoint(take: () => Snapshot, number?: number): void | Promise<void>
   /** Stores a record of `once` at once, without waiting for the next checkpoint. */
   remember(key: string, record: OnceRecord): Promise<void>
   /** Returns what `remember` stored for this run, in this process or an earlier one. */
@@ -77,6 +78,11 @@ export interface RunHost {
    * listeners, and `run.result` never settles: the host continues the run with `workflow.resume`.
    */
   pause(snapshot: Snapshot, questions: Question[], waits?: Wait[]): void
+  /**
+   * Called synchronously with each span as it ends. A step's span comes before the checkpoint or
+   * pause that follows it. A call that was aborted may end after the run has.
+   */
+  onSpan?(span: TraceSpan): void
   /** Without this, timers are awaited in memory, and a run that needs more fails as `not_pausable`. */
   readonly waits?: WaitKeeper
 }
@@ -89,6 +95,11 @@ export interface RunOptions {
   maxSteps?: number
   /** Keep each step's input and output in the trace. */
   tracePayloads?: boolean
+  /**
+   * Gives the host a checkpoint before the first step and after each answer or wait too, and marks
+   * each step's span with the checkpoint from which it can be run again.
+   */
+  rewindable?: boolean
   /**
    * Payloads of outside events by token, oldest first. Each is kept until the run listens for it,
    * and ignored if its wait has ended, so a host may pass all that it ever took for the run.

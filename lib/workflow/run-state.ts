@@ -2,7 +2,7 @@ import type { Blueprint } from './blueprint.ts'
 import { type Collection, noCollection } from './collection.ts'
 import type { WorkflowEventData } from './event.ts'
 import type { OpenQuestion } from './question.ts'
-import { emptyQueue, type Queue } from './queue.ts'
+import { emptyQueue, type Queue, toArray } from './queue.ts'
 import type { OpenWait } from './waiting/open-wait.ts'
 
 /** One call of a step's handler, retries included. */
@@ -52,6 +52,11 @@ export function initialState({ steps }: Blueprint): RunState {
     waits: [],
     waited: 0,
   }
+}
+
+/** The jobs that have not started, in the order in which a snapshot lists them. */
+export function waitingJobs({ ready, steps }: RunState): Job[] {
+  return [ready, ...steps.map(({ backlog }) => backlog)].flatMap(toArray)
 }
 
 export function changeStep(state: RunState, step: number, changes: Partial<StepState>): RunState {

@@ -1,5 +1,5 @@
 import { FlowhostError } from '../core/error.ts'
-import type { SpanRecord, TokenUsage } from '../core/span.ts'
+import type { TokenUsage } from '../core/span.ts'
 import { currentAttempt, type UntypedState, type WorkflowContext } from './context.ts'
 import { typeOf, type WorkflowEventData } from './event.ts'
 import { LogWindow, type Position } from './event-log.ts'
@@ -9,6 +9,8 @@ import { buildGraph, type WorkflowGraph } from './graph.ts'
 import type { Question, Snapshot, Wait } from './host.ts'
 import { findAnswerable, findQuestion, toResponse } from './question.ts'
 import type { Store } from './store.ts'
+import type { Totals } from './totals.ts'
+import type { TraceSpan } from './trace.ts'
 import { splitTiming, type Timing } from './waiting/timing.ts'
 import { toToken } from './waiting/token.ts'
 
@@ -57,13 +59,18 @@ export class WorkflowRun<Result = unknown, State = UntypedState> {
   }
 
   /** The latest 1,000 steps, model calls, tool calls and retrievals, in the order they ended. */
-  get trace(): SpanRecord[] {
+  get trace(): TraceSpan[] {
     return this.#run.trace.spans
   }
 
-  /** The tokens used since the run began or was resumed. */
+  /** The tokens reported since the run began or was resumed. */
   get usage(): TokenUsage {
     return { ...this.#run.trace.usage }
+  }
+
+  /** Steps, tool calls and usage by model, since the run began or was resumed. */
+  get totals(): Totals {
+    return structuredClone(this.#run.trace.totals)
   }
 
   /** The questions that wait for an answer, oldest first. */

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers'
 import { FlowhostError } from '../core/error.ts'
 import { Attempt } from './attempt.ts'
+import { Checkpoints } from './checkpoints.ts'
 import type { WorkflowEventData } from './event.ts'
 import type { Execution } from './execution.ts'
 import type { Snapshot } from './host.ts'
@@ -30,6 +31,7 @@ export interface Gate {
  */
 export class Scheduler {
   readonly standstill: Standstill
+  readonly checkpoints: Checkpoints
   gate?: Gate
   readonly #run: Execution
   #atRest: (() => void)[] = []
@@ -38,11 +40,11 @@ export class Scheduler {
   #pumping = false
   #microtaskDue = false
   #turnDue = false
-  #checkpointDue = false
 
   constructor(run: Execution, openEnded: boolean) {
     this.#run = run
     this.standstill = new Standstill(run, openEnded)
+    this.checkpoints = new Checkpoints(run)
   }
 
   /** Looks for work soon. */
@@ -64,7 +66,7 @@ export class Scheduler {
 
   finish({ step }: Job): void {
     this.#run.apply({ kind: 'finish', step })
-    this.#checkpointDue = this.#run.options.host !== undefined
+    this.checkpoints.noteFinishedStep()
     this.standstill.reset()
     this.#pump(false)
   }
@@ -93,15 +95,6 @@ export class Scheduler {
   }
 
   readonly takeSnapshot = (): Snapshot => writeSnapshot(this.#run.image(), this.#run.blueprint)
-
-  /** Saves the run if a step has finished since it was last saved. Tells whether it may go on. */
-  checkpoint(): boolean {
-    if (!this.#checkpointDue) return true
-    this.#checkpointDue = false
-    const saving = this.#run.options.host?.checkpoint(this.takeSnapshot)
-    if (saving) this.holdUntil(saving)
-    return !saving && !this.#run.ending
-  }
 
   #pumpNextTurn(): void {
     if (this.#turnDue) return
@@ -142,7 +135,7 @@ export class Scheduler {
       return false
     }
     if (this.gate) return this.#passGate(this.gate)
-    if (running === 0 && !this.checkpoint()) return false
+    if (running === 0 && !this.checkpoints.saveIfDue()) return false
     this.#leftInWave = ready.size
     return true
   }

@@ -90,7 +90,7 @@ export class Standstill {
       ? earliest(waits) - Date.now() <= (host.waits.stayMs ?? 0)
       : waits.every(({ kind }) => kind === 'timer')
     if (questions.length > 0 || !staysInMemory) this.#pause()
-    else if (run.scheduler.checkpoint()) this.#wait()
+    else if (run.scheduler.checkpoints.saveIfDue()) this.#wait()
   }
 
   #wait(): void {

@@ -5,6 +5,7 @@ import { typeOf, type WorkflowEventData } from './event.ts'
 import type { Failure } from './event-stream.ts'
 import type { Execution } from './execution.ts'
 import type { Job } from './run-state.ts'
+import type { RewindPoint, TraceSpan } from './trace.ts'
 
 /** Starts a span for OpenTelemetry alone, which reaches no run's trace. */
 function startExportedSpan({ scope }: Execution, start: SpanStart): Span {
@@ -29,6 +30,8 @@ export class StepSpan {
   readonly #run: Execution
   readonly #job: Job
   readonly #name: string
+  readonly #id: string
+  readonly #rewind?: RewindPoint
   readonly #started = performance.now()
   readonly #startedAt = Date.now()
   readonly #exported?: Span
@@ -38,6 +41,8 @@ export class StepSpan {
   constructor(run: Execution, job: Job, attempt: number) {
     this.#run = run
     this.#job = job
+    this.#id = run.trace.nextId()
+    this.#rewind = run.scheduler.checkpoints.pointBefore(job)
     const name = (this.#name = run.blueprint.step(job.step).name)
     this.#exported = run.span?.run(() =>
       startExportedSpan(run, {
@@ -54,6 +59,8 @@ export class StepSpan {
     }
   }
 
+  readonly addChild = (span: SpanRecord): void => this.#run.trace.addChild(span, this.#id)
+
   run<T>(action: () => T): T {
     return this.#exported ? this.#exported.run(action) : action()
   }
@@ -63,13 +70,15 @@ export class StepSpan {
   }
 
   end(failure?: Failure, failedAs: 'error' | 'cancelled' = 'error'): void {
-    const record: SpanRecord = {
+    const record: TraceSpan = {
+      id: this.#id,
       kind: 'step',
       name: this.#name,
       startedAt: this.#startedAt,
       durationMs: performance.now() - this.#started,
       status: failure ? failedAs : 'success',
     }
+    if (this.#rewind) record.rewind = this.#rewind
     if (failure) record.error = messageOf(failure.error)
     if (this.#sent) this.#describe(record, this.#sent)
     this.#sent = undefined

@@ -1,4 +1,5 @@
 import { FlowhostError } from '../core/error.ts'
+import type { Json } from '../core/json.ts'
 import { Blueprint, type WorkflowOptions } from './blueprint.ts'
 import type { UntypedState } from './context.ts'
 import {
@@ -17,6 +18,7 @@ import { resumeFrom } from './resume.ts'
 import { WorkflowRun } from './run.ts'
 import { initialState } from './run-state.ts'
 import { readSnapshot } from './snapshots/read-snapshot.ts'
+import { replaceInput } from './snapshots/step-input.ts'
 import { checkStep, type Handler, type Step, type StepOptions, type StepOutput } from './step.ts'
 import { type Stepper, stepThrough } from './step-through.ts'
 import { validate } from './validate.ts'
@@ -152,6 +154,11 @@ export class Workflow<Result = unknown, State = unknown> {
     const type = waits ? wait?.type : typeOfToken(token, this.#blueprint)
     if (!type || (wait && isOverdue(wait))) throw notAwaited()
     toExternalEvent(type, payload)
+  }
+
+  /** A snapshot in which one job gets other data. `input` has the form that `stepInput` gives. */
+  replaceInput(snapshot: Snapshot, job: number, input: readonly Json[]): Snapshot {
+    return replaceInput(snapshot, job, input, this.#blueprint)
   }
 
   /** Throws `invalid_workflow` for events never produced or never consumed, or a missing stop. */

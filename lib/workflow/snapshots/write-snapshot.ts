@@ -3,6 +3,7 @@ import type { Blueprint } from '../blueprint.ts'
 import type { WorkflowEventData } from '../event.ts'
 import type { Snapshot } from '../host.ts'
 import { toArray } from '../queue.ts'
+import { waitingJobs } from '../run-state.ts'
 import { encodeValue } from './encode-value.ts'
 import { type RunImage, version } from './format.ts'
 import { outlineOf } from './outline.ts'
@@ -15,8 +16,7 @@ export function writeSnapshot(image: RunImage, blueprint: Blueprint): Snapshot {
   const encodeMap = (map: Map<string, unknown>, name: string): Json[] =>
     [...map].map(([key, value]) => [key, encodeValue(value, blueprint, `${name}.${key}`)])
 
-  const queues = [flow.ready, ...flow.steps.map(({ backlog }) => backlog)]
-  const jobs = queues.flatMap(toArray).map((job) => {
+  const jobs = waitingJobs(flow).map((job) => {
     const step = blueprint.step(job.step).name
     return { step, events: encodeEvents(job.events, step) }
   })
