@@ -9,9 +9,9 @@ import {
   rejectionError,
   silenceError,
   unreachableError,
-} from './model-error.ts'
+} from '../model-error.ts'
 import { ResponseBody } from './response-body.ts'
-import { Retries } from './retries.ts'
+import { Retries } from '../call/retries.ts'
 
 export interface ConnectionOptions {
   /** Default: `OPENAI_API_KEY`. Servers other than OpenAI's may need none. */

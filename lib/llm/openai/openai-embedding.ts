@@ -4,7 +4,7 @@ import { scopedSignal } from '../../core/scope.ts'
 import { inSpan } from '../../core/span.ts'
 import { estimateTokens } from '../tokens.ts'
 import type { EmbeddingModel } from '../types.ts'
-import { unreadableError } from './model-error.ts'
+import { unreadableError } from '../model-error.ts'
 import { type ConnectionOptions, ModelServer } from './model-server.ts'
 
 export interface OpenAIEmbeddingOptions extends ConnectionOptions {

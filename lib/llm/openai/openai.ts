@@ -10,10 +10,10 @@ import type {
   LLM,
 } from '../types.ts'
 import { withRaw } from '../with-raw.ts'
-import { ChatCall } from './chat-call.ts'
+import { ChatCall } from '../call/model-call.ts'
 import { chatRequest, type SamplingOptions } from './chat-request.ts'
-import { defaultModel, discoverModel, guessContextWindow } from './model-catalogue.ts'
-import { ModelError } from './model-error.ts'
+import { defaultModel, discoverModel, guessContextWindow } from '../model-catalogue.ts'
+import { ModelError } from '../model-error.ts'
 import { type ConnectionOptions, fromEnvironment, ModelServer } from './model-server.ts'
 
 export interface OpenAIOptions extends ConnectionOptions, SamplingOptions {

@@ -2,7 +2,7 @@ import { createParser } from 'eventsource-parser'
 import { isRecord } from '../../core/json.ts'
 import type { Deadline } from '../deadline.ts'
 import { parseJson } from '../find-json.ts'
-import { type Callee, interruptedError, rejectionError, unreadableError } from './model-error.ts'
+import { type Callee, interruptedError, rejectionError, unreadableError } from '../model-error.ts'
 
 type Payload = Record<string, unknown>
 

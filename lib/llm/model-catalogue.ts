@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { ModelServer } from './model-server.ts'
+import type { ModelServer } from './openai/model-server.ts'
 
 export const defaultModel = 'gpt-4.1-mini'
 

@@ -1,7 +1,7 @@
-import { codeOf, FlowhostError, messageOf } from '../../core/error.ts'
-import { isRecord } from '../../core/json.ts'
-import { withoutSecrets } from '../../core/log.ts'
-import { parseRetryAfter } from '../retry-after.ts'
+import { codeOf, FlowhostError, messageOf } from '../core/error.ts'
+import { isRecord } from '../core/json.ts'
+import { withoutSecrets } from '../core/log.ts'
+import { parseRetryAfter } from './retry-after.ts'
 
 /** Who was being called, for the words of an error. */
 export interface Callee {

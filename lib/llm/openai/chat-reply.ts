@@ -2,7 +2,7 @@ import { isRecord } from '../../core/json.ts'
 import type { TokenUsage } from '../../core/span.ts'
 import type { ChatResponseChunk, FinishReason, ToolCall } from '../types.ts'
 import { textOrEmpty } from './text-or-empty.ts'
-import { ThinkFilter } from './think-filter.ts'
+import { ThinkFilter } from '../call/think-filter.ts'
 import { ToolCallAssembler, type ToolCallFragment } from './tool-call-assembler.ts'
 
 interface WireMessage {

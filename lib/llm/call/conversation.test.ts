@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import type { ChatMessage } from '../types.ts'
-import { toWireMessages } from './wire-messages.ts'
+import { toWireMessages } from '../openai/wire-messages.ts'
 
 const call = (...ids: string[]): ChatMessage => ({
   role: 'assistant',
