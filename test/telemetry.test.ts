@@ -160,7 +160,7 @@ it('records prompts, answers, arguments and results on request, without image by
 })
 
 it('marks a failure on each span that it passes, by its code and not its message', async () => {
-  const { llm } = await modelForTest([{ status: 404 }])
+  const { llm } = await modelForTest([{ status: 404, error: 'The model does not exist' }])
   const api = await startApi({
     workflow: oneStep(async (prompt) => (await llm.complete({ prompt })).text),
   })

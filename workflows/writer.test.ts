@@ -79,7 +79,7 @@ it('does not pass off a cut-off text as finished', async () => {
 })
 
 it('never replaces an artifact with nothing', async () => {
-  const { llm } = await scriptedLlm([plan('revise'), ' '])
+  const { llm } = await scriptedLlm([plan('revise'), ' ', ' '])
   await expect(runChat(writer({ llm, messages }), 'Improve it')).rejects.toMatchObject({
     code: 'empty_answer',
   })

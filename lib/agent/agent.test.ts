@@ -184,6 +184,7 @@ describe('cancelling', () => {
     expect(requests[0]?.messages).toMatchObject([
       { tool_calls: [{ id: 'a', function: { arguments: '{}' } }] },
       { role: 'tool', tool_call_id: 'a' },
+      { role: 'assistant' },
       { content: 'hello' },
     ])
   })

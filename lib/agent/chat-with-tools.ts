@@ -1,7 +1,6 @@
 import { requireLlm } from '../llm/settings.ts'
 import type { ChatMessage, ChatResponseChunk, ModelSource, ToolCall } from '../llm/types.ts'
 import { type ToolSource, toolsIn } from '../tools/tool-source.ts'
-import { mergeOptions } from './model-turn.ts'
 import { withPendingInput } from './pending-input.ts'
 import { withinWindow } from './within-window.ts'
 
@@ -30,14 +29,15 @@ export async function chatWithTools(
   const tools = toolsIn(source)
   const request = { llm, messages: withPendingInput(messages), tools }
   const chunks = await withinWindow(request, async (fitted) => {
-    const all: ChatResponseChunk[] = []
+    let all: ChatResponseChunk[] = []
     for await (const chunk of await llm.chat({ messages: fitted, tools, stream: true })) {
-      all.push(chunk)
+      if (chunk.retract) all = [{ delta: chunk.delta }]
+      else all.push(chunk)
     }
     return all
   })
 
-  const options = chunks.flatMap((chunk) => chunk.options ?? []).reduce(mergeOptions, {})
+  const options = chunks.at(-1)?.options ?? {}
   const { toolCall: toolCalls = [] } = options
   const names = toolCalls.map(({ name }) => name)
   const content = chunks.map(({ delta }) => delta).join('')

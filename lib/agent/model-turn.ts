@@ -1,7 +1,7 @@
 import { finishNotice } from '../llm/finish-notice.ts'
 import { requireLlm } from '../llm/settings.ts'
 import { formatInstruction, withInstruction } from '../llm/structured-output.ts'
-import type { ChatMessage, ChatResponseChunk, FinishReason } from '../llm/types.ts'
+import type { ChatMessage, FinishReason } from '../llm/types.ts'
 import { withRaw } from '../llm/with-raw.ts'
 import type { Tool } from '../tools/types.ts'
 import { getContext } from '../workflow/index.ts'
@@ -36,15 +36,15 @@ export async function takeTurn(
   const ask = async (input: ChatMessage[]): Promise<void> => {
     sendEvent(agentInputEvent.with({ input, currentAgentName: member.name }))
     for await (const chunk of await member.style(llm, input, tools)) {
+      if (chunk.retract) speech.takeBack()
       speech.say(chunk.delta, chunk.raw)
-      if (chunk.options) options = mergeOptions(options, chunk.options)
+      options = chunk.options ?? options
       finishReason = chunk.finishReason ?? finishReason
     }
   }
-  await withinWindow(prompt, ask, () => !speech.text)
+  await withinWindow(prompt, ask)
 
-  if (isLast || finishReason === 'content_filter') delete options.toolCall
-  if (!options.toolCall?.length) {
+  if (isLast || finishReason === 'content_filter' || !options.toolCall?.length) {
     speech.say(finishNotice(finishReason, speech.text))
     if (isLast && !speech.text) speech.say(noAnswerNotice)
     return { role: 'assistant', content: speech.text }
@@ -66,16 +66,6 @@ function promptFor(member: Member, state: AgentState, isLast: boolean): ChatMess
   return withInstruction(conversation, instructions.join('\n\n'))
 }
 
-/** Other providers repeat a call as its arguments grow, so the latest version of each id wins. */
-export function mergeOptions(
-  earlier: ChatResponseChunk['options'] = {},
-  later: ChatResponseChunk['options'] = {},
-): NonNullable<ChatMessage['options']> {
-  const { toolCall = [] } = later
-  const kept = earlier.toolCall?.filter(({ id }) => !id || !toolCall.some((c) => c.id === id))
-  return { ...earlier, ...later, toolCall: [...(kept ?? []), ...toolCall] }
-}
-
 /** The text of one turn, sent on as it arrives. */
 class Speech {
   text = ''
@@ -86,6 +76,11 @@ class Speech {
 
   constructor(agentName: string) {
     this.#agentName = agentName
+  }
+
+  /** What was said so far was reasoning. The chat hears that from the model call. */
+  takeBack(): void {
+    this.text = this.#blank = ''
   }
 
   say(piece: string, raw?: unknown): void {

@@ -1,6 +1,8 @@
-import { isFlowhostError } from '../core/error.ts'
-import { fitMessages, promptBudget } from '../llm/fit-messages.ts'
-import { estimateMessageTokens, estimateTokens } from '../llm/tokens.ts'
+import { isDeepStrictEqual } from 'node:util'
+import { fitMessages, promptBudget, startsTurn } from '../llm/fit-messages.ts'
+import { notify } from '../llm/notify.ts'
+import { refitting } from '../llm/refitting.ts'
+import { estimateToolTokens } from '../llm/tokens.ts'
 import type { ChatMessage, LLM } from '../llm/types.ts'
 import type { Tool } from '../tools/types.ts'
 
@@ -11,20 +13,17 @@ export interface Prompt {
   tokenLimit?: number
 }
 
-/** Calls `send` with as much of the conversation as fits, and once more with less if it did not. */
-export async function withinWindow<T>(
+/** Calls `send` with as much of the conversation as fits, and again with less if it did not. */
+export function withinWindow<T>(
   { llm, messages, tools, tokenLimit = Infinity }: Prompt,
   send: (fitted: ChatMessage[]) => Promise<T>,
-  mayRetry: () => boolean = () => true,
 ): Promise<T> {
-  const toolTokens = estimateTokens(JSON.stringify(tools.map(({ metadata }) => metadata)))
-  // Read each time: a model learns its real window from the server's refusal.
-  const room = (): number => Math.min(tokenLimit, promptBudget(llm.metadata) - toolTokens)
-  const fitted = fitMessages(messages, room())
-  try {
-    return await send(fitted)
-  } catch (error) {
-    if (!isFlowhostError(error, 'context_length_exceeded') || !mayRetry()) throw error
-    return send(fitMessages(messages, Math.min(room(), estimateMessageTokens(fitted) / 2)))
-  }
+  return refitting(llm, ({ metadata }) => {
+    const room = Math.min(tokenLimit, promptBudget(metadata) - estimateToolTokens(tools))
+    const fitted = fitMessages(messages, room)
+    if (!isDeepStrictEqual(fitted.findLast(startsTurn), messages.findLast(startsTurn))) {
+      notify('The message was too long for the model, which saw only its start and its end.')
+    }
+    return send(fitted)
+  })
 }

@@ -93,7 +93,7 @@ it('fails without a model, and names what to set', async () => {
 
 it.each([
   [{ status: 401, error: 'Bad key sk-0123456789' }, failure('invalid_api_key', 'OPENAI_API_KEY')],
-  [{ status: 404 }, failure('model_not_found', 'MODEL')],
+  [{ status: 404, error: 'The model does not exist' }, failure('model_not_found', 'MODEL')],
   [{ text: [] }, failure('empty_answer', 'MODEL')],
   [{ text: ['1 2 3'] }, { status: 'warn', message: expect.stringContaining('streaming') }],
 ])('explains the reply %j', async (plain, model) => {

@@ -17,6 +17,7 @@ export interface SpanRecord {
   durationMs: number
   status: 'success' | 'error' | 'cancelled'
   error?: string
+  /** Absent if the model reported none. */
   usage?: TokenUsage
   /** Payloads are kept in dev mode only. */
   input?: unknown
@@ -36,6 +37,8 @@ export interface SpanEnd {
   usage?: TokenUsage
   attributes?: Attributes
   output?: unknown
+  /** A span inside this one has recorded the same work, which must not count twice. */
+  isRepeat?: boolean
 }
 
 export interface Span {
@@ -81,7 +84,8 @@ export function startSpan({ kind, name, attributes, input }: SpanStart): Span {
 
   return {
     run: (action) => context.with(trace.setSpan(context.active(), span), action),
-    end({ error, usage, attributes: endAttributes, output } = {}) {
+    end({ error, usage: used, attributes: endAttributes, output, isRepeat } = {}) {
+      const usage = isRepeat ? undefined : used
       const failed = error !== undefined
       if (span.isRecording()) {
         const [finishReason] = [endAttributes?.['gen_ai.response.finish_reasons']].flat()
@@ -100,6 +104,7 @@ export function startSpan({ kind, name, attributes, input }: SpanStart): Span {
         span.setStatus({ code: SpanStatusCode.ERROR })
       }
       span.end()
+      if (isRepeat) return
       onSpan?.({
         kind,
         name,

@@ -37,6 +37,10 @@ export class Deadline {
     this.#timer.refresh()
   }
 
+  abort(): void {
+    this.#controller.abort()
+  }
+
   release(): void {
     clearTimeout(this.#timer)
     this.#parent?.removeEventListener('abort', this.#follow)

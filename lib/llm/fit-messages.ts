@@ -13,6 +13,16 @@ export function promptBudget({ contextWindow }: LLM['metadata']): number {
  * result. System messages and the current turn always stay, with their longest texts clipped.
  */
 export function fitMessages(messages: readonly ChatMessage[], budget: number): ChatMessage[] {
+  return clipLongest(fitHistory(messages, budget), budget, ({ options }) => !options?.toolResult)
+}
+
+/** Whether size can still be why a prompt is refused, after it was made smaller once. */
+export function isWorthHalving(tokens: number): boolean {
+  return tokens > 2048
+}
+
+/** The part of `fitMessages` that leaves instructions and the user's latest words whole. */
+export function fitHistory(messages: readonly ChatMessage[], budget: number): ChatMessage[] {
   let excess = estimateMessageTokens(messages) - budget
   if (excess <= 0) return [...messages]
 
@@ -25,11 +35,10 @@ export function fitMessages(messages: readonly ChatMessage[], budget: number): C
     return false
   })
 
-  const clipped = clipLongest(kept, budget, (message) => !!message.options?.toolResult)
-  return clipLongest(clipped, budget, (message) => !message.options?.toolResult)
+  return clipLongest(kept, budget, ({ options }) => !!options?.toolResult)
 }
 
-function startsTurn({ role, options }: ChatMessage): boolean {
+export function startsTurn({ role, options }: ChatMessage): boolean {
   return role === 'user' && !options?.toolResult
 }
 

@@ -1,72 +1,88 @@
 import { FlowhostError } from '../core/error.ts'
 import { globalSlot } from '../core/global-slot.ts'
 import { currentScope } from '../core/scope.ts'
+import { VendorProvider } from './ai-sdk/vendor-provider.ts'
+import { vendors } from './ai-sdk/vendors.ts'
+import { wrap } from './call/wrap.ts'
+import { fromEnvironment } from './environment.ts'
 import { LocalEmbedding } from './local/local-embedding.ts'
-import { fromEnvironment, ModelServer } from './openai/model-server.ts'
+import { Model } from './model.ts'
+import { ModelServer } from './openai/model-server.ts'
 import { OpenAIEmbedding } from './openai/openai-embedding.ts'
 import { OpenAI } from './openai/openai.ts'
 import { isLLM, toEmbeddingModel, toLLM } from './to-model.ts'
 import type { EmbeddingModel, EmbeddingSource, LLM, ModelSource } from './types.ts'
 
-interface Setting<Model> {
-  chosen?: Model | null
-  derived?: { environment: string; model: Model | undefined }
-}
+/** In an ejected project, Next gives each route a copy of this module, and all must agree. */
+const assigned = globalSlot<{ llm?: ModelSource | null; embedModel?: EmbeddingSource | null }>(
+  'settings',
+  () => ({}),
+)
 
-const llm = globalSlot<Setting<ModelSource>>('settings.llm', () => ({}))
-const embedModel = globalSlot<Setting<EmbeddingSource>>('settings.embedModel', () => ({}))
+const connection = ['OPENAI_API_KEY', 'OPENAI_BASE_URL']
+const usualLlm = whileUnchanged(llmFromEnvironment, [
+  ...connection,
+  ...vendors.flatMap(({ keyVariable, urlVariable }) => [keyVariable, urlVariable]),
+  ...['MODEL', 'MODEL_CONTEXT_WINDOW', 'MODEL_CALLS_TOOLS', 'REASONING_EFFORT'],
+])
+const usualEmbedModel = whileUnchanged(embedModelFromEnvironment, [
+  ...connection,
+  'EMBEDDING_MODEL',
+])
 
 /**
- * The models that everything uses unless it is given others. Until one is assigned it comes from
- * the environment. Assign `null` for no model, or `undefined` to return to the environment.
+ * The models that everything uses unless it is given others: those of the current application,
+ * or else those assigned here, or else those of the environment. Assign `null` for no model, or
+ * `undefined` to return to the environment.
  */
 export const Settings = {
+  /** An `LLM` comes back as the object that was assigned. `requireLlm` gives it wrapped. */
   get llm(): LLM | undefined {
-    const own = currentScope().app?.models?.llm
-    const source = own === undefined ? current(llm, 'MODEL', llmFromEnvironment) : own
-    return source ? (isLLM(source) ? source : toLLM(source)) : undefined
+    const { llm: own = assigned.llm } = currentScope().app?.models ?? {}
+    if (own === undefined) return usualLlm()
+    if (own === null) return undefined
+    return isLLM(own) ? own : toLLM(own)
   },
   set llm(model: ModelSource | null | undefined) {
-    llm.chosen = model
+    assigned.llm = model
   },
   get embedModel(): EmbeddingModel | undefined {
-    const own = currentScope().app?.models?.embedModel
-    const source =
-      own === undefined ? current(embedModel, 'EMBEDDING_MODEL', embedModelFromEnvironment) : own
-    return source ? toEmbeddingModel(source) : undefined
+    const { embedModel: own = assigned.embedModel } = currentScope().app?.models ?? {}
+    if (own === undefined) return usualEmbedModel()
+    return own === null ? undefined : toEmbeddingModel(own)
   },
   set embedModel(model: EmbeddingSource | null | undefined) {
-    embedModel.chosen = model
+    assigned.embedModel = model
   },
 }
 
-/** `preferred`, or else `Settings.llm`, or an error that says how to get a model. */
+/** `preferred`, or else `Settings.llm`, as `toLLM` gives it; or an error that says how to get one. */
 export function requireLlm(preferred?: ModelSource): LLM {
   const model = preferred ?? Settings.llm
   if (model) return toLLM(model)
   throw new FlowhostError(
     'no_model',
-    'No chat model is configured. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a compatible server, in .env.',
+    'No chat model is configured. In .env, set OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY, or OPENAI_BASE_URL for a compatible server.',
   )
 }
 
-/** `.env` may load after this module does, so a derived model lasts only while its variables do. */
-function current<Model>(
-  setting: Setting<Model>,
-  variable: string,
-  derive: () => Model | undefined,
-): Model | undefined {
-  if (setting.chosen !== undefined) return setting.chosen ?? undefined
-  const environment = ['OPENAI_API_KEY', 'OPENAI_BASE_URL', variable].map(fromEnvironment).join()
-  if (setting.derived?.environment !== environment) {
-    setting.derived = { environment, model: derive() }
+/** `.env` may load after this module does, so a model lasts only while its variables do. */
+function whileUnchanged<Value>(derive: () => Value, variables: string[]): () => Value {
+  let last: { environment: string; value: Value } | undefined
+  return () => {
+    const environment = variables.map(fromEnvironment).join()
+    if (last?.environment !== environment) last = { environment, value: derive() }
+    return last.value
   }
-  return setting.derived.model
 }
 
 function llmFromEnvironment(): LLM | undefined {
-  const configured = fromEnvironment('OPENAI_API_KEY') ?? fromEnvironment('OPENAI_BASE_URL')
-  return configured ? new OpenAI() : undefined
+  if (connection.some(fromEnvironment)) return new OpenAI()
+  for (const vendor of vendors) {
+    const apiKey = fromEnvironment(vendor.keyVariable)
+    if (apiKey) return new Model(wrap(new VendorProvider(vendor, apiKey)))
+  }
+  return undefined
 }
 
 function embedModelFromEnvironment(): EmbeddingModel | undefined {

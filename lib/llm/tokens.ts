@@ -1,4 +1,4 @@
-import type { ChatMessage } from './types.ts'
+import type { ChatMessage, ChatParams } from './types.ts'
 
 const tokensPerMessage = 4
 const tokensPerImage = 1000
@@ -45,4 +45,14 @@ export function estimateMessageTokens(messages: readonly ChatMessage[]): number 
     }
   }
   return tokens
+}
+
+export function estimateToolTokens(tools: ChatParams['tools'] = []): number {
+  return estimateTokens(JSON.stringify(tools.map(({ metadata }) => metadata)))
+}
+
+/** A count that no tokenizer falls below: most of a token for each word, or for each eight letters. */
+export function fewestTokens(text: string): number {
+  const words = text.match(/[\p{L}\p{N}]+/gu) ?? []
+  return 0.8 * words.reduce((sum, { length }) => sum + Math.max(1, length / 8), 0)
 }

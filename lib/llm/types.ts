@@ -82,7 +82,7 @@ export interface CompletionParams extends Pick<ChatParams, 'responseFormat' | 's
   prompt: MessageContent
 }
 
-export interface CompletionResponse {
+export interface CompletionResponse extends Pick<ChatResponseChunk, 'retract'> {
   text: string
   finishReason?: FinishReason
   usage?: TokenUsage
@@ -93,6 +93,16 @@ export interface ModelMetadata {
   model: string
   /** In tokens. */
   contextWindow: number
+  /** `false` once the model is known to be without tool calling. */
+  callsTools?: boolean
+}
+
+/** What can be set on any kind of model. */
+export interface ModelSettings extends Partial<Omit<ModelMetadata, 'model'>> {
+  /** Retries after 429, 5xx or a lost connection. Default: 3. */
+  maxRetries?: number
+  /** The longest silence from the model, in milliseconds. */
+  timeout?: number
 }
 
 export interface LLM {
@@ -154,6 +164,8 @@ declare module '../core/scope.ts' {
   }
   interface Scope {
     onModelNews?: (news: ModelNews) => void
+    /** The most that one reply may hold, with its reasoning and tool arguments. */
+    maxReplyBytes?: number
   }
 }
 

@@ -1,6 +1,6 @@
 import { isRecord, type JsonObject } from '../../core/json.ts'
 import { findJson } from '../../llm/find-json.ts'
-import { newCallId, parseArguments } from '../../llm/openai/tool-call-assembler.ts'
+import { newCallId, parseArguments } from '../../llm/tool-call.ts'
 import type { ChatResponseChunk, ToolCall } from '../../llm/types.ts'
 
 /** A label at the start of a line, perhaps in bold. */

@@ -7,7 +7,7 @@ import { ReactReader } from './react-reader.ts'
 
 /** Tool calling in plain text. To the agent it looks like a model that has tool calling. */
 export const reactStyle: CallingStyle = async (llm, messages, tools) => {
-  const transcript = mergeObservations(messages.map(toPlainMessage))
+  const transcript = messages.map(toPlainMessage)
   const usedTools = messages.some(({ options }) => options?.toolCall?.length)
   if (tools.length === 0 && !usedTools) return llm.chat({ messages: transcript, stream: true })
   const prompt = withInstruction(transcript, instruction(tools))
@@ -48,25 +48,16 @@ function toPlainMessage({ role, content, options }: ChatMessage): ChatMessage {
   return { role, content: [`Thought: ${reason}`, ...actions].join('\n') }
 }
 
-/** Many chat templates insist that user and assistant take turns. */
-function mergeObservations(messages: ChatMessage[]): ChatMessage[] {
-  const merged: ChatMessage[] = []
-  for (const message of messages) {
-    const last = merged.at(-1)
-    const isText = typeof last?.content === 'string' && typeof message.content === 'string'
-    if (isText && last.role === 'user' && message.role === 'user') {
-      last.content += `\n\n${extractText(message.content)}`
-    } else merged.push(message)
-  }
-  return merged
-}
-
 async function* readReply(
   chunks: AsyncIterable<ChatResponseChunk>,
 ): AsyncGenerator<ChatResponseChunk> {
-  const reader = new ReactReader()
+  let reader = new ReactReader()
   let last: ChatResponseChunk | undefined
   for await (last of chunks) {
+    if (last.retract) {
+      reader = new ReactReader()
+      yield { delta: '', retract: last.retract }
+    }
     const delta = reader.push(last.delta)
     if (delta) yield { delta }
     if (reader.inventedObservation) break

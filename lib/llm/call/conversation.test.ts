@@ -1,6 +1,7 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { ChatMessage } from '../types.ts'
-import { toWireMessages } from '../openai/wire-messages.ts'
+import { inPlainTurns, repaired } from './conversation.ts'
 
 const call = (...ids: string[]): ChatMessage => ({
   role: 'assistant',
@@ -13,30 +14,66 @@ const result = (id: string, content: string): ChatMessage => ({
   options: { toolResult: { id, result: content, isError: false } },
 })
 
+const user = (content: string): ChatMessage => ({ role: 'user', content })
+const assistant = (content: string): ChatMessage => ({ role: 'assistant', content })
+
 test('a late result moves next to its call, and a second one is dropped', () => {
-  const wire = toWireMessages([
+  const turns = repaired([call('a'), user('Well?'), result('a', 'first'), result('a', 'second')])
+  expect(turns).toEqual([
     call('a'),
-    { role: 'user', content: 'Well?' },
     result('a', 'first'),
-    result('a', 'second'),
+    assistant(expect.any(String)),
+    user('Well?'),
   ])
-  expect(wire).toMatchObject([{ role: 'assistant' }, { content: 'first' }, { content: 'Well?' }])
 })
 
 test('a result whose call is gone becomes plain text', () => {
-  expect(toWireMessages([result('a', '7')])).toEqual([
-    { role: 'user', content: 'A tool returned: 7' },
-  ])
+  expect(repaired([result('a', '7')])).toEqual([user('A tool returned: 7')])
 })
 
 test('repeated ids become distinct and keep their own results', () => {
-  const turns = [call('a', 'a'), result('a', '1'), result('a', '2'), call('a'), result('a', '3')]
-  const wire = toWireMessages(turns)
-  const ids = wire
-    .flatMap((each) => ('tool_calls' in each && each.tool_calls) || [])
-    .map((c) => c.id)
+  const turns = repaired([
+    call('a', 'a'),
+    result('a', '1'),
+    result('a', '2'),
+    call('a'),
+    result('a', '3'),
+  ])
+  const ids = turns.flatMap(({ options }) => options?.toolCall ?? []).map(({ id }) => id)
   expect(new Set(ids).size).toBe(3)
-  expect(wire.filter(({ role }) => role === 'tool')).toMatchObject(
-    ids.map((id, index) => ({ tool_call_id: id, content: String(index + 1) })),
+  expect(turns.filter(({ role }) => role === 'user')).toEqual(
+    ids.map((id, index) => result(id, String(index + 1))),
   )
+})
+
+test('messages around an answer that never came become one turn', () => {
+  expect(repaired([user('One'), assistant(' '), user('Two')])).toEqual([user('One\n\nTwo')])
+})
+
+const conversations = fc.array(
+  fc.constantFrom<ChatMessage>(
+    user('u'),
+    assistant('a'),
+    assistant(''),
+    { role: 'system', content: 's' },
+    { role: 'user', content: [{ type: 'image_url', image_url: { url: 'i' } }] },
+    call('a'),
+    call('a', 'b'),
+    result('a', 'r'),
+    result('b', 'r'),
+  ),
+)
+const letterOf = ({ role, options }: ChatMessage): string =>
+  options?.toolResult ? 'r' : options?.toolCall ? 'c'.repeat(options.toolCall.length) : role[0]!
+
+test('any conversation comes out taking turns, with a result for each call', () => {
+  const property = fc.property(conversations, (messages) => {
+    const before = structuredClone(messages)
+    const shape = repaired(messages).map(letterOf).join('')
+    expect(shape).not.toMatch(/uu|aa|ac|ru/)
+    expect(shape.replace(/ccrr|cr/g, '')).not.toMatch(/[cr]/)
+    expect(inPlainTurns(repaired(messages)).map(letterOf).join('')).toMatch(/^(ua)*u?$/)
+    expect(messages).toEqual(before)
+  })
+  fc.assert(property, { seed: 1, numRuns: 500 })
 })

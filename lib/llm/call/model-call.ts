@@ -1,98 +1,132 @@
-import { isFlowhostError } from '../../core/error.ts'
+import { randomUUID } from 'node:crypto'
+import { FlowhostError, isFlowhostError } from '../../core/error.ts'
+import { currentScope, scopedSignal } from '../../core/scope.ts'
 import { type Span, startSpan } from '../../core/span.ts'
-import type { ChatResponse, ChatResponseChunk } from '../types.ts'
+import { untilAborted } from '../deadline.ts'
+import { adviceOf, emptyReplyError, gaveUpError } from '../model-error.ts'
+import { notify } from '../notify.ts'
+import type { ChatParams, ChatResponse, ChatResponseChunk } from '../types.ts'
 import { withRaw } from '../with-raw.ts'
-import type { ChatRequest } from '../openai/chat-request.ts'
-import { interruptedError, unreadableError } from '../model-error.ts'
-import type { ModelServer } from '../openai/model-server.ts'
-import { ReplyAssembler } from '../openai/chat-reply.ts'
-import type { ResponseBody } from '../openai/response-body.ts'
-import type { Retries } from './retries.ts'
+import { Attempt } from './attempt.ts'
+import type { Profile } from './profile.ts'
+import { Prompt } from './prompt.ts'
+import { Reply } from './reply.ts'
+import { Retries } from './retries.ts'
+import { spanMessage } from './span-message.ts'
 
-/** One request for a reply, with its retries and its span. */
-export class ChatCall {
-  readonly #server: ModelServer
-  readonly #request: ChatRequest
-  readonly #signal: AbortSignal | undefined
+declare module '../../core/scope.ts' {
+  interface Scope {
+    /** Another model stands ready, which is quicker than waiting to try this one again. */
+    hasFallback?: boolean
+  }
+}
+
+type Params = ChatParams & { stream: boolean }
+
+const gaveUp = /^(error|abort|insufficient_system_resource|.*_error|malformed_function_call)$/i
+const explainsSilence = new Set(['length', 'content_filter'])
+
+/** One request for a reply, from any kind of model: its attempts, its news and its span. */
+export class ModelCall {
+  readonly #id = randomUUID()
+  /** Kept, because a stream may be read from another scope. */
+  readonly #scope = currentScope()
+  readonly #profile: Profile
+  readonly #params: Params
+  readonly #prompt: Prompt
   readonly #retries: Retries
   readonly #span: Span
-  #reply = new ReplyAssembler()
-  #asksForUsage = true
+  #reply: Reply | undefined
+  #wasEmpty = false
 
-  constructor(server: ModelServer, request: ChatRequest, signal: AbortSignal | undefined) {
-    this.#server = server
-    this.#request = request
-    this.#signal = signal
-    this.#retries = server.retries(signal)
+  static async begin(profile: Profile, params: Params): Promise<ModelCall> {
+    if (!Array.isArray(params.messages) || params.messages.length === 0) {
+      throw new FlowhostError(
+        'no_messages',
+        'The model was given no messages. In a chat workflow, add userInput after chatHistory, which holds only the earlier turns.',
+      )
+    }
+    const signal = scopedSignal(params.signal)
+    await untilAborted(profile.provider.prepare?.(), signal)
+    return new ModelCall(profile, { ...params, signal })
+  }
+
+  private constructor(profile: Profile, params: Params) {
+    const { model } = profile.facts
+    const { maxRetries = this.#scope.hasFallback ? 0 : undefined } = profile.settings
+    this.#profile = profile
+    this.#params = params
+    this.#prompt = new Prompt(profile, params)
+    this.#retries = new Retries(maxRetries, params.signal)
     this.#span = startSpan({
       kind: 'model',
-      name: request.model,
-      input: request.messages,
-      attributes: {
-        ...server.attributes,
-        'gen_ai.request.model': request.model,
-        'gen_ai.request.temperature': request.temperature ?? undefined,
-      },
+      name: model,
+      input: this.#prompt.messages.map(spanMessage),
+      attributes: { ...profile.provider.attributes?.(), 'gen_ai.request.model': model },
     })
   }
 
   async whole(): Promise<ChatResponse> {
-    try {
-      const payload = await this.#retries.run(async () => {
-        const body = await this.#open(false)
-        const json = await body.json()
-        if (!Array.isArray(json.choices)) throw unreadableError(body.callee)
-        return json
-      })
-      this.#reply.add(payload)
-      const { delta, options, ...outcome } = this.#reply.finish()
-      const message = { role: 'assistant' as const, content: this.#reply.text }
-      this.#end()
-      return withRaw<ChatResponse>(
-        { message: options ? { ...message, options } : message, ...outcome },
-        payload,
-      )
-    } catch (error) {
-      this.#end(error)
-      throw error
-    }
+    let last: ChatResponseChunk = { delta: '' }
+    for await (last of await this.stream());
+    const { options, finishReason, usage, raw } = last
+    const message = { role: 'assistant' as const, content: this.#reply?.text ?? '' }
+    return withRaw<ChatResponse>(
+      { message: options ? { ...message, options } : message, finishReason, usage },
+      raw,
+    )
   }
 
-  /** Rejects if the server refuses the request; later failures come from the iterator. */
+  /** Rejects if the model refuses the request; later failures come from the iterator. */
   async stream(): Promise<AsyncIterable<ChatResponseChunk>> {
     try {
-      return this.#chunks(await this.#retries.run(() => this.#open(true)))
+      return this.#chunks(await this.#open())
     } catch (error) {
       this.#end(error)
       throw error
     }
   }
 
-  async *#chunks(first: ResponseBody): AsyncGenerator<ChatResponseChunk> {
+  async #open(): Promise<Attempt> {
+    for (;;) {
+      const attempt = new Attempt(this.#profile, this.#params.stream, this.#params.signal)
+      try {
+        const messages = await this.#prompt.toSend()
+        await this.#span.run(() => attempt.send({ ...this.#params, messages }))
+        return attempt
+      } catch (error) {
+        attempt.close()
+        await this.#recover(error)
+      }
+    }
+  }
+
+  async *#chunks(first: Attempt): AsyncGenerator<ChatResponseChunk> {
     let failure: unknown
     try {
-      for (let body = first; ; body = await this.#retries.run(() => this.#open(true))) {
-        const reply = (this.#reply = new ReplyAssembler())
-        let last: unknown
+      for (let attempt = first; ; attempt = await this.#open()) {
+        const reply = new Reply(this.#profile, this.#params, this.#scope.maxReplyBytes)
+        this.#reply = reply
+        let last: ChatResponseChunk
         try {
-          for await (const batch of body.events()) {
-            for (const payload of batch) {
-              last = payload
-              const delta = reply.add(payload)
-              if (delta) yield withRaw<ChatResponseChunk>({ delta }, payload)
+          for (let batch; (batch = await attempt.next());) {
+            for (const part of batch) {
+              attempt.signal.throwIfAborted()
+              const chunk = reply.add(part)
+              if (chunk) yield this.#announced(chunk)
             }
           }
-          if (!body.complete) throw interruptedError(body.callee)
+          last = this.#finish(reply)
         } catch (error) {
-          const onlyTheEndIsLost = reply.finishReason && isFlowhostError(error, 'model_interrupted')
-          if (!onlyTheEndIsLost) {
-            // A second attempt would say something else, after words that were already shown.
-            if (reply.text) throw error
-            await this.#retries.waitOrThrow(error)
-            continue
-          }
+          attempt.close()
+          // A second attempt would say something else, after words that were already shown.
+          if (this.#params.stream && reply.text.trim()) throw error
+          await this.#recover(error)
+          continue
+        } finally {
+          attempt.close()
         }
-        return yield withRaw(reply.finish(), last)
+        return yield this.#announced(last)
       }
     } catch (error) {
       failure = error
@@ -102,38 +136,66 @@ export class ChatCall {
     }
   }
 
-  async #open(stream: boolean): Promise<ResponseBody> {
-    const usage = stream && this.#asksForUsage ? { stream_options: { include_usage: true } } : {}
-    const body = { ...usage, ...this.#request, stream }
-    try {
-      return await this.#span.run(() =>
-        this.#server.open({
-          model: body.model,
-          variable: 'MODEL',
-          timeout: stream ? 120_000 : 300_000,
-          signal: this.#signal,
-          send: (client, options) => client.chat.completions.create(body, options),
-        }),
+  #announced(chunk: ChatResponseChunk): ChatResponseChunk {
+    const { retract: text, reasoningDelta: delta } = chunk
+    const callId = this.#id
+    if (text) {
+      const streamed = this.#params.stream
+      this.#scope.onModelNews?.(
+        streamed ? { kind: 'retract', callId, text } : { kind: 'reasoning', callId, delta: text },
       )
-    } catch (error) {
-      const refusedUsage =
-        isFlowhostError(error, 'model_rejected_request') && /stream_options/.test(error.message)
-      if (!refusedUsage || !this.#asksForUsage) throw error
-      this.#asksForUsage = false
-      return this.#open(stream)
     }
+    if (delta) this.#scope.onModelNews?.({ kind: 'reasoning', callId, delta })
+    return chunk
+  }
+
+  #finish(reply: Reply): ChatResponseChunk {
+    const { provider } = this.#profile
+    const { finishReason = '' } = reply
+    if (gaveUp.test(finishReason)) throw gaveUpError(provider.callee(), finishReason)
+    const last = reply.finish()
+    if (!reply.text.trim() && !last.options?.toolCall && !explainsSilence.has(finishReason)) {
+      this.#onEmptyReply()
+    }
+    for (const text of this.#prompt.noticesFor(last)) notify(text, this.#scope)
+    return last
+  }
+
+  /** Asks once more. After that a stream fails, but code that reads a whole reply may expect it. */
+  #onEmptyReply(): void {
+    const transient = !this.#wasEmpty && this.#retries.remain
+    const error = emptyReplyError(this.#profile.provider.callee(), transient)
+    this.#wasEmpty = true
+    if (transient || this.#params.stream || this.#scope.hasFallback) throw error
+    notify(error.message, this.#scope)
+  }
+
+  /** Resolves when another attempt is worth making, and otherwise throws. */
+  async #recover(error: unknown): Promise<void> {
+    this.#params.signal?.throwIfAborted()
+    const advice = adviceOf(error)
+    this.#profile.learn(advice)
+    if (advice.isFinal) throw error
+    if (this.#prompt.giveWay(error)) return
+    await this.#retries.waitOrThrow(error, (ms) => {
+      const reason = isFlowhostError(error, 'model_rate_limited')
+        ? "The model's rate limit was reached."
+        : 'The model did not answer.'
+      this.#scope.onModelNews?.({ kind: 'wait', callId: this.#id, ms, reason })
+    })
   }
 
   #end(error?: unknown): void {
-    const { id, model, finishReason, usage, text, toolCalls } = this.#reply
-    const calls = toolCalls.map(({ id, name, input }) => ({
-      id,
-      function: { name, arguments: input },
-    }))
+    const { id, model, finishReason, usage, text = '', options, isRelayed } = this.#reply ?? {}
+    if (error instanceof Error && error !== this.#params.signal?.reason) {
+      adviceOf(error).isFinal = true
+    }
+    this.#scope.onModelNews?.({ kind: 'end', callId: this.#id })
     this.#span.end({
       error,
       usage,
-      output: { role: 'assistant', content: text, ...(calls.length > 0 && { tool_calls: calls }) },
+      isRepeat: isRelayed,
+      output: spanMessage({ role: 'assistant', content: text, options }),
       attributes: {
         'gen_ai.response.id': id,
         'gen_ai.response.model': model,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { ModelError } from '../model-error.ts'
+import { adviceOf } from '../model-error.ts'
 
 const firstDelayMs = 250
 const longestBackoffMs = 8000
@@ -11,32 +11,25 @@ export class Retries {
   readonly #signal: AbortSignal | undefined
   #used = 0
 
-  constructor(limit: number, signal: AbortSignal | undefined) {
+  constructor(limit = 3, signal?: AbortSignal) {
     this.#limit = limit
     this.#signal = signal
   }
 
-  async run<T>(attempt: () => Promise<T>): Promise<T> {
-    for (;;) {
-      try {
-        return await attempt()
-      } catch (error) {
-        await this.waitOrThrow(error)
-      }
-    }
+  get remain(): boolean {
+    return this.#used < this.#limit
   }
 
   /** Resolves when it is time to try again, or throws `error` if that would not help. */
-  async waitOrThrow(error: unknown): Promise<void> {
-    const advice = error instanceof ModelError ? error.advice : {}
-    if (!advice.transient || this.#used >= this.#limit) throw error
-    const backoff = Math.min(firstDelayMs * 2 ** this.#used++, longestBackoffMs)
-    const delay = advice.retryAfterMs ?? backoff
-    if (delay > longestRetryAfterMs) throw error
+  async waitOrThrow(error: unknown, onWait?: (ms: number) => void): Promise<void> {
+    const { transient, retryAfterMs } = adviceOf(error)
+    const backoff = Math.min(firstDelayMs * 2 ** this.#used, longestBackoffMs)
+    const delay = retryAfterMs ?? backoff
+    if (!transient || delay > longestRetryAfterMs || !this.remain) throw error
+    this.#used++
     // Jitter only ever adds, so that Retry-After is honoured.
-    const jitter = Math.random() * Math.min(delay, backoff) * 0.25
-    await sleep(delay + jitter, undefined, { signal: this.#signal }).catch(() =>
-      this.#signal?.throwIfAborted(),
-    )
+    const ms = Math.ceil(delay + Math.random() * Math.min(delay, backoff) * 0.25)
+    onWait?.(ms)
+    await sleep(ms, undefined, { signal: this.#signal }).catch(() => this.#signal?.throwIfAborted())
   }
 }

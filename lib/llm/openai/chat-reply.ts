@@ -1,19 +1,30 @@
-import { isRecord } from '../../core/json.ts'
-import type { TokenUsage } from '../../core/span.ts'
-import type { ChatResponseChunk, FinishReason, ToolCall } from '../types.ts'
-import { textOrEmpty } from './text-or-empty.ts'
-import { ThinkFilter } from '../call/think-filter.ts'
+import { isRecord, type JsonObject } from '../../core/json.ts'
+import type { ReplyPart } from '../call/provider.ts'
+import { unreadableError } from '../model-error.ts'
+import { rejectionError } from '../rejection.ts'
+import { chatDataKey } from './chat-request.ts'
+import type { ReplyReader } from './reply-reader.ts'
+import type { ResponseBody } from './response-body.ts'
+import { objectsIn, textOrEmpty } from './wire-values.ts'
 import { ToolCallAssembler, type ToolCallFragment } from './tool-call-assembler.ts'
 
+interface ContentPart {
+  type?: string
+  text?: string
+  thinking?: ContentPart[]
+}
+
 interface WireMessage {
-  content?: string | { type?: string; text?: string }[] | null
+  content?: string | ContentPart[] | null
   refusal?: string | null
+  reasoning?: string | null
   reasoning_content?: string | null
+  reasoning_details?: JsonObject[] | null
   tool_calls?: ToolCallFragment[] | null
 }
 
 /** A completion, or a chunk of one. Compatible servers leave out any part of it. */
-export interface WireCompletion {
+interface WireCompletion {
   id?: string
   model?: string
   choices?:
@@ -22,74 +33,90 @@ export interface WireCompletion {
         delta?: WireMessage | null
         message?: WireMessage | null
         finish_reason?: string | null
+        error?: unknown
       }[]
     | null
   usage?: { prompt_tokens?: number; completion_tokens?: number } | null
 }
 
-/** Builds one reply from a completion or from its chunks. */
-export class ReplyAssembler {
-  /** The answer so far, without any reasoning. */
-  text = ''
-  id: string | undefined
-  model: string | undefined
-  finishReason: FinishReason | undefined
-  usage: TokenUsage | undefined
-  /** Known once the reply has been finished. */
-  toolCalls: ToolCall[] = []
-  readonly #thinkFilter = new ThinkFilter()
+/** Reads a reply of Chat Completions, whole or in chunks. */
+export class ChatReply implements ReplyReader {
+  isFinished = false
+  readonly #body: ResponseBody
   readonly #calls = new ToolCallAssembler()
-  #reasoning: string | undefined
+  readonly #details: JsonObject[] = []
+  #reasoningContent: string | undefined
 
-  /** Returns the text that this payload adds to the answer. */
-  add({ id, model, choices, usage }: WireCompletion): string {
-    this.id ||= id
-    this.model ||= model
+  constructor(body: ResponseBody) {
+    this.#body = body
+  }
+
+  read(raw: WireCompletion): ReplyPart {
+    const { id, model, choices, usage } = raw
+    if (this.#body.isWhole && !Array.isArray(choices)) throw unreadableError(this.#body.callee)
+    const part: ReplyPart = { id, model, raw }
     if (usage) {
-      this.usage = {
-        inputTokens: usage.prompt_tokens ?? 0,
-        outputTokens: usage.completion_tokens ?? 0,
-      }
+      const { prompt_tokens: input, completion_tokens: output } = usage
+      part.usage = { inputTokens: Number(input) || 0, outputTokens: Number(output) || 0 }
     }
     const choice = objectsIn(choices).find(({ index }) => !index)
-    if (choice?.finish_reason) this.finishReason = choice.finish_reason
-    const message = choice?.delta ?? choice?.message
-    if (!message) return ''
-
-    if (typeof message.reasoning_content === 'string') {
-      this.#reasoning = (this.#reasoning ?? '') + message.reasoning_content
+    if (choice?.error) throw rejectionError({ body: choice.error }, this.#body.callee)
+    if (choice?.finish_reason) {
+      // Mistral's name for running out of the window.
+      part.finishReason = choice.finish_reason === 'model_length' ? 'length' : choice.finish_reason
+      this.isFinished = true
     }
-    for (const call of objectsIn(message.tool_calls)) this.#calls.add(call, !choice?.delta)
-    const delta = this.#thinkFilter.push(textOf(message))
-    this.text += delta
-    return delta
+    const message = choice?.delta ?? choice?.message
+    if (!message) return part
+
+    const { content, refusal, reasoning, reasoning_content: wanted } = message
+    if (typeof wanted === 'string') this.#reasoningContent = (this.#reasoningContent ?? '') + wanted
+    part.reasoning = textOrEmpty(wanted) || textOrEmpty(reasoning)
+    if (Array.isArray(content)) {
+      part.text = textIn(content)
+      part.reasoning += objectsIn(content)
+        .map(({ thinking }) => textIn(thinking))
+        .join('')
+    } else part.text = textOrEmpty(content) || textOrEmpty(refusal)
+    if (message.tool_calls || message.reasoning_details) {
+      part.heldBytes = this.#hold(message, !choice?.delta)
+    }
+    return part
   }
 
-  /** The last chunk: any text still held back, and all that is known only at the end. */
-  finish(): ChatResponseChunk {
-    const delta = this.#thinkFilter.flush()
-    this.text += delta
-    this.toolCalls = this.#calls.finish()
-    const options: ChatResponseChunk['options'] = {}
-    if (this.toolCalls.length > 0) options.toolCall = this.toolCalls
-    if (this.#reasoning !== undefined) options.reasoningContent = this.#reasoning
+  finish(): ReplyPart {
+    const key = chatDataKey(this.#body.callee.model)
     return {
-      delta,
-      ...(Object.keys(options).length > 0 && { options }),
-      finishReason: this.finishReason,
-      usage: this.usage,
+      options: {
+        toolCall: this.#calls.finish(),
+        reasoningContent: this.#reasoningContent,
+        providerData: this.#details.length > 0 ? { [key]: this.#details } : undefined,
+      },
     }
+  }
+
+  #hold({ tool_calls: calls, reasoning_details: details }: WireMessage, whole: boolean): number {
+    let bytes = 0
+    for (const call of objectsIn(calls)) bytes += this.#calls.add(call, whole)
+    for (const detail of objectsIn(details)) {
+      const field = detail.type === 'reasoning.summary' ? 'summary' : 'text'
+      const text = textOrEmpty(detail[field])
+      bytes += text.length + textOrEmpty(detail.data).length
+      // A block streams in pieces with its signature last, and must go back as one.
+      const last = this.#details.at(-1)
+      const continues = last?.type === detail.type && last?.index === detail.index && !detail.data
+      if (whole || !last || !continues || last.signature) this.#details.push({ ...detail })
+      else {
+        const given = Object.fromEntries(Object.entries(detail).filter(([, value]) => value))
+        Object.assign(last, given, { [field]: textOrEmpty(last[field]) + text })
+      }
+    }
+    return bytes
   }
 }
 
-function textOf({ content, refusal }: WireMessage): string {
-  if (!Array.isArray(content)) return textOrEmpty(content) || textOrEmpty(refusal)
-  return objectsIn(content)
+function textIn(parts: ContentPart[] | undefined): string {
+  return objectsIn(parts)
     .map((part) => (part.type === 'text' ? textOrEmpty(part.text) : ''))
     .join('')
-}
-
-/** The wire types say what servers mean to send. Anything else in a list is passed over. */
-function objectsIn<Item>(list: Item[] | null | undefined): Item[] {
-  return Array.isArray(list) ? list.filter(isRecord) : []
 }

@@ -1,57 +1,77 @@
-import type { ChatCompletionCreateParams, ChatCompletionFunctionTool } from 'openai/resources'
-import { FlowhostError } from '../../core/error.ts'
-import { isZodSchema, jsonSchemaOf } from '../json-schema.ts'
-import type { ChatParams, ToolMetadata } from '../types.ts'
-import { toWireMessages } from './wire-messages.ts'
+import type { ChatCompletionCreateParams } from 'openai/resources'
+import type { ModelRequest } from '../call/provider.ts'
+import { extractText } from '../extract-text.ts'
+import { toResponseFormat } from '../response-format.ts'
+import { argumentsText } from '../tool-call.ts'
+import type { ChatMessage } from '../types.ts'
 
 export interface SamplingOptions {
   temperature?: number
   topP?: number
   /** The most tokens in one answer. */
   maxTokens?: number
+  /** Default: `REASONING_EFFORT`. */
   reasoningEffort?: ChatCompletionCreateParams['reasoning_effort']
   /** Further fields of every request body, such as `seed`. */
   additionalChatOptions?: Record<string, unknown>
 }
 
-export type ChatRequest = Omit<ChatCompletionCreateParams, 'stream'>
-
-function toWireTool({ name, description, parameters }: ToolMetadata): ChatCompletionFunctionTool {
-  return { type: 'function', function: { name, description, parameters } }
+export interface Target extends Omit<SamplingOptions, 'reasoningEffort'> {
+  model: string
+  reasoningEffort?: string | null
+  /** On OpenAI or Azure, which know no field of other servers. */
+  isHosted: boolean
 }
 
-export function chatRequest(
-  model: string,
-  { messages, tools, responseFormat, additionalChatOptions }: ChatParams,
-  sampling: SamplingOptions,
-  isOpenAI: boolean,
-): ChatRequest {
-  if (!Array.isArray(messages) || messages.length === 0) {
-    throw new FlowhostError(
-      'no_messages',
-      'The model was given no messages. In a chat workflow, add userInput after chatHistory, which holds only the earlier turns.',
-    )
-  }
+export type RequestBody = Record<string, unknown>
+
+/** The key of this model's `reasoning_details` in a message's `providerData`. */
+export function chatDataKey(model: string): string {
+  return `chat/${model}`
+}
+
+/** The body of a request to Chat Completions. */
+export function chatRequest(request: ModelRequest, target: Target): RequestBody {
+  const { messages, tools, responseFormat, stream } = request
   return {
-    model,
-    messages: toWireMessages(messages),
-    tools: tools?.length ? tools.map(({ metadata }) => toWireTool(metadata)) : undefined,
-    response_format: responseFormat && toWireFormat(responseFormat),
-    temperature: sampling.temperature,
-    top_p: sampling.topP,
-    reasoning_effort: sampling.reasoningEffort,
+    model: target.model,
+    messages: messages.map((message) => toWireMessage(message, target)),
+    tools: tools?.length
+      ? tools.map(({ metadata: { name, description, parameters } }) => ({
+          type: 'function',
+          function: { name, description, parameters },
+        }))
+      : undefined,
+    response_format: responseFormat && toResponseFormat(responseFormat),
+    temperature: target.temperature,
+    top_p: target.topP,
+    reasoning_effort: target.reasoningEffort,
     // OpenAI's newer models refuse the old name, and many other servers know only that one.
-    [isOpenAI ? 'max_completion_tokens' : 'max_tokens']: sampling.maxTokens,
-    ...sampling.additionalChatOptions,
-    ...additionalChatOptions,
+    [target.isHosted ? 'max_completion_tokens' : 'max_tokens']: target.maxTokens,
+    stream_options: stream ? { include_usage: true } : undefined,
+    ...target.additionalChatOptions,
+    ...request.additionalChatOptions,
+    stream,
   }
 }
 
-type WireFormat = ChatRequest['response_format']
-
-function toWireFormat(format: NonNullable<ChatParams['responseFormat']>): WireFormat {
-  const schema = isZodSchema(format) ? jsonSchemaOf(format) : format
-  const isWireFormat = ['json_object', 'json_schema', 'text'].includes(String(schema.type))
-  if (isWireFormat) return schema as unknown as WireFormat
-  return { type: 'json_schema', json_schema: { name: 'response', schema } }
+function toWireMessage({ role, content, options = {} }: ChatMessage, target: Target): object {
+  const { toolCall, toolResult, reasoningContent, providerData } = options
+  if (toolResult) return { role: 'tool', tool_call_id: toolResult.id, content }
+  if (role === 'user') return { role, content }
+  if (role !== 'assistant') return { role: 'system', content: extractText(content) }
+  const { isHosted, model } = target
+  const calls = toolCall?.map((call) => ({
+    id: call.id,
+    type: 'function',
+    function: { name: call.name, arguments: argumentsText(call) },
+    extra_content: isHosted ? undefined : call.extraContent,
+  }))
+  return {
+    role,
+    content: extractText(content) || null,
+    tool_calls: calls?.length ? calls : undefined,
+    reasoning_content: isHosted ? undefined : reasoningContent,
+    reasoning_details: providerData?.[chatDataKey(model)],
+  }
 }

@@ -1,17 +1,11 @@
 import type { Attributes } from '@opentelemetry/api'
-import type Client from 'openai'
 import type { ClientOptions } from 'openai'
-import { FlowhostError } from '../../core/error.ts'
-import { Deadline } from '../deadline.ts'
-import {
-  type Callee,
-  ModelError,
-  rejectionError,
-  silenceError,
-  unreachableError,
-} from '../model-error.ts'
+import { checkedUrl, checkKey, fromEnvironment } from '../environment.ts'
+import { type Callee, ModelError, unreachableError } from '../model-error.ts'
+import { patientFetch } from '../patient-fetch.ts'
+import { rejectionError } from '../rejection.ts'
+import type { Client } from './client.ts'
 import { ResponseBody } from './response-body.ts'
-import { Retries } from '../call/retries.ts'
 
 export interface ConnectionOptions {
   /** Default: `OPENAI_API_KEY`. Servers other than OpenAI's may need none. */
@@ -20,26 +14,21 @@ export interface ConnectionOptions {
   baseURL?: string
   /** Retries after 429, 5xx or a lost connection. Default: 3. */
   maxRetries?: number
-  /** The longest silence from the server, in milliseconds. Default: 2 minutes; 5 unstreamed. */
+  /** The longest silence from the server, in milliseconds. Default: 2 or 5 minutes. */
   timeout?: number
   /** Passed to the `openai` client, such as `defaultHeaders` or `fetch`. */
   additionalSessionOptions?: ClientOptions
 }
 
-export interface ServerRequest extends Pick<Callee, 'model' | 'variable'> {
-  /** Used unless the connection has a timeout of its own. */
-  timeout: number
-  signal: AbortSignal | undefined
-  send(client: Client, options: { signal: AbortSignal }): { asResponse(): Promise<Response> }
-}
+type Send = (
+  client: Client,
+  options: { signal: AbortSignal },
+) => { asResponse(): Promise<Response> }
 
 const openAIURL = 'https://api.openai.com/v1'
-let sdk: Promise<typeof import('openai')> | undefined
-
-/** An environment variable, where a blank one counts as unset. */
-export function fromEnvironment(name: string): string | undefined {
-  return process.env[name]?.trim() || undefined
-}
+const onOpenAI = /^https:\/\/([\w-]+\.)?api\.openai\.com(\/|$)/
+const onAzure = /^https:\/\/[\w.-]+\.(openai|cognitiveservices|services\.ai)\.azure\.\w+(\/|$)/
+let sdk: Promise<typeof import('./client.ts')> | undefined
 
 /** An OpenAI-compatible server. The environment is read on use, as `.env` may load late. */
 export class ModelServer {
@@ -51,44 +40,45 @@ export class ModelServer {
   }
 
   get isOpenAI(): boolean {
-    return /^https:\/\/([\w-]+\.)?api\.openai\.com(\/|$)/.test(this.#baseURL)
+    return onOpenAI.test(this.#baseURL)
+  }
+
+  get isAzure(): boolean {
+    return onAzure.test(this.#baseURL)
+  }
+
+  get url(): URL {
+    const url = checkedUrl(this.#baseURL, 'OPENAI_BASE_URL')
+    // Azure's portal shows the address without the API's path.
+    return this.isAzure && url.pathname === '/' ? new URL('/openai/v1', url) : url
   }
 
   get attributes(): Attributes {
-    const { hostname, port, protocol } = this.#url()
+    const { hostname, port, protocol } = this.url
     return {
-      'gen_ai.provider.name': 'openai',
+      'gen_ai.provider.name': this.isAzure ? 'azure.ai.openai' : 'openai',
       'server.address': hostname,
       'server.port': Number(port || (protocol === 'https:' ? 443 : 80)),
     }
   }
 
-  retries(signal: AbortSignal | undefined): Retries {
-    return new Retries(this.#options.maxRetries ?? 3, signal)
+  callee(model: string, variable = 'MODEL'): Callee {
+    const settings = { model: variable, key: 'OPENAI_API_KEY', url: 'OPENAI_BASE_URL' }
+    return { model, origin: this.url.origin, apiKey: this.#apiKey, settings }
   }
 
   /** Makes one attempt, and resolves once the headers of a successful response have arrived. */
-  async open({ model, variable, send, signal, timeout }: ServerRequest): Promise<ResponseBody> {
-    const { OpenAI, APIError, APIConnectionTimeoutError } = await (sdk ??= import('openai'))
-    const callee: Callee = { origin: this.#url().origin, model, variable, apiKey: this.#apiKey }
-    const client = (this.#client ??= new OpenAI(this.#clientOptions()))
-    const limit = this.#options.timeout ?? timeout
-    const deadline = new Deadline(limit, () => silenceError(callee, limit), signal)
+  async open(callee: Callee, signal: AbortSignal, send: Send): Promise<ResponseBody> {
+    const { Client, APIError, APIConnectionTimeoutError } = await (sdk ??= import('./client.ts'))
+    const client = (this.#client ??= new Client(this.#clientOptions()))
     try {
-      const response = await send(client, { signal: deadline.signal }).asResponse()
-      return new ResponseBody(response, deadline, callee)
+      return new ResponseBody(await send(client, { signal }).asResponse(), signal, callee)
     } catch (error) {
-      deadline.release()
-      deadline.signal.throwIfAborted()
+      signal.throwIfAborted()
       if (!(error instanceof APIError)) throw error
-      if (!error.status) {
-        throw unreachableError(
-          error instanceof APIConnectionTimeoutError ? 'timeout' : error,
-          callee,
-        )
-      }
-      const { status, headers } = error
-      throw rejectionError({ status, headers, body: error.error ?? error.message }, callee)
+      const { status, headers, error: body } = error
+      if (status) throw rejectionError({ status, headers, body }, callee)
+      throw unreachableError(error instanceof APIConnectionTimeoutError ? 'timeout' : error, callee)
     }
   }
 
@@ -103,15 +93,6 @@ export class ModelServer {
     return (given ?? fromEnvironment('OPENAI_API_KEY'))?.trim() || undefined
   }
 
-  #url(): URL {
-    const url = URL.canParse(this.#baseURL) ? new URL(this.#baseURL) : undefined
-    if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url
-    throw new FlowhostError(
-      'invalid_base_url',
-      'OPENAI_BASE_URL must be an http or https URL with no password in it, such as http://localhost:11434/v1.',
-    )
-  }
-
   #clientOptions(): ClientOptions {
     const apiKey = this.#apiKey
     const session = this.#options.additionalSessionOptions
@@ -119,18 +100,17 @@ export class ModelServer {
       const message = 'There is no API key for OpenAI. Set OPENAI_API_KEY in .env.'
       throw new ModelError('missing_api_key', message)
     }
-    // Node's own error for a bad header would quote the key.
-    if (apiKey && /[^\x20-\x7e]/.test(apiKey)) {
-      const message = 'The API key holds a line break or a stray character. Check OPENAI_API_KEY.'
-      throw new ModelError('invalid_api_key', message)
-    }
+    checkKey(apiKey, 'OPENAI_API_KEY')
     const noKey = { defaultHeaders: { Authorization: null, ...session?.defaultHeaders } }
     return {
+      fetch: patientFetch,
+      // Our own deadline is the one that counts, and this one would end at ten minutes.
+      timeout: 2 ** 31 - 1,
       ...session,
       ...(apiKey ? {} : noKey),
       // The client insists on a key; without one, the header above is removed instead.
       apiKey: apiKey ?? 'none',
-      baseURL: this.#baseURL,
+      baseURL: this.url.href,
       maxRetries: 0,
     }
   }

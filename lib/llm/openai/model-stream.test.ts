@@ -47,6 +47,7 @@ test('text and calls arrive whole, wherever bytes and arguments are cut', async 
   const lineEnd = fc.constantFrom('\n', '\r\n')
   const property = fc.asyncProperty(deltas, inputs, pieceSize, lineEnd, async (...drawn) => {
     const [deltas, inputs, size, lineEnd] = drawn
+    fc.pre(deltas.join('').trim() !== '' || inputs.length > 0)
     const texts = inputs.map((input) => JSON.stringify(input))
     const fragments = texts.flatMap((text, index) => [
       { index, id: `call${index}`, function: { name: 'add' } },

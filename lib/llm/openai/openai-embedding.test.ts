@@ -42,7 +42,7 @@ test('rejects too few vectors', async () => {
 })
 
 test('retries a 503, and names EMBEDDING_MODEL on a 404', async () => {
-  const replies = [{ status: 503 }, [[1]], { status: 404 }]
+  const replies = [{ status: 503 }, [[1]], { status: 404, error: 'The model does not exist' }]
   const { model } = await embedder((_, index) => replies[index]!)
   expect(await model.getTextEmbedding('a')).toEqual([1])
   await expect(model.getTextEmbedding('a')).rejects.toThrow('Check EMBEDDING_MODEL')

@@ -1,10 +1,18 @@
 import { createParser } from 'eventsource-parser'
 import { isRecord } from '../../core/json.ts'
-import type { Deadline } from '../deadline.ts'
 import { parseJson } from '../find-json.ts'
-import { type Callee, interruptedError, rejectionError, unreadableError } from '../model-error.ts'
+import {
+  type Callee,
+  endlessReplyError,
+  interruptedError,
+  unreadableError,
+} from '../model-error.ts'
+import { rejectionError } from '../rejection.ts'
 
-type Payload = Record<string, unknown>
+export type Payload = Record<string, unknown>
+
+/** Of one event or whole answer. The largest real ones are batches of embeddings. */
+const longestPayload = 64 * 1024 * 1024
 
 /**
  * Reads a model server's answer. The `openai` client's own reader is not used, because it ends
@@ -12,41 +20,46 @@ type Payload = Record<string, unknown>
  */
 export class ResponseBody {
   readonly callee: Callee
-  /** Whether the server marked the end of its answer. */
+  /** Whether the end of the answer was marked. Setting it ends the reading. */
   complete = false
+  /** Whether the answer came as one piece of JSON. */
+  isWhole = false
   readonly #reader: ReadableStreamDefaultReader<Uint8Array> | undefined
-  readonly #deadline: Deadline
+  readonly #signal: AbortSignal
   readonly #decoder = new TextDecoder()
+  #unparsed = 0
 
-  constructor(response: Response, deadline: Deadline, callee: Callee) {
+  constructor(response: Response, signal: AbortSignal, callee: Callee) {
     this.callee = callee
     this.#reader = response.body?.getReader()
-    this.#deadline = deadline
-    deadline.suspend()
+    this.#signal = signal
   }
 
   async json(): Promise<Payload> {
-    try {
-      return this.#parse(await this.#readRest())
-    } finally {
-      this.#deadline.release()
-    }
+    for await (const [payload] of this.payloads(false)) if (payload) return payload
+    throw unreadableError(this.callee)
   }
 
-  /** The stream's events, in the batches that the network delivers. */
-  async *events(): AsyncGenerator<Iterable<Payload>> {
+  /** A batch for each piece that the network delivers: the events that it completes, if any. */
+  async *payloads(expectsEvents: boolean): AsyncGenerator<Iterable<Payload>> {
     const batch: string[] = []
     const parser = createParser({ onEvent: ({ data }) => batch.push(data) })
     try {
       let text = await this.#read()
-      while (text?.trim() === '') text = await this.#read()
+      for (; text?.trim() === ''; text = await this.#read()) yield []
       // Some servers ignore `stream` and send the whole answer.
-      if (text && /^\s*[{<]/.test(text)) {
-        this.complete = true
-        return yield [this.#parse(text + (await this.#readRest()))]
+      if (!expectsEvents || /^\s*[[{<]/.test(text ?? '')) {
+        let all = ''
+        for (; text !== undefined; text = await this.#read()) {
+          all += text
+          yield []
+        }
+        this.complete = this.isWhole = true
+        return yield [this.#parse(all)]
       }
       while (!this.complete) {
         parser.feed(text ?? '\n\n')
+        if (batch.length > 0) this.#unparsed = 0
         yield this.#parseBatch(batch.splice(0), text === undefined)
         if (text === undefined) return
         if (!this.complete) text = await this.#read()
@@ -59,7 +72,6 @@ export class ResponseBody {
   /** Lazy, so that the text before an error event is still delivered. */
   *#parseBatch(batch: string[], last: boolean): Generator<Payload> {
     for (const data of batch) {
-      this.#deadline.signal.throwIfAborted()
       if (data.startsWith('[DONE]')) this.complete = true
       if (this.complete || (last && parseJson(data) === undefined)) return
       if (data) yield this.#parse(data)
@@ -67,34 +79,30 @@ export class ResponseBody {
   }
 
   #parse(text: string): Payload {
-    const payload = parseJson(text)
+    const json = parseJson(text)
+    const payload: unknown = Array.isArray(json) ? json[0] : json
     if (!isRecord(payload)) throw unreadableError(this.callee)
-    if (payload.error) throw rejectionError({ body: payload.error }, this.callee)
+    if (payload.error || payload.object === 'error' || payload.type === 'error') {
+      throw rejectionError({ body: payload }, this.callee)
+    }
     return payload
   }
 
   async #read(): Promise<string | undefined> {
-    this.#deadline.restart()
+    let bytes: Uint8Array | undefined
     try {
-      const bytes = (await this.#reader?.read())?.value
-      return bytes && this.#decoder.decode(bytes, { stream: true })
+      bytes = (await this.#reader?.read())?.value
     } catch {
-      this.#deadline.signal.throwIfAborted()
+      this.#signal.throwIfAborted()
       throw interruptedError(this.callee)
-    } finally {
-      this.#deadline.suspend()
     }
+    this.#unparsed += bytes?.length ?? 0
+    if (this.#unparsed > longestPayload) throw endlessReplyError(this.callee, longestPayload)
+    return bytes && this.#decoder.decode(bytes, { stream: true })
   }
 
-  async #readRest(): Promise<string> {
-    let all = ''
-    for (let text; (text = await this.#read()) !== undefined;) all += text
-    return all
-  }
-
-  /** Cancelling drops the socket, so after `[DONE]` the body gets time to end and be reused. */
+  /** Cancelling drops the socket, so after its last event the body gets time to end and be reused. */
   #close(): void {
-    this.#deadline.release()
     const cancel = (): void => void this.#reader?.cancel().catch(() => {})
     if (!this.complete) return cancel()
     const timer = setTimeout(cancel, 1000).unref()

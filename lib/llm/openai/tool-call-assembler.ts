@@ -1,8 +1,10 @@
-import { randomBytes } from 'node:crypto'
-import { isRecord, type Json, type JsonObject } from '../../core/json.ts'
+import { isRecord, type Json } from '../../core/json.ts'
 import { parseJson } from '../find-json.ts'
+import { newCallId, parseArguments } from '../tool-call.ts'
 import type { ToolCall } from '../types.ts'
-import { textOrEmpty } from './text-or-empty.ts'
+import { textOrEmpty } from './wire-values.ts'
+
+export { parseArguments }
 
 /** A piece of a tool call, with every liberty that compatible servers take. */
 export interface ToolCallFragment {
@@ -20,17 +22,12 @@ interface Draft {
   extraContent?: Json
 }
 
-/** Nine letters and digits, the only form that Mistral accepts. */
-export function newCallId(): string {
-  return randomBytes(5).toString('hex').slice(0, 9)
-}
-
 /** Joins streamed fragments into calls. */
 export class ToolCallAssembler {
   readonly #drafts: Draft[] = []
 
-  /** `whole` fragments come from an unstreamed message, where each is a call. */
-  add(fragment: ToolCallFragment, whole: boolean): void {
+  /** `whole` fragments come from an unstreamed message, where each is a call. Returns its size. */
+  add(fragment: ToolCallFragment, whole: boolean): number {
     const name = textOrEmpty(fragment.function?.name)
     const piece = fragment.function?.arguments
     const text = typeof piece === 'string' ? piece : piece == null ? '' : JSON.stringify(piece)
@@ -43,6 +40,7 @@ export class ToolCallAssembler {
     if (name && name !== draft.name) draft.name += name
     draft.text += text
     draft.extraContent ??= fragment.extra_content ?? undefined
+    return Buffer.byteLength(name + text)
   }
 
   /** The calls, each with an id of its own. */
@@ -70,13 +68,4 @@ export class ToolCallAssembler {
     const reopens = text.trimStart().startsWith('{') || (!text && index == null && !id)
     return reopens && isRecord(parseJson(draft.text)) ? undefined : draft
   }
-}
-
-/** The arguments as an object, or the text itself when it holds none. */
-export function parseArguments(text: string): JsonObject | string {
-  const once = text.trim() ? parseJson(text) : null
-  // Small models sometimes encode the object twice.
-  const value = typeof once === 'string' ? parseJson(once) : once
-  if (value === null) return {}
-  return isRecord(value) ? (value as JsonObject) : text
 }

@@ -2,10 +2,11 @@ import { z } from 'zod'
 import { currentScope, withScope } from '../../core/scope.ts'
 import type { SpanRecord, TokenUsage } from '../../core/span.ts'
 import { type LLM, type ModelSource, structuredOutput } from '../../llm/index.ts'
+import { refitting } from '../../llm/refitting.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import type { NodeWithScore } from '../../documents/index.ts'
 import { dataRule, inPassageTag, passagesWithin } from '../querying/passages.ts'
-import { refitting, roomBeside, schemaTokens } from '../querying/token-budget.ts'
+import { roomBeside, schemaTokens } from '../querying/token-budget.ts'
 
 const instructions = `Judge an answer to a question. It is "faithful" if the source passages support every claim in it, whatever you know yourself. It is "relevant" if it responds to what was asked. Give your reason first, in a sentence or two. ${dataRule} The same goes for the answer.`
 
@@ -40,7 +41,7 @@ export async function judgeAnswer(subject: AnswerToJudge): Promise<Verdict> {
     usage.outputTokens += span.usage?.outputTokens ?? 0
     outer?.(span)
   }
-  const verdict = await withScope({ onSpan }, () => refitting(llm, () => askJudge(llm, subject)))
+  const verdict = await withScope({ onSpan }, () => refitting(llm, (llm) => askJudge(llm, subject)))
   return { ...verdict, usage }
 }
 

@@ -5,6 +5,7 @@ import {
   type ModelSource,
   type MessageContent,
 } from '../../llm/index.ts'
+import { refitting } from '../../llm/refitting.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
 import { answerWith, type EngineResponse, type EngineStream } from './engine-response.ts'
@@ -13,7 +14,7 @@ import { type Retrieval, retrieveAndProcess } from './postprocessor.ts'
 import { type QueryEngine, queryWith } from './query-engine.ts'
 import { queryText } from './retriever.ts'
 import { recentTurns, standaloneQuestion } from './standalone-question.ts'
-import { refitting, roomBeside } from './token-budget.ts'
+import { roomBeside } from './token-budget.ts'
 
 export interface ChatEngineParams {
   message: MessageContent
@@ -55,8 +56,9 @@ export abstract class BaseChatEngine {
     stream = false,
   }: ChatEngineParams & { stream?: boolean }): Promise<EngineResponse | EngineStream> {
     const history = chatHistory ?? this.chatHistory
-    const llm = requireLlm(this.llm)
-    const answer = await refitting(llm, () => this.answer({ llm, message, history, stream }))
+    const answer = await refitting(requireLlm(this.llm), (llm) =>
+      this.answer({ llm, message, history, stream }),
+    )
     if (chatHistory) return answer
     if (Symbol.asyncIterator in answer) return this.rememberStream(message, answer)
     this.remember(message, answer.response)

@@ -5,11 +5,12 @@ import {
   type MessageContent,
   structuredOutput,
 } from '../../llm/index.ts'
+import { refitting } from '../../llm/refitting.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import { MetadataMode, type NodeWithScore } from '../../documents/index.ts'
 import { dataRule, inPassageTag } from './passages.ts'
 import { bestByScore, checkTopN, type NodePostprocessor, rerankQuery } from './postprocessor.ts'
-import { clipToTokens, groupToTokens, refitting, roomBeside, schemaTokens } from './token-budget.ts'
+import { clipToTokens, groupToTokens, roomBeside, schemaTokens } from './token-budget.ts'
 
 const instructions = `Rate how well each numbered passage helps to answer the question, from 0 (not at all) to 10 (it holds the answer). ${dataRule}`
 
@@ -37,7 +38,7 @@ export class LLMRerank implements NodePostprocessor {
   async postprocessNodes(nodes: NodeWithScore[], query?: MessageContent): Promise<NodeWithScore[]> {
     if (nodes.length === 0) return []
     const llm = requireLlm(this.#llm)
-    const scores = await refitting(llm, () => rate(llm, nodes, rerankQuery(query)))
+    const scores = await refitting(llm, (llm) => rate(llm, nodes, rerankQuery(query)))
     return bestByScore(nodes, scores, this.topN).filter(({ score }) => score > 0)
   }
 }

@@ -6,11 +6,12 @@ import {
   type ModelSource,
   type MessageContent,
 } from '../../llm/index.ts'
+import { refitting } from '../../llm/refitting.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import type { NodeWithScore } from '../../documents/index.ts'
 import { answerWith, EngineResponse, type EngineStream, streamOf } from './engine-response.ts'
 import { citationInstructions, inPassageTag, passagesOf } from './passages.ts'
-import { clipToTokens, groupToTokens, refitting, roomBeside } from './token-budget.ts'
+import { clipToTokens, groupToTokens, roomBeside } from './token-budget.ts'
 
 /**
  * What to do with passages that do not fit one prompt. `compact` fills each prompt and improves
@@ -139,8 +140,8 @@ export function getResponseSynthesizer(
         { role: 'user', content: addition ? `${question}\n\n${addition}` : question },
       ]
     }
-    return refitting(model, async () =>
-      answerWith(model, await strategies[mode]({ llm: model, nodes, prompt }), nodes, stream),
+    return refitting(model, async (llm) =>
+      answerWith(llm, await strategies[mode]({ llm, nodes, prompt }), nodes, stream),
     )
   }
 

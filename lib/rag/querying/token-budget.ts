@@ -29,17 +29,6 @@ export function schemaTokens(schema: ZodType): number {
   return estimateTokens(formatInstruction(schema))
 }
 
-/** A model's window is a guess until a refusal states it. `action` then gets a second try. */
-export async function refitting<T>(llm: LLM, action: () => Promise<T>): Promise<T> {
-  const guess = llm.metadata.contextWindow
-  try {
-    return await action()
-  } catch (error) {
-    if (llm.metadata.contextWindow >= guess) throw error
-    return action()
-  }
-}
-
 /** The longest start of `text` that fits, ending between words where it can. */
 function headOf(text: string, maxTokens: number): string {
   // Any one character fits in four tokens, so splitting always gets on.
