@@ -26,7 +26,8 @@ export async function streamArtifact(
     shown = text.length
   }
 
-  for await (const { delta, finishReason } of chunks) {
+  for await (const { delta, retract, finishReason } of chunks) {
+    if (retract) [text, shown] = ['', 0]
     text += delta
     isCutOff ||= finishReason === 'length' || finishReason === 'content_filter'
     if (text.length - shown >= Math.max(40, shown / 10) && text.trim()) show()

@@ -3,6 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from 'vitest'
+import { anthropic, ollama } from '../../test/providers/index.ts'
+import { useStandIn } from '../../test/providers/for-test.ts'
 import { runCommand } from '../../test/run-command.ts'
 import {
   type ScriptedModelOptions,
@@ -61,10 +63,11 @@ const failure = (code: string, fix: string) => ({
 it('passes a project that has only a model, and creates nothing in it', async () => {
   await useModel()
   const lines = (await runCommand(doctorCommand())).split('\n')
-  expect(lines.slice(0, 7).map((line) => line.split(/ +/, 2).join(' '))).toEqual([
+  expect(lines.slice(0, 8).map((line) => line.split(/ +/, 2).join(' '))).toEqual([
     'ok node',
     'ok model',
     'ok tool-calls',
+    'ok window',
     'skip embeddings',
     'skip qdrant',
     'skip index',
@@ -113,6 +116,29 @@ it.each([
   expect(await examine()).toMatchObject({
     model: { status: 'ok' },
     'tool-calls': failure('no_tool_calls', 'reactAgent'),
+  })
+})
+
+it('finds a server that cuts long prompts without saying so', async () => {
+  const usage = { prompt_tokens: 4096, completion_tokens: 1 }
+  await useModel({ plain: { body: { choices: [{ message: { content: 'done' } }], usage } } })
+  expect((await examine()).window).toMatchObject(failure('prompt_truncated', 'only 4096 tokens'))
+})
+
+it("warns of Ollama's small window, and of a model without tools", async () => {
+  await useStandIn(ollama({ capabilities: ['completion'] }), () => '1 2 3')
+  expect(await examine()).toMatchObject({
+    'tool-calls': { status: 'warn', message: expect.stringContaining('searches first') },
+    window: { status: 'warn', message: expect.stringMatching(/4096.*OLLAMA_CONTEXT_LENGTH/) },
+  })
+})
+
+it('examines Claude when its key is the only one', async () => {
+  await useStandIn(anthropic, ({ tools }) => (tools[0] ? toolCall : '1 2 3'))
+  expect(await examine()).toMatchObject({
+    model: { status: 'ok', message: expect.stringContaining('claude-sonnet-5-5') },
+    'tool-calls': { status: 'ok' },
+    window: { status: 'ok' },
   })
 })
 

@@ -45,3 +45,11 @@ test.each([
   for (const [name, value] of Object.entries(environment)) vi.stubEnv(name, value)
   expect(Settings.embedModel?.model).toBe(model)
 })
+
+test('the OpenAI settings come before the key of Anthropic, and that before the key of Gemini', () => {
+  const models = ['GEMINI_API_KEY', 'ANTHROPIC_API_KEY', 'OPENAI_API_KEY'].map((name) => {
+    vi.stubEnv(name, 'key')
+    return Settings.llm?.metadata.model
+  })
+  expect(models.join()).toMatch(/^gemini-.*,claude-.*,gpt-/)
+})

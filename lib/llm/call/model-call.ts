@@ -3,7 +3,7 @@ import { FlowhostError, isFlowhostError } from '../../core/error.ts'
 import { currentScope, scopedSignal } from '../../core/scope.ts'
 import { type Span, startSpan } from '../../core/span.ts'
 import { untilAborted } from '../deadline.ts'
-import { adviceOf, emptyReplyError, gaveUpError } from '../model-error.ts'
+import { adviceOf, emptyReplyError, gaveUpError, ModelError } from '../model-error.ts'
 import { notify } from '../notify.ts'
 import type { ChatParams, ChatResponse, ChatResponseChunk } from '../types.ts'
 import { withRaw } from '../with-raw.ts'
@@ -18,6 +18,8 @@ declare module '../../core/scope.ts' {
   interface Scope {
     /** Another model stands ready, which is quicker than waiting to try this one again. */
     hasFallback?: boolean
+    /** A model that is known to ignore tools must refuse them instead. */
+    needsTools?: boolean
   }
 }
 
@@ -48,6 +50,11 @@ export class ModelCall {
     }
     const signal = scopedSignal(params.signal)
     await untilAborted(profile.provider.prepare?.(), signal)
+    const { callsTools, model } = profile.facts
+    if (callsTools === false && params.tools?.length && currentScope().needsTools) {
+      const message = `"${model}" cannot call tools.`
+      throw new ModelError('model_rejected_request', message, { lacks: 'tools' })
+    }
     return new ModelCall(profile, { ...params, signal })
   }
 

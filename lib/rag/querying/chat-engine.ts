@@ -81,7 +81,7 @@ export abstract class BaseChatEngine {
   private async *rememberStream(message: MessageContent, chunks: EngineStream): EngineStream {
     let answer = ''
     for await (const chunk of chunks) {
-      answer += chunk.delta
+      answer = (chunk.retract ? '' : answer) + chunk.delta
       yield chunk
     }
     this.remember(message, answer)

@@ -7,6 +7,8 @@ import { dropUnknownCitations, streamKnownCitations } from './citations.ts'
 export class EngineResponse {
   readonly message: ChatMessage & { content: string }
   readonly sourceNodes: NodeWithScore[]
+  /** The pieces before this one, joined. They turned out to be reasoning: discard them. */
+  declare retract?: string
 
   constructor(text: string, sourceNodes: NodeWithScore[] = []) {
     this.message = { role: 'assistant', content: text }
@@ -35,22 +37,32 @@ export async function answerWith(
   nodes: NodeWithScore[],
   stream: boolean,
 ): Promise<EngineResponse | EngineStream> {
-  if (stream) {
-    const chunks = withFinishNotice(await llm.chat({ messages, stream }))
-    return streamOf(streamKnownCitations(chunks, nodes), nodes)
-  }
+  if (stream) return streamedAnswer(await llm.chat({ messages, stream }), nodes)
   const { message, finishReason } = await llm.chat({ messages })
   const text = dropUnknownCitations(extractText(message.content), nodes)
   return new EngineResponse(text + finishNotice(finishReason, text), nodes)
 }
 
-async function* withFinishNotice(
+async function* streamedAnswer(
   chunks: AsyncIterable<ChatResponseChunk>,
-): AsyncGenerator<{ delta: string }> {
-  let text = ''
-  for await (const { delta, finishReason } of chunks) {
-    text += delta
-    yield { delta: delta + finishNotice(finishReason, text) }
+  nodes: NodeWithScore[],
+): EngineStream {
+  let said = ''
+  let retract: string | undefined
+  async function* deltas(): AsyncGenerator<{ delta: string }> {
+    let text = ''
+    for await (const chunk of chunks) {
+      if (chunk.retract) [retract, said, text] = [said, '', '']
+      text += chunk.delta
+      yield { delta: chunk.delta + finishNotice(chunk.finishReason, text) }
+    }
+  }
+  for await (const delta of streamKnownCitations(deltas(), nodes)) {
+    const response = new EngineResponse(delta, nodes)
+    if (retract) response.retract = retract
+    retract = undefined
+    said += delta
+    yield response
   }
 }
 

@@ -40,6 +40,7 @@ export {
   RouterRetriever,
   type RouterRetrieverOptions,
 } from './router.ts'
+export { searchingFirst, type SearchingFirstOptions } from './searching-first.ts'
 export { LLMMultiSelector, LLMSingleSelector, type Selector } from './selector.ts'
 export { standaloneQuestion } from './standalone-question.ts'
 export { clipToTokens } from './token-budget.ts'

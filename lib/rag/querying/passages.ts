@@ -1,4 +1,5 @@
-import type { LLM } from '../../llm/index.ts'
+import { type ModelSource, toLLM } from '../../llm/index.ts'
+import { defuseCitations } from '../../protocol/citation.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
 import { MetadataMode, type NodeWithScore } from '../../documents/index.ts'
 import { groupToTokens, roomBeside, splitToTokens } from './token-budget.ts'
@@ -21,7 +22,9 @@ export function inPassageTag(attributes: string, text: string): string {
 /** A node as the model sees it: several passages under one label if it exceeds `maxTokens`. */
 export function passagesOf({ node }: NodeWithScore, maxTokens = Infinity): string[] {
   const label = `cite="[citation:${node.id_.replace(/[<>\n]/g, '')}]"`
-  const text = withoutTags(node.getContent(MetadataMode.LLM)).replace(/\[(?=citation:)/gi, '&#91;')
+  const text = defuseCitations(
+    withoutTags(node.getContent(MetadataMode.LLM)).replace(/\[(?=citation:)/gi, '&#91;'),
+  )
   const room = maxTokens - estimateTokens(inPassageTag(label, '')) - 2
   return splitToTokens(text, room).map((piece) => inPassageTag(label, piece))
 }
@@ -38,10 +41,25 @@ export function passagesWithin(nodes: readonly NodeWithScore[], maxTokens: numbe
  */
 export function formatPassages(
   nodes: readonly NodeWithScore[],
-  fit?: { llm: LLM; prompt: string },
+  fit?: { llm: ModelSource; prompt: string },
 ): string {
-  if (fit) return passagesWithin(nodes, roomBeside(fit.llm, fit.prompt))
+  if (fit) return passagesWithin(nodes, roomBeside(toLLM(fit.llm), fit.prompt))
   return nodes.flatMap((node) => passagesOf(node)).join('\n')
+}
+
+export interface Passage {
+  citation: string
+  text: string
+  /** As the model sees it. */
+  tagged: string
+}
+
+/** The passages in what `formatPassages` wrote, even if that was clipped since. */
+export function readPassages(formatted: string): Passage[] {
+  const found = formatted.matchAll(/<passage cite="([^\n]*)">\n([^]*?)(?=\n?<\/?passage|$)/g)
+  return Array.from(found, ([, citation = '', text = '']) => {
+    return { citation, text, tagged: inPassageTag(`cite="${citation}"`, text) }
+  })
 }
 
 /** Each node once, where it first appears. */

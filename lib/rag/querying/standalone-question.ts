@@ -1,4 +1,4 @@
-import { type ChatMessage, extractText, type LLM } from '../../llm/index.ts'
+import { type ChatMessage, extractText, type ModelSource, toLLM } from '../../llm/index.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
 import { roomBeside } from './token-budget.ts'
 
@@ -21,11 +21,12 @@ export function recentTurns(history: readonly ChatMessage[], maxTokens: number):
 
 /** Turns a follow-up such as "And abroad?" into a question that can be searched for. */
 export async function standaloneQuestion(
-  llm: LLM,
+  model: ModelSource,
   message: string,
   history: readonly ChatMessage[] = [],
 ): Promise<string> {
   if (history.length === 0) return message
+  const llm = toLLM(model)
   const turns = recentTurns(history, roomBeside(llm, instructions + message))
   if (turns.length === 0) return message
   const response = await llm.chat({
