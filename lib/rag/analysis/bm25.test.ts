@@ -23,6 +23,10 @@ const passages = {
   chinese: '我的猫喜欢在北京大学散步',
   japanese: '東京でＷｉＦｉルーターを借りました',
   korean: '서울에서 도서관을 찾았습니다',
+  bulgarian: 'Учениците са в градовете и четат вестници през деня.',
+  ukrainian: 'Наші працівники отримали відпустки у вересні.',
+  polish: 'Pracownicy złożyli wnioski o urlopy, które są płatne.',
+  czech: 'Zaměstnanci mají nárok na příspěvky, které jsou zdaněné.',
   mixed: 'Our motto is "терпение и труд" in every office.',
 }
 
@@ -57,6 +61,11 @@ it.each([
   ['wifi', 'japanese'],
   ['ﾙｰﾀｰ', 'japanese'],
   ['도서관', 'korean'],
+  ['град', 'bulgarian'],
+  ['ученици', 'bulgarian'],
+  ['відпустка', 'ukrainian'],
+  ['urlopu', 'polish'],
+  ['zaměstnancům', 'czech'],
   ['трудом', 'mixed'],
   ['offices', 'mixed'],
 ])('finds "%s" first in the %s passage of a mixed index', async (query, id) => {
@@ -76,6 +85,73 @@ it('prefers a passage that has the words next to each other', async () => {
   const texts = ['red car, old wine', 'old car, red wine']
   const index = await VectorStoreIndex.fromDocuments(texts.map((text) => ({ text })))
   expect((await index.asRetriever().retrieve('red wine'))[0]?.node.text).toBe(texts[1])
+})
+
+async function ranking(texts: string[], query: string): Promise<string[]> {
+  const index = await VectorStoreIndex.fromDocuments(texts.map((text) => ({ text })))
+  return (await index.asRetriever().retrieve(query)).map(({ node }) => node.text)
+}
+
+it.each([
+  ['Vietnamese', ['Tôi bán ở chợ', 'Tôi bàn ở chợ', 'Tôi bạn ở chợ', 'Tôi ban ở chợ']],
+  ['Spanish', ['el año pasado', 'el ano pasado']],
+  ['Polish', ['to łaska jest', 'to laska jest']],
+  ['Turkish', ['bu sık bir', 'bu şık bir']],
+  ['Russian', ['это войны там', 'это воины там']],
+  ['Greek', ['το πότε εδώ', 'το ποτέ εδώ']],
+  ['Hindi', ['यह राज़ है', 'यह राज है']],
+  ['Arabic', ['هذا عِلْم هنا', 'هذا عَلَم هنا']],
+  ['Hebrew', ['זה סֵפֶר כאן', 'זה סַפָּר כאן']],
+])('ranks the exact form first in %s, and still finds the others', async (_, texts) => {
+  for (const text of texts) {
+    for (const form of ['NFC', 'NFD']) {
+      const found = await ranking(texts, text.split(' ')[1]!.normalize(form))
+      expect(found[0]).toBe(text)
+      expect(found).toHaveLength(texts.length)
+    }
+  }
+})
+
+it.each([
+  [['KX-4471-B', 'KX4471B', 'kx 4471 b', 'KX.4471/B', 'KX4471-B', 'KX‑4471‑B'], 'KX-4471-A'],
+  [['TR9920', 'TR-9920', 'TR 9920', 'tr_9920'], 'TR-9921'],
+  [['555-867-5309', '5558675309'], '555-867-5310'],
+  [['АБ-120', 'АБ120'], 'АБ-121'],
+  [['50 mg', '50mg'], '60 mg'],
+  [['e-mail', 'email'], 'e-book'],
+])('finds each of %j by every other', async (spellings, lookalike) => {
+  for (const written of spellings) {
+    const texts = [`Order ${lookalike} today.`, `Order ${written} today.`]
+    for (const typed of spellings) {
+      expect((await ranking(texts, typed))[0], `${typed} for ${written}`).toBe(texts[1])
+    }
+  }
+})
+
+it('finds a code by its number, and keeps different numbers apart', async () => {
+  const texts = ['Part TR9920', 'It weighs 3.5 or 3-5', 'About 10⁶ cells', 'Add 1¾ cups']
+  expect(await ranking(texts, '9920')).toEqual([texts[0]])
+  expect(await ranking(texts, '35 106 13')).toEqual([])
+})
+
+it.each([
+  ['Reisekosten', 'Die Reisekostenabrechnung ist bis Freitag einzureichen.'],
+  ['Abrechnung', 'Die Reisekostenabrechnungen sind bis Freitag einzureichen.'],
+  ['Abrechnungen', 'Reisekostenabrechnung 2025'],
+  ['Reisekosten', 'Send the Reisekostenabrechnung to us by the end of the week.'],
+  ['Tür', 'Die Haustür ist immer zu.'],
+  ['Reisekostenabrechnung', 'Die Abrechnung der Reisekosten ist fällig.'],
+  ['verzekering', 'De ziektekostenverzekering is voor iedereen.'],
+  ['försäkring', 'Din sjukförsäkring är inte med i det här.'],
+  ['sopimus', 'Työsopimus on nyt voimassa ja se on hyvä.'],
+])('finds "%s" in a compound or its parts: %s', async (query, text) => {
+  expect((await ranking([...Object.values(passages), text], query))[0]).toBe(text)
+})
+
+it('ranks a whole word above a part of one, and does not take English words apart', async () => {
+  const texts = ['Die Reisekostenabrechnung ist da.', 'Die Abrechnung ist da.']
+  expect(await ranking(texts, 'Abrechnung')).toEqual(texts.toReversed())
+  expect(await ranking(['This is the report on our membership.'], 'port ship')).toEqual([])
 })
 
 it('gives any text distinct terms with positive weights', () => {
@@ -98,8 +174,8 @@ it('changes stored terms only together with the analysis version', () => {
   for (const text of Object.values(stable)) hash.update(passageVector(text).indices.join())
   expect([analysisVersion, hash.digest('hex').slice(0, 12)]).toMatchInlineSnapshot(`
     [
-      1,
-      "846ad9a293c2",
+      2,
+      "e85461398a55",
     ]
   `)
 })

@@ -1,5 +1,6 @@
 import type { SparseVector } from '../stores/vector-store.ts'
-import { passageTerms, queryTerms } from './terms.ts'
+import { passageTerms } from './passage-terms.ts'
+import { queryTerms } from './query-terms.ts'
 
 const k1 = 1.5
 const b = 0.75

@@ -12,27 +12,41 @@ const runs = new RegExp(
   'gv',
 )
 
-/** Soft hyphens and joiners, Arabic and Hebrew vowel marks, and Arabic's stretching stroke. */
-const optionalMarks =
-  /[\u00ad\u200c-\u200f\u2060\ufeff\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u065f\u0670]/g
+/** Soft hyphens, joiners and direction marks, and Arabic's stretching stroke. */
+const invisibles = /[\u00ad\u200c-\u200f\u2060\ufeff\u0640]/g
+
+/** Arabic and Hebrew are mostly written without these. */
+const vowelMarks = /[\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670]/g
+
+/** Normalising would join these to the number before them, and turn 10⁶ into 106. */
+const raisedOrFraction = /(?<=\d)(?=[²³¹⁰⁴-⁹₀-₉¼-¾⅐-⅞])/g
 
 export interface Run {
   kind: 'word' | 'ideographs' | 'unspaced'
   text: string
+  /** With its vowel marks too. */
+  exact: string
+  /** What stands between the run before and this one. */
+  gap: string
 }
 
 /** Cuts text into lower-case words, and into whole runs where a script does not mark words. */
 export function runsOf(text: string): Run[] {
   const normal = text
+    .replace(raisedOrFraction, '^')
     .normalize('NFKC')
-    .replace(optionalMarks, '')
+    .replace(invisibles, '')
     .replaceAll('İ', 'i')
     .replace(/(?<=\p{L})['’]s\b/gu, '')
     .toLowerCase()
-  return Array.from(normal.matchAll(runs), (match) => ({
-    kind: match[1] ? 'ideographs' : match[2] ? 'unspaced' : 'word',
-    text: match[0],
-  }))
+  let end = 0
+  return Array.from(normal.matchAll(runs), (match): Run => {
+    const [exact, ideographs, unspaced] = match
+    const gap = normal.slice(end, match.index)
+    end = match.index + exact.length
+    const kind = ideographs ? 'ideographs' : unspaced ? 'unspaced' : 'word'
+    return { kind, text: exact.replace(vowelMarks, ''), exact, gap }
+  }).filter((run) => run.text)
 }
 
 const sameLetters: Record<string, string> = {
@@ -57,7 +71,8 @@ export function fold(word: string): string {
     .normalize('NFD')
     .replace(/[\u0300-\u036f\u0653-\u0655\u093c]/g, '')
     .replace(/[ßæœøłđıςىیکة]/g, (letter) => sameLetters[letter] ?? letter)
-    .replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => String(digit.charCodeAt(0) % 16))
+    .replace(/[٠-٩۰-۹๐-๙]/g, (digit) => String(digit.charCodeAt(0) % 16))
+    .replace(/[०-९০-৯]/g, (digit) => String((digit.charCodeAt(0) % 16) - 6))
 }
 
 /** A run's characters, each with the marks that sit on it. */
