@@ -7,7 +7,7 @@
 # POSTGRES_PASSWORD.
 services:
   qdrant:
-    image: qdrant/qdrant:v1.16.0
+    image: qdrant/qdrant:v1.16.3
     restart: unless-stopped
     ports:
       - 127.0.0.1:6333:6333

@@ -46,6 +46,10 @@ class Collection:
             "payload_schema": {key: {"data_type": kind} for key, kind in self.indexes.items()},
         }
 
+    def update(self, body):
+        self.settings.setdefault("metadata", {}).update(only(body, "metadata")["metadata"])
+        return True
+
     def create_index(self, body):
         field, kind = body["field_name"], body["field_schema"]
         schema = getattr(edge.PayloadSchemaType, INDEX_TYPES[kind])
@@ -72,11 +76,14 @@ class Collection:
         return {"count": self.shard.count(request)}
 
     def scroll(self, body):
-        only(body, "filter", "offset", "limit", "with_payload")
+        only(body, "filter", "offset", "limit", "with_payload", "with_vector")
         request = edge.ScrollRequest(**{**body, "filter": self.filter(body.get("filter"))})
         records, offset = self.shard.scroll(request)
         return {
-            "points": [{"id": str(record.id), "payload": record.payload} for record in records],
+            "points": [
+                {"id": str(record.id), "payload": record.payload, "vector": record.vector}
+                for record in records
+            ],
             "next_page_offset": offset and str(offset),
         }
 

@@ -27,6 +27,7 @@ BODY_LIMIT = 32 * 1024 * 1024
 
 COLLECTION_ROUTES = {
     ("GET", ""): Collection.info,
+    ("PATCH", ""): Collection.update,
     ("PUT", "/index"): Collection.create_index,
     ("PUT", "/points"): Collection.upsert,
     ("POST", "/points/delete"): Collection.delete,
@@ -41,12 +42,21 @@ class Qdrant:
         self.openapi = openapi
         self.folder = folder
         self.collections = {}
+        self.aliases = {}
         self.lock = threading.Lock()
 
     def handle(self, method, target, body):
         url = urlsplit(target)
         if (method, url.path) == ("GET", "/collections"):
             return {"collections": [{"name": name} for name in self.collections]}
+        if (method, url.path) == ("GET", "/aliases"):
+            pairs = self.aliases.items()
+            return {"aliases": [{"alias_name": a, "collection_name": c} for a, c in pairs]}
+        if (method, url.path) == ("POST", "/collections/aliases"):
+            self.openapi.validate(method, url.path, {}, body)
+            for alias in (action["create_alias"] for action in body["actions"]):
+                self.aliases[alias["alias_name"]] = alias["collection_name"]
+            return True
         match = re.fullmatch(r"/collections/([^/]+)(.*)", url.path)
         if not match:
             raise Refusal(404, f"The test front has no route {method} {url.path}")
@@ -63,18 +73,20 @@ class Qdrant:
 
     def dispatch(self, method, name, rest, body):
         if (method, rest) == ("PUT", ""):
-            if name in self.collections:
+            if name in self.collections or name in self.aliases:
                 raise Refusal(409, f"Wrong input: Collection `{name}` already exists!")
             self.collections[name] = Collection(tempfile.mkdtemp(dir=self.folder), body)
             return True
         if (method, rest) == ("DELETE", ""):
             collection = self.collections.pop(name, None)
+            self.aliases = {a: c for a, c in self.aliases.items() if c != name}
             if collection:
                 collection.shard.close()
                 shutil.rmtree(collection.folder)
             return collection is not None
         if (method, rest) not in COLLECTION_ROUTES:
             raise Refusal(404, f"The test front has no route {method} {rest}")
+        name = self.aliases.get(name, name)
         if name not in self.collections:
             raise Refusal(404, f"Not found: Collection `{name}` doesn't exist!")
         return COLLECTION_ROUTES[method, rest](self.collections[name], body)
@@ -104,7 +116,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    do_GET = do_PUT = do_POST = do_DELETE = answer
+    do_GET = do_PUT = do_POST = do_PATCH = do_DELETE = answer
 
     def log_message(self, *_):
         pass

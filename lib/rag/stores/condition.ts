@@ -95,7 +95,35 @@ export function fieldsOf(metadata: Metadata = {}): Fields {
     else if (isScalar(value) && !fields.get(key)?.push(value)) fields.set(key, [value])
   }
   for (const [key, value] of Object.entries(metadata)) visit(key, value)
+  if (typeof metadata.file_path === 'string') fields.set(placesKey, placesOf(metadata.file_path))
   return fields
+}
+
+/** A field made from `file_path`, by which access rules filter: the file, and each folder above. */
+export const placesKey = '$places'
+
+function placesOf(path: string): string[] {
+  const names = foldPath(path).split('/')
+  return names.map((_, depth) => names.slice(0, depth + 1).join('/'))
+}
+
+/** One spelling for all that some file system takes for the same path. */
+export function foldPath(path: string): string {
+  // Upper case last, since a lower-case sigma depends on what follows it.
+  return path.replaceAll('\\', '/').normalize('NFD').toLowerCase().toUpperCase().normalize('NFC')
+}
+
+/** Everything that a hit must pass. */
+export function conditionOfQuery({
+  condition,
+  access,
+}: {
+  condition?: Condition
+  access?: Condition
+}): Condition | undefined {
+  return condition && access
+    ? { type: 'all', conditions: [condition, access] }
+    : (condition ?? access)
 }
 
 function isScalar(value: unknown): value is Scalar {
@@ -111,6 +139,11 @@ export function magnitudeOf(value: Scalar): number | undefined {
   // Without a zone it would be local time, which differs between instances.
   const time = Date.parse(date[1] && !date[2] ? `${value}Z` : value)
   return Number.isNaN(time) ? undefined : time
+}
+
+/** Whether a chunk with this metadata passes, for a store that filters in JavaScript. */
+export function matchesMetadata(condition: Condition, metadata: Metadata | undefined): boolean {
+  return matches(condition, fieldsOf(metadata))
 }
 
 export function matches(condition: Condition, fields: Fields): boolean {

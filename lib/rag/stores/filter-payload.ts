@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { plainWordsOf } from '../analysis/words.ts'
 import type { Metadata } from '../../documents/index.ts'
-import { fieldsOf, magnitudeOf, type Scalar } from './condition.ts'
+import { fieldsOf, magnitudeOf, placesKey, type Scalar } from './condition.ts'
 
 // A server's indexed field has one type, whereas metadata has any keys and mixed types. So filters
 // run on fields that are derived from it. These hold digests, which never need escaping.
@@ -25,8 +25,9 @@ export function filterPayload(metadata: Metadata | undefined): FilterPayload {
   const numbers: FilterPayload['numbers'] = {}
   for (const [key, values] of fieldsOf(metadata)) {
     for (const value of values) {
-      if (value !== '') tags.add(presentTag(key))
       tags.add(valueTag(key, value))
+      if (key === placesKey) continue
+      if (value !== '') tags.add(presentTag(key))
       for (const word of plainWordsOf(String(value))) tags.add(wordTag(key, word))
       const magnitude = magnitudeOf(value)
       if (magnitude !== undefined) (numbers[numberKey(key)] ??= []).push(magnitude)

@@ -13,6 +13,8 @@ export interface Manifest {
   analysis: number
   /** Null when the store has keywords only. */
   embedding: { model: string; dimensions: number } | null
+  /** Random, so that two instances can tell whether they have the same index. */
+  id?: string
 }
 
 /** A chunk's place. These marks are all the state that a sync has. */
@@ -33,6 +35,11 @@ export interface Chunk extends ChunkMark {
   node: TextNodeInit & { id_: string }
 }
 
+export interface StoredChunk extends Chunk {
+  /** Given when asked for, by a store that can. */
+  embedding?: Float32Array
+}
+
 export interface IndexedChunk extends Chunk {
   /** BM25 weights without the inverse document frequency, which the store applies. */
   keywords: SparseVector
@@ -47,12 +54,21 @@ export interface StoreQuery {
   embedding?: Float32Array
   partitions: readonly string[]
   condition?: Condition
+  /**
+   * A further condition, which leaves out documents that the user may not read. A store may ignore
+   * it: every hit is checked again, and the search repeated with a higher limit.
+   */
+  access?: Condition
   limit: number
 }
 
 export interface Hit {
   node: Chunk['node']
   score: number
+}
+
+export interface ReadChunksOptions {
+  embeddings?: boolean
 }
 
 /**
@@ -71,8 +87,20 @@ export interface VectorStore {
   remove(revisions: readonly string[]): Promise<void>
   /** The marks of the first and the last chunk of every revision, or of those of `sources`. */
   ends(sources?: readonly string[]): Promise<ChunkMark[]>
-  /** A revision's chunks, in order, from one position up to but not including another. */
-  read(revision: string, from: number, to: number): Promise<Chunk[]>
+  /**
+   * A revision's chunks, in order, from one position up to but not including another. A store that
+   * gives their embeddings when asked saves unchanged text from being embedded again.
+   */
+  read(
+    revision: string,
+    from: number,
+    to: number,
+    options?: ReadChunksOptions,
+  ): Promise<StoredChunk[]>
   /** Best first. */
   search(query: StoreQuery): Promise<Hit[]>
+  /** Replaces the manifest. Without it, chunks keep the keywords of the version that wrote them. */
+  setManifest?(manifest: Manifest): Promise<void>
+  /** Throws an error with the code `index_damaged` if the stored data is. */
+  verify?(): Promise<void>
 }

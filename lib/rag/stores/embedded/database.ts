@@ -1,5 +1,6 @@
 import { codeOf, FlowhostError, isFlowhostError, messageOf } from '../../../core/error.ts'
 import { Sqlite } from '../../../core/sqlite.ts'
+import { damageBehind } from './damage.ts'
 
 /** Consecutive rows are searched in memory as one segment. */
 export const segmentSize = 1024
@@ -46,10 +47,8 @@ export function openDatabase(file: string, attempts = 3): Sqlite {
     if (isFlowhostError(cause)) throw cause
     // SQLite does not wait when two processes switch a new file to its log at once.
     if (attempts > 1 && codeOf(cause) === 'SQLITE_BUSY') return openDatabase(file, attempts - 1)
-    const isDamaged = /NOTADB|CORRUPT/.test(codeOf(cause) ?? '')
-    const advice = isDamaged ? 'Delete its folder and index again.' : 'Check that it is writable.'
-    const message = `The index ${file} cannot be opened (${messageOf(cause)}). ${advice}`
-    throw new FlowhostError('index_unreadable', message, { cause })
+    const message = `The index ${file} cannot be opened (${messageOf(cause)}). Check that it is writable.`
+    throw damageBehind(cause, file) ?? new FlowhostError('index_unreadable', message, { cause })
   }
 }
 

@@ -1,33 +1,34 @@
-import { existsSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
+import { isFlowhostError } from '../../../core/error.ts'
 import type { Sqlite, SqlValue } from '../../../core/sqlite.ts'
+import { batchesOf } from '../batches.ts'
 import type {
-  Chunk,
   ChunkMark,
   Hit,
   IndexedChunk,
   Manifest,
+  ReadChunksOptions,
+  StoredChunk,
   StoreQuery,
   VectorStore,
 } from '../vector-store.ts'
+import { damageBehind, DamageCheck, moveAside } from './damage.ts'
 import { openDatabase } from './database.ts'
 import { rank } from './rank.ts'
-import {
-  allRows,
-  insertRow,
-  markColumns,
-  type MarkRow,
-  type NodeRow,
-  toMark,
-  toNode,
-  toRow,
-} from './rows.ts'
+import { allRows, insertRow, replaceRows, selectChunks, selectEnds, selectNode } from './rows.ts'
 import { Segments } from './segments.ts'
 
 export interface EmbeddedVectorStoreOptions {
   /** The folder for its file. Without one, the store lives in memory. */
   persistDir?: string
+}
+
+interface Opened {
+  database: Sqlite
+  segments: Segments
+  inode: number | undefined
 }
 
 /** Rows per transaction, so that neither the event loop nor another process waits for long. */
@@ -37,30 +38,55 @@ const batchSize = 256
 export class EmbeddedVectorStore implements VectorStore {
   /** Undefined for a store in memory. */
   readonly file: string | undefined
-  #opened: { database: Sqlite; segments: Segments } | undefined
+  readonly #damageCheck: DamageCheck | undefined
+  #opened: Opened | undefined
 
   constructor({ persistDir }: EmbeddedVectorStoreOptions = {}) {
     this.file = persistDir && resolve(/* turbopackIgnore: true */ persistDir, 'vectors.sqlite')
+    this.#damageCheck = this.file ? new DamageCheck(this.file) : undefined
   }
 
   async manifest(): Promise<Manifest | undefined> {
-    if (!this.#opened && !(this.file && existsSync(this.file))) return undefined
-    const row = this.#database.get<{ json: string }>('SELECT json FROM manifest')
-    return row && JSON.parse(row.json)
+    const inode = this.#inode()
+    // Another process has repaired the store, or its folder was deleted.
+    if (this.#opened && this.#opened.inode !== inode) this.close()
+    if (!this.#opened && inode === undefined) return undefined
+    return this.#use(({ database }) => {
+      const row = database.get<{ json: string }>('SELECT json FROM manifest')
+      return row && JSON.parse(row.json)
+    })
   }
 
-  async create(manifest: Manifest): Promise<void> {
-    this.#database.run('INSERT OR IGNORE INTO manifest VALUES (1, ?)', [JSON.stringify(manifest)])
+  create(manifest: Manifest): Promise<void> {
+    return this.#run('INSERT OR IGNORE INTO manifest VALUES (1, ?)', [JSON.stringify(manifest)])
   }
 
+  setManifest(manifest: Manifest): Promise<void> {
+    return this.#run('UPDATE manifest SET json = ?', [JSON.stringify(manifest)])
+  }
+
+  /** A damaged file is replaced, and kept as `vectors.sqlite.damaged`. */
   async drop(): Promise<void> {
-    await this.#delete('TRUE', [])
-    this.#database.run('DELETE FROM manifest')
+    try {
+      await this.manifest()
+      this.#damageCheck?.forget()
+      await this.verify()
+      await this.#delete('TRUE', [])
+      await this.#run('DELETE FROM manifest', [])
+    } catch (error) {
+      if (!this.file || !isFlowhostError(error, 'index_damaged')) throw error
+      this.close()
+      moveAside(this.file)
+    }
+  }
+
+  async verify(): Promise<void> {
+    await this.#damageCheck?.run()
   }
 
   async add(chunks: readonly IndexedChunk[]): Promise<void> {
-    for (let start = 0; start < chunks.length; start += batchSize) {
-      this.#insert(chunks.slice(start, start + batchSize).map(toRow))
+    for (const batch of batchesOf(chunks, batchSize)) {
+      await this.#use(({ database }) => replaceRows(database, batch))
       await setImmediate()
     }
   }
@@ -69,36 +95,28 @@ export class EmbeddedVectorStore implements VectorStore {
     for (const revision of revisions) await this.#delete('revision = ?', [revision])
   }
 
-  async ends(sources?: readonly string[]): Promise<ChunkMark[]> {
-    // Every sync asks for all of them, and the driver is slow to hand over many small rows.
-    const json = this.#database.get<{ marks: string }>(
-      `SELECT json_group_array(json_array(${markColumns})) AS marks FROM chunks
-       WHERE (position = 0 OR is_last) ${sources ? 'AND source IN (SELECT value FROM json_each(?))' : ''}`,
-      sources ? [JSON.stringify(sources)] : [],
-    )
-    const rows: [string, string, number, number][] = JSON.parse(json?.marks ?? '[]')
-    return rows.map(([source, revision, position, is_last]) =>
-      toMark({ source, revision, position, is_last }),
-    )
+  ends(sources?: readonly string[]): Promise<ChunkMark[]> {
+    return this.#use(({ database }) => selectEnds(database, sources))
   }
 
-  async read(revision: string, from: number, to: number): Promise<Chunk[]> {
-    const rows = this.#database.all<MarkRow & NodeRow & { partition_name: string }>(
-      `SELECT ${markColumns}, partition_name, metadata, node FROM chunks
-       WHERE revision = ? AND position >= ? AND position < ? ORDER BY position`,
-      [revision, from, to],
-    )
-    return rows.map((row) => ({ ...toMark(row), partition: row.partition_name, node: toNode(row) }))
+  read(
+    revision: string,
+    from: number,
+    to: number,
+    options: ReadChunksOptions = {},
+  ): Promise<StoredChunk[]> {
+    return this.#use(({ database }) => selectChunks(database, { revision, from, to, ...options }))
   }
 
   async search(query: StoreQuery): Promise<Hit[]> {
     for (let attempt = 1; ; attempt++) {
-      const ranked = await rank(await this.#open().segments.current(), query)
-      const hits = ranked.flatMap(({ seq, score }) => {
-        const sql = 'SELECT metadata, node FROM chunks WHERE seq = ?'
-        const row = this.#database.get<NodeRow>(sql, [seq])
-        return row ? { node: toNode(row), score } : []
-      })
+      const ranked = await this.#use(async ({ segments }) => rank(await segments.current(), query))
+      const hits = await this.#use(({ database }) =>
+        ranked.flatMap(({ seq, score }) => {
+          const node = selectNode(database, seq)
+          return node ? { node, score } : []
+        }),
+      )
       // A chunk that went during the search has a successor, which another search will find.
       if (hits.length === ranked.length || attempt === 3) return hits
     }
@@ -125,25 +143,33 @@ export class EmbeddedVectorStore implements VectorStore {
   close(): void {
     this.#opened?.database.close()
     this.#opened = undefined
+    this.#damageCheck?.forget()
   }
 
   get #database(): Sqlite {
     return this.#open().database
   }
 
-  #open(): { database: Sqlite; segments: Segments } {
+  #open(): Opened {
     if (this.#opened) return this.#opened
     const database = openDatabase(this.file ?? ':memory:')
-    return (this.#opened = { database, segments: new Segments(database) })
+    return (this.#opened = { database, segments: new Segments(database), inode: this.#inode() })
   }
 
-  #insert(rows: readonly SqlValue[][]): void {
-    this.#database.transaction(() => {
-      for (const row of rows) {
-        this.#database.run('DELETE FROM chunks WHERE id = ?', [row[0]])
-        this.#database.run(insertRow, row)
-      }
-    })
+  #inode(): number | undefined {
+    return this.file ? statSync(this.file, { throwIfNoEntry: false })?.ino : undefined
+  }
+
+  async #use<T>(action: (opened: Opened) => T | Promise<T>): Promise<T> {
+    try {
+      return await action(this.#open())
+    } catch (cause) {
+      throw (this.file && damageBehind(cause, this.file)) || cause
+    }
+  }
+
+  async #run(sql: string, values: SqlValue[]): Promise<void> {
+    await this.#use(({ database }) => database.run(sql, values))
   }
 
   /** Backwards, so that a revision that is cut short keeps the first chunk, by which it is found. */
@@ -152,7 +178,7 @@ export class EmbeddedVectorStore implements VectorStore {
       SELECT seq FROM chunks WHERE ${where} ORDER BY revision DESC, position DESC LIMIT ${batchSize})`
     let deleted: number
     do {
-      deleted = this.#database.run(sql, values)
+      deleted = await this.#use(({ database }) => database.run(sql, values))
       await setImmediate()
     } while (deleted >= batchSize)
   }

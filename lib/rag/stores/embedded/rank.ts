@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import { matches } from '../condition.ts'
+import { conditionOfQuery, matches } from '../condition.ts'
 import { candidateCount, fuse } from '../fusion.ts'
 import type { SparseVector, StoreQuery } from '../vector-store.ts'
 import { scan } from './scan.ts'
@@ -49,7 +49,7 @@ function seqOf(segments: readonly Segment[], row: number): number {
 }
 
 async function visibleRows(segments: readonly Segment[], query: StoreQuery): Promise<Uint8Array> {
-  const { condition } = query
+  const condition = conditionOfQuery(query)
   const partitions = new Set(query.partitions)
   const visible = new Uint8Array(rowCount(segments))
   let offset = 0

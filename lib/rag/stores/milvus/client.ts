@@ -11,6 +11,7 @@ export interface Status {
 export interface Replies {
   describeCollection: { status: Status; properties?: { key: string; value: unknown }[] }
   createCollection: Status
+  alterCollectionProperties: Status
   dropCollection: Status
   createIndex: Status
   loadCollectionAsync: Status

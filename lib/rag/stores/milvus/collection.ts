@@ -18,11 +18,17 @@ const pageSize = 1000
 /** By default, a read may miss the latest writes. Queries inherit this from the collection. */
 const upToDate = { consistency_level: 'Strong' }
 
+function propertiesOf(manifest: Manifest): Record<string, string> {
+  return { [labelKey]: JSON.stringify({ format, ...manifest } satisfies Label) }
+}
+
 /** One collection of ours. Somebody else's is never written to or dropped. */
 export class Collection {
   readonly #connection: Connection
   readonly #name: string
   #isIndexed = false
+  /** As of the latest look at the manifest. */
+  hasEmbeddings = false
 
   constructor(connection: Connection, name: string) {
     this.#connection = connection
@@ -36,17 +42,17 @@ export class Collection {
   async manifest(): Promise<Manifest | undefined> {
     const label = await this.#label()
     if (!label) return undefined
+    this.hasEmbeddings = Boolean(label.embedding)
     // Also completes a creation that was interrupted, or that another instance has just begun.
     if (!this.#isIndexed || !(await this.#isLoaded())) await this.#prepare(label)
-    return { analysis: label.analysis, embedding: label.embedding }
+    return { analysis: label.analysis, embedding: label.embedding, id: label.id }
   }
 
   async create(manifest: Manifest): Promise<void> {
-    const properties = { [labelKey]: JSON.stringify({ format, ...manifest } satisfies Label) }
     try {
       await this.request('createCollection', {
         fields: fieldsFor(manifest),
-        properties,
+        properties: propertiesOf(manifest),
         ...upToDate,
       })
     } catch (error) {
@@ -54,6 +60,10 @@ export class Collection {
     }
     this.#isIndexed = false
     await this.manifest()
+  }
+
+  async setManifest(manifest: Manifest): Promise<void> {
+    await this.request('alterCollectionProperties', { properties: propertiesOf(manifest) })
   }
 
   async drop(): Promise<void> {

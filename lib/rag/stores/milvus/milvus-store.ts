@@ -1,11 +1,12 @@
 import { FlowhostError } from '../../../core/error.ts'
 import { batchesOf } from '../batches.ts'
 import type {
-  Chunk,
   ChunkMark,
   Hit,
   IndexedChunk,
   Manifest,
+  ReadChunksOptions,
+  StoredChunk,
   StoreQuery,
   VectorStore,
 } from '../vector-store.ts'
@@ -47,6 +48,10 @@ export class MilvusVectorStore implements VectorStore {
     await this.#collection.create(manifest)
   }
 
+  setManifest(manifest: Manifest): Promise<void> {
+    return this.#collection.setManifest(manifest)
+  }
+
   drop(): Promise<void> {
     return this.#collection.drop()
   }
@@ -83,11 +88,22 @@ export class MilvusVectorStore implements VectorStore {
     return marks
   }
 
-  async read(revision: string, from: number, to: number): Promise<Chunk[]> {
+  async read(
+    revision: string,
+    from: number,
+    to: number,
+    options?: ReadChunksOptions,
+  ): Promise<StoredChunk[]> {
     const filter = `${oneOf('revision', [revision])} and position >= ${from} and position < ${to}`
-    const rows = await this.#collection.select(filter, ['mark', 'node'])
+    const vectors =
+      options?.embeddings && this.#collection.hasEmbeddings ? (['embedding'] as const) : []
+    const rows = await this.#collection.select(filter, ['mark', 'node', ...vectors])
     return rows
-      .map(({ mark, node }): Chunk => ({ ...JSON.parse(mark), node: JSON.parse(node) }))
+      .map(({ mark, node, embedding }): StoredChunk => ({
+        ...JSON.parse(mark),
+        node: JSON.parse(node),
+        ...(embedding && { embedding: Float32Array.from(embedding) }),
+      }))
       .sort((a, b) => a.position - b.position)
   }
 

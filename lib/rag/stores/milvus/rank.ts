@@ -1,4 +1,5 @@
 import { batchesOf } from '../batches.ts'
+import { conditionOfQuery } from '../condition.ts'
 import { candidateCount, fuse } from '../fusion.ts'
 import type { SparseVector, StoreQuery } from '../vector-store.ts'
 import type { Collection } from './collection.ts'
@@ -12,7 +13,8 @@ type Scores = Map<string, number>
 
 /** Scores by row id, best first. */
 export async function rank(collection: Collection, query: StoreQuery): Promise<Scores> {
-  const { embedding, partitions, condition } = query
+  const { embedding, partitions } = query
+  const condition = conditionOfQuery(query)
   const limit = Math.min(query.limit, mostResults)
   const scope = oneOf('scope', partitions)
   const filter = condition ? `${scope} and ${toExpression(condition)}` : scope

@@ -1,6 +1,7 @@
 import type { Schemas } from '@qdrant/js-client-rest'
 import { FlowhostError, isFlowhostError } from '../../../core/error.ts'
-import type { Manifest } from '../vector-store.ts'
+import { isRecord } from '../../../core/json.ts'
+import type { Manifest, ReadChunksOptions } from '../vector-store.ts'
 import type { Call, Connection } from './connection.ts'
 import { denseName, sparseName } from './points.ts'
 
@@ -25,6 +26,9 @@ export class Collection {
   readonly #target: { collection_name: string }
   #indexed = new Set<string>()
   #pageSize = 1000
+  #hasEmbeddings = false
+  /** The aliases that went with a dropped collection, to be given to its successor. */
+  #lostAliases: Schemas['AliasDescription'][] = []
 
   constructor(connection: Connection, name: string) {
     if (!/^[^<>:"/\\|?*\p{Cc}]{1,255}$/u.test(name) || /^\.+$/.test(name)) {
@@ -41,7 +45,7 @@ export class Collection {
     if (!label) return undefined
     // Also completes a creation that was interrupted, or that another instance has just begun.
     for (const [field, type] of Object.entries(payloadIndexes)) await this.ensureIndex(field, type)
-    return { analysis: label.analysis, embedding: label.embedding ?? null }
+    return { analysis: label.analysis, embedding: label.embedding ?? null, id: label.id }
   }
 
   async create(manifest: Manifest): Promise<void> {
@@ -53,18 +57,39 @@ export class Collection {
       shard_number: 1,
       metadata: { flowhost: { format, ...manifest } satisfies Label },
     }
+    const target = { collection_name: this.#lostAliases[0]?.collection_name ?? this.#name }
     await this.#connection
-      .request((api, init) => api.createCollection({ ...this.#target, ...settings }, init))
-      .catch((error: unknown) => {
-        const exists = isFlowhostError(error) && error.message.includes('already exists')
-        if (!exists) throw error
-      })
+      .request((api, init) => api.createCollection({ ...target, ...settings }, init))
+      .catch(unlessItExists)
+    if (this.#lostAliases.length > 0) {
+      const actions = this.#lostAliases.map((alias) => ({ create_alias: alias }))
+      await this.#connection
+        .request((api, init) => api.updateAliases({ actions }, init))
+        .catch(unlessItExists)
+      this.#lostAliases = []
+    }
     await this.manifest()
+  }
+
+  async setManifest(manifest: Manifest): Promise<void> {
+    const metadata = { flowhost: { format, ...manifest } satisfies Label }
+    await this.#connection.request((api, init) =>
+      api.updateCollection({ ...this.#target, metadata }, init),
+    )
   }
 
   async drop(): Promise<void> {
     if (!(await this.#label())) return
-    await this.#connection.request((api, init) => api.deleteCollection(this.#target, init))
+    // Asked to delete an alias, Qdrant reports success and deletes nothing.
+    const { aliases } = await this.#connection.request((api, init) =>
+      api.getCollectionsAliases({}, init),
+    )
+    const name =
+      aliases.find(({ alias_name }) => alias_name === this.#name)?.collection_name ?? this.#name
+    await this.#connection.request((api, init) =>
+      api.deleteCollection({ collection_name: name }, init),
+    )
+    this.#lostAliases = aliases.filter(({ collection_name }) => collection_name === name)
   }
 
   async ensureIndex(field: string, type: Schemas['PayloadSchemaType']): Promise<void> {
@@ -96,13 +121,26 @@ export class Collection {
   }
 
   /** The given payload fields of every point that passes `filter`. */
-  async scroll<Payload>(filter: Schemas['Filter'], fields: string[]): Promise<Payload[]> {
-    const payloads: Payload[] = []
+  async scroll<Payload>(
+    filter: Schemas['Filter'],
+    fields: string[],
+    { embeddings }: ReadChunksOptions = {},
+  ): Promise<(Payload & { embedding?: Float32Array })[]> {
+    const payloads = []
+    const vectors = embeddings && this.#hasEmbeddings ? { with_vector: [denseName] } : {}
     let offset: Schemas['ScrollRequest']['offset']
     do {
-      const body = { ...this.#target, filter, offset, limit: this.#pageSize, with_payload: fields }
+      const body = {
+        ...this.#target,
+        filter,
+        offset,
+        limit: this.#pageSize,
+        with_payload: fields,
+        ...vectors,
+      }
       const page = await this.#connection.request((api, init) => api.scrollPoints(body, init))
-      payloads.push(...page.points.map(payloadOf<Payload>))
+      for (const point of page.points)
+        payloads.push({ ...payloadOf<Payload>(point), ...embeddingOf(point) })
       offset = page.next_page_offset
     } while (offset)
     return payloads
@@ -138,6 +176,7 @@ export class Collection {
         `The collection "${this.#name}" was written by a newer Flowhost. Upgrade, or choose another name in QDRANT_COLLECTION.`,
       )
     }
+    this.#hasEmbeddings = Boolean(label.embedding)
     this.#indexed = new Set(Object.keys(info.payload_schema))
     this.#pageSize = Math.min(
       1000,
@@ -145,6 +184,16 @@ export class Collection {
     )
     return label
   }
+}
+
+/** Another instance was first. */
+function unlessItExists(error: unknown): void {
+  if (!isFlowhostError(error) || !error.message.includes('already exists')) throw error
+}
+
+function embeddingOf({ vector }: { vector?: unknown }): { embedding?: Float32Array } {
+  const dense = isRecord(vector) ? vector[denseName] : undefined
+  return Array.isArray(dense) ? { embedding: Float32Array.from(dense) } : {}
 }
 
 /** From Node 22 on, the client reads large integers as bigints, which JSON cannot hold. */

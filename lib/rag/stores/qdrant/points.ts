@@ -1,6 +1,7 @@
 import type { Schemas } from '@qdrant/js-client-rest'
 import { FlowhostError } from '../../../core/error.ts'
 import { uuidOf } from '../../../core/uuid-of.ts'
+import { conditionOfQuery } from '../condition.ts'
 import { filterPayload } from '../filter-payload.ts'
 import { candidateCount } from '../fusion.ts'
 import type { IndexedChunk, SparseVector, StoreQuery } from '../vector-store.ts'
@@ -71,7 +72,8 @@ function sparse({ indices, values }: SparseVector, everywhere?: number): Schemas
 }
 
 export function queryBody(query: StoreQuery): Schemas['QueryRequest'] {
-  const { keywords, embedding, partitions, condition, limit } = query
+  const { keywords, embedding, partitions, limit } = query
+  const condition = conditionOfQuery(query)
   const filter = {
     must: [oneOf('partition', partitions), ...(condition ? [toFilter(condition)] : [])],
   }

@@ -6,6 +6,8 @@ import type {
   Hit,
   IndexedChunk,
   Manifest,
+  ReadChunksOptions,
+  StoredChunk,
   StoreQuery,
   VectorStore,
 } from '../vector-store.ts'
@@ -61,6 +63,10 @@ export class QdrantVectorStore implements VectorStore {
     return this.#collection.create(manifest)
   }
 
+  setManifest(manifest: Manifest): Promise<void> {
+    return this.#collection.setManifest(manifest)
+  }
+
   drop(): Promise<void> {
     return this.#collection.drop()
   }
@@ -86,10 +92,15 @@ export class QdrantVectorStore implements VectorStore {
     return marks.flat()
   }
 
-  async read(revision: string, from: number, to: number): Promise<Chunk[]> {
+  async read(
+    revision: string,
+    from: number,
+    to: number,
+    options?: ReadChunksOptions,
+  ): Promise<StoredChunk[]> {
     const must = [oneOf('revision', [revision]), { key: 'position', range: { gte: from, lt: to } }]
     const fields = [...markFields, 'partition', 'node']
-    const chunks = await this.#collection.scroll<Chunk>({ must }, fields)
+    const chunks = await this.#collection.scroll<Chunk>({ must }, fields, options)
     return chunks.sort((a, b) => a.position - b.position)
   }
 
