@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander'
 import type { Metadata, NodeWithScore } from '../documents/index.ts'
+import { outsideFilesRoute } from '../rag/indexing/outside-files.ts'
 import { projectIndex } from '../rag/indexing/project-index.ts'
 import type { RetrievalMode } from '../rag/indexing/store-retriever.ts'
 import { printable, syncDisplay } from '../rag/indexing/sync-display.ts'
@@ -48,7 +49,11 @@ async function search(words: string[], options: SearchOptions): Promise<void> {
 }
 
 function toJson({ node, score }: NodeWithScore): object {
-  return { id: node.id_, score, text: node.text, metadata: node.metadata }
+  // That link means something only to a running server.
+  const url = String(node.metadata.url).startsWith(outsideFilesRoute)
+    ? undefined
+    : node.metadata.url
+  return { id: node.id_, score, text: node.text, metadata: { ...node.metadata, url } }
 }
 
 function describe({ node, score }: NodeWithScore, rank: number): string {
@@ -62,7 +67,7 @@ function describe({ node, score }: NodeWithScore, rank: number): string {
 function placeOf(metadata: Metadata): string {
   const { file_path, page_number, slide_number, sheet, row_start, row_end, heading_path } = metadata
   const parts = [
-    file_path,
+    file_path ?? metadata.url,
     page_number && `page ${page_number}`,
     slide_number && `slide ${slide_number}`,
     sheet,

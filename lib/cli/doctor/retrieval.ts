@@ -28,8 +28,15 @@ export async function checkRetrieval(run: CheckRunner): Promise<Check[]> {
 }
 
 async function reachesQdrant(): Promise<Finding> {
-  if (!process.env.QDRANT_URL) return skip('QDRANT_URL is not set, so the index is in storage/.')
-  const store = new QdrantVectorStore({ maxRetries: 0 })
+  const { vectorStore, ownsStore } = projectIndex()
+  if (!(vectorStore instanceof QdrantVectorStore)) {
+    return skip(
+      ownsStore
+        ? 'QDRANT_URL is not set, so the index is in storage/.'
+        : 'The project has a vectorStore of its own.',
+    )
+  }
+  const store = ownsStore ? new QdrantVectorStore({ maxRetries: 0 }) : vectorStore
   const state = (await store.manifest()) ? 'exists' : 'will be made with the first document'
   return ok(`Qdrant answers. The collection "${store.collectionName}" ${state}.`)
 }
@@ -40,6 +47,7 @@ async function matchesModel(dimensions: number | undefined): Promise<Finding> {
   if (!manifest) return skip('There is none yet. Put files in data/, and run `flowhost ingest`.')
   checkAnalysis(manifest)
   checkModel(manifest, embedModel, dimensions)
+  await vectorStore.verify?.()
   const built = manifest.embedding ? `with "${manifest.embedding.model}"` : 'for keywords only'
   return ok(`It was built ${built}, which matches the settings.`)
 }

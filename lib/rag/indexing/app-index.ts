@@ -1,29 +1,29 @@
-import { FlowhostError, isFlowhostError } from '../../core/error.ts'
-import { currentScope, inScope } from '../../core/scope.ts'
-import { readNodes } from '../../documents/read-file.ts'
+import { statSync } from 'node:fs'
+import { FlowhostError } from '../../core/error.ts'
+import { inScope } from '../../core/scope.ts'
+import { settlesWithin } from '../../core/settles-within.ts'
+import { EmbeddedVectorStore } from '../stores/embedded/embedded-store.ts'
+import { QdrantVectorStore } from '../stores/qdrant/qdrant-store.ts'
+import type { Manifest, VectorStore } from '../stores/vector-store.ts'
 import { BackgroundSync, type IndexingOptions } from './background-sync.ts'
 import { checkAnalysis, checkModel } from './manifest.ts'
 import { type AppIndexOptions, ProjectIndex, projectIndex } from './project-index.ts'
-import { RevisionWriter } from './revision-writer.ts'
-import { removeSources, storedRevisions } from './revisions.ts'
+import { removeSources } from './revisions.ts'
 import { shortId } from './short-id.ts'
-import { uploadSource } from './upload-passages.ts'
+import type { SyncReport } from './sync-report.ts'
+import { type Upload, uploadSource, writeUpload } from './uploads.ts'
 
-export type { SyncProgress, SyncReport } from './sync.ts'
-
-export type { AppIndexOptions, ProjectIndex }
+export { type DocumentAccess, mayRead } from './access.ts'
+export { type DocumentState, listDocuments } from './document-list.ts'
+export type { SyncProgress, SyncReport } from './sync-report.ts'
+export type { AppIndexOptions, ProjectIndex, Upload }
 
 export type Indexing = Pick<BackgroundSync, 'firstSync' | 'progress' | 'close'>
 
-export interface Upload {
-  id: string
-  /** As it was typed. It decides the format. */
-  name: string
-  path: string
-  url: string
-}
-
 const healthTimeoutMs = 3000
+
+/** A longer search for damage goes on, and a later health check gets its result. */
+const verifyWaitMs = 2000
 
 /** An index for `AppScope.index`. It opens nothing until it is used. */
 export function createAppIndex(options: AppIndexOptions): ProjectIndex {
@@ -35,48 +35,64 @@ export function startIndexing(options: IndexingOptions = {}): Indexing {
   return new BackgroundSync(projectIndex(), options)
 }
 
-/** Makes an upload searchable in scopes that name its id, or gives the reason why it cannot be. */
-export async function indexUpload(
+/** Resolves once `data/` as it is now is indexed. Undefined if a server's sync failed. */
+export function syncDocuments(): Promise<SyncReport | undefined> {
+  const index = projectIndex()
+  return index.keeper?.syncNow() ?? inScope({}, () => index.syncData())
+}
+
+/**
+ * Makes an upload searchable in scopes that name its id. It gives the reason why that failed, or
+ * what is missing, such as a page that could not be read.
+ */
+export function indexUpload(
   upload: Upload,
 ): Promise<{ code: string; message: string } | undefined> {
-  const source = uploadSource(upload.id)
-  const metadata = { file_name: upload.name, url: upload.url, upload_id: upload.id }
-  try {
-    const { vectorStore, embedModel } = projectIndex()
-    const stored = (await storedRevisions(vectorStore, [source])).get(source)
-    if (stored?.some(({ isComplete }) => isComplete)) return undefined
-
-    const nodes = await readNodes(upload.path, { metadata, signal: currentScope().signal })
-    for (const node of nodes) {
-      node.excludedLlmMetadataKeys.push('upload_id')
-      // The reader names documents after their path, which is private for an upload.
-      node.sourceId = upload.id
-    }
-    const writer = new RevisionWriter(vectorStore, embedModel)
-    await writer.write({ source, id: shortId(source), partition: source, nodes, stored })
-    await writer.flush()
-  } catch (error) {
-    if (!isFlowhostError(error)) throw error
-    return { code: error.code, message: error.message }
-  }
+  const { vectorStore: store, embedModel } = projectIndex()
+  return writeUpload({ store, embedModel }, upload)
 }
 
 export async function removeUploads(ids: readonly string[]): Promise<void> {
   if (ids.length > 0) await removeSources(projectIndex().vectorStore, ids.map(uploadSource))
 }
 
+/** The file behind `/api/files/indexed/<path>`, if it is in the index and the scope may read it. */
+export function locateIndexedFile(path: string): Promise<string | undefined> {
+  return projectIndex().outsideFiles.locate(path)
+}
+
+/**
+ * The same for all instances that share an index, and different for any others. It is undefined
+ * until something is indexed, and changes with a rebuild.
+ */
+export async function indexIdentity(): Promise<string | undefined> {
+  const { vectorStore } = projectIndex()
+  const manifest = await vectorStore.manifest()
+  if (!manifest) return undefined
+  // A copy of a file, as in a container's image, has the same id but is not shared.
+  const file = vectorStore instanceof EmbeddedVectorStore && vectorStore.file
+  const stats = file ? statSync(file) : undefined
+  return shortId(manifest.id, stats?.ino, stats?.birthtimeMs)
+}
+
 /** Throws the reason if the app's index cannot be searched. */
 export async function checkIndex(): Promise<void> {
   const { vectorStore, embedModel } = projectIndex()
-  const signal = AbortSignal.timeout(healthTimeoutMs)
-  const manifest = await inScope({ signal }, () => vectorStore.manifest()).catch(
-    (error: unknown) => {
-      if (!signal.aborted) throw error
-      const message = `Qdrant did not answer in ${healthTimeoutMs} ms. Check that it runs, and QDRANT_URL.`
-      throw new FlowhostError('qdrant_unavailable', message)
-    },
-  )
+  const manifest = await manifestInTime(vectorStore)
   if (!manifest) return
   checkAnalysis(manifest)
   checkModel(manifest, embedModel)
+  const verifying = vectorStore.verify?.()
+  if (verifying && (await settlesWithin(verifyWaitMs, verifying))) await verifying
+}
+
+async function manifestInTime(store: VectorStore): Promise<Manifest | undefined> {
+  const stop = new AbortController()
+  const manifest = inScope({ signal: stop.signal }, () => store.manifest())
+  if (await settlesWithin(healthTimeoutMs, manifest)) return manifest
+  stop.abort()
+  const late = `did not answer in ${healthTimeoutMs} ms. Check that it runs`
+  throw store instanceof QdrantVectorStore
+    ? new FlowhostError('qdrant_unavailable', `Qdrant ${late}, and QDRANT_URL.`)
+    : new FlowhostError('store_unavailable', `The vector store ${late}.`)
 }

@@ -3,15 +3,21 @@ import { inScope } from '../../core/scope.ts'
 import type { Skipped } from '../../documents/index.ts'
 import { FolderWatch } from './folder-watch.ts'
 import type { Keeper, ProjectIndex } from './project-index.ts'
-import type { SyncProgress, SyncReport } from './sync.ts'
+import {
+  notIndexed,
+  type SyncListeners,
+  type SyncProgress,
+  type SyncReport,
+} from './sync-report.ts'
 
-export interface IndexingOptions {
-  onProgress?: (progress: SyncProgress) => void
-  /** Once for each file and reason, however many syncs meet it. */
-  onSkip?: (skipped: Skipped) => void
+/** A skip or a warning is reported once, however many syncs meet it. */
+export interface IndexingOptions extends SyncListeners {
   /** A failed sync is retried. While it fails in the same way, it is reported once. */
   onError?: (error: unknown) => void
 }
+
+/** The model or the store may take a file later that it has refused. */
+const retryRefusedMs = 600_000
 
 /** Syncs `data/` now, whenever it changes, and again after a failure. */
 export class BackgroundSync implements Keeper {
@@ -25,13 +31,17 @@ export class BackgroundSync implements Keeper {
   readonly #watch: FolderWatch
   readonly #stopped: Promise<void>
   #progress: SyncProgress | null = null
-  #reportedSkips = new Set<string>()
+  #fileInProgress: string | undefined
+  #reported = new Set<string>()
+  #hasRefused = false
+  #latest: Promise<unknown>
+  #queued: Promise<SyncReport | undefined> | undefined
 
   constructor(index: ProjectIndex, options: IndexingOptions) {
     this.#index = index
     this.#options = options
     this.#watch = new FolderWatch(index.data, this.#stop.signal)
-    this.firstSync = this.#sync()
+    this.#latest = this.firstSync = this.#sync()
     index.keeper = this
     this.#stopped = this.firstSync.then(() => this.#follow())
   }
@@ -41,41 +51,65 @@ export class BackgroundSync implements Keeper {
     return this.#progress
   }
 
+  pagesOf(name: string): SyncProgress['pages'] {
+    return name === this.#fileInProgress ? this.#progress?.pages : undefined
+  }
+
+  /** Callers that ask while a sync runs share the one after it. It never rejects. */
+  syncNow(): Promise<SyncReport | undefined> {
+    this.#queued ??= this.#latest.then(() => {
+      this.#queued = undefined
+      return this.#stop.signal.aborted ? undefined : this.#sync()
+    })
+    return (this.#latest = this.#queued)
+  }
+
   async close(): Promise<void> {
     this.#stop.abort()
-    await this.#stopped
+    await Promise.all([this.#stopped, this.#latest])
     if (this.#index.keeper === this) this.#index.keeper = undefined
   }
 
   async #follow(): Promise<void> {
     const { signal } = this.#stop
     while (!signal.aborted) {
-      const retryMs = this.failure && Math.min(500 * 2 ** this.failure.count, 30_000)
       // It rejects only when the signal aborts.
-      await this.#watch.changed(retryMs).then(
-        () => this.#sync(),
-        () => {},
-      )
+      await this.#watch
+        .changed(() => this.#retryMs())
+        .then(
+          () => this.syncNow(),
+          () => {},
+        )
     }
+  }
+
+  #retryMs(): number {
+    if (this.failure) return Math.min(500 * 2 ** this.failure.count, 30_000)
+    return this.#hasRefused ? retryRefusedMs : Infinity
   }
 
   async #sync(): Promise<SyncReport | undefined> {
     const { signal } = this.#stop
-    const skips = new Set<string>()
-    const onSkip = (skipped: Skipped): void => {
-      const key = `${skipped.code} ${skipped.file}`
-      skips.add(key)
-      if (!this.#reportedSkips.has(key)) this.#options.onSkip?.(skipped)
-      this.#reportedSkips.add(key)
+    const met = new Set<string>()
+    const once = (listener: 'onSkip' | 'onWarning') => (news: Skipped) => {
+      const key = [listener, news.code, news.file, listener === 'onWarning' && news.message].join(
+        ' ',
+      )
+      met.add(key)
+      if (!this.#reported.has(key)) this.#options[listener]?.(news)
+      this.#reported.add(key)
     }
-    const onProgress = (progress: SyncProgress): void => {
+    const onProgress = (progress: SyncProgress, file?: string): void => {
       this.#progress = progress
-      this.#options.onProgress?.(progress)
+      this.#fileInProgress = file
+      this.#options.onProgress?.(progress, file)
     }
+    const listeners = { onSkip: once('onSkip'), onWarning: once('onWarning'), onProgress }
     try {
       await this.#watch.mark()
-      const report = await inScope({ signal }, () => this.#index.syncData({ onSkip, onProgress }))
-      this.#reportedSkips = skips
+      const report = await inScope({ signal }, () => this.#index.syncData(listeners))
+      this.#reported = met
+      this.#hasRefused = report.skipped.some(({ code }) => code === notIndexed)
       this.failure = undefined
       return report
     } catch (error) {

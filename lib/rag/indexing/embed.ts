@@ -12,6 +12,12 @@ export async function embedTexts(model: EmbeddingModel, texts: string[]): Promis
   return vectors.map((vector) => toUnitVector(model, vector))
 }
 
+/** Rejects unless the model embeds a harmless text. */
+export async function probeModel(model: EmbeddingModel): Promise<true> {
+  await embedTexts(model, ['Is the model there?'])
+  return true
+}
+
 export async function embedQuery(model: EmbeddingModel, query: string): Promise<Float32Array> {
   return toUnitVector(model, await model.getQueryEmbedding(query))
 }

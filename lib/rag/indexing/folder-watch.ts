@@ -24,12 +24,12 @@ export class FolderWatch {
     this.#seen = await this.#fingerprint()
   }
 
-  /** Resolves once the folder has changed and then settled, or after `timeoutMs`. */
-  async changed(timeoutMs = Infinity): Promise<void> {
-    const deadline = performance.now() + timeoutMs
+  /** Resolves once the folder has changed and then settled, or after `timeoutMs`, which may change. */
+  async changed(timeoutMs: () => number): Promise<void> {
+    const start = performance.now()
     let current = this.#seen
     while (current === this.#seen) {
-      if (performance.now() >= deadline) return
+      if (performance.now() - start >= timeoutMs()) return
       current = await this.#lookAfter(this.#intervalMs)
     }
     // A file that is being copied is not worth reading yet, but one that always grows must be.

@@ -1,4 +1,6 @@
+export type { DocumentAccess } from './access.ts'
 export { openIndex } from './open-index.ts'
+export type { ReadRequest, ReadTool, ReadToolOptions } from './reading/read-tool.ts'
 export {
   StorageContext,
   storageContextFromDefaults,

@@ -1,15 +1,17 @@
+import { randomUUID } from 'node:crypto'
 import { FlowhostError } from '../../core/error.ts'
 import type { EmbeddingModel } from '../../llm/types.ts'
 import type { Manifest, VectorStore } from '../stores/vector-store.ts'
 
 /** Raise it with any change to lib/rag/analysis that alters the terms of a passage. */
-export const analysisVersion = 1
+export const analysisVersion = 2
 
 const rebuild = 'Run `flowhost ingest --rebuild` to index everything again'
 
+/** An earlier analysis is no obstacle, since queries still ask for its terms. */
 export function checkAnalysis(manifest: Manifest): void {
-  if (manifest.analysis === analysisVersion) return
-  const message = `The index was built by a Flowhost that analyses text differently. ${rebuild}.`
+  if (manifest.analysis <= analysisVersion) return
+  const message = `The index was built by a newer Flowhost, which analyses text differently. ${rebuild}, or upgrade.`
   throw new FlowhostError('index_outdated', message)
 }
 
@@ -39,7 +41,7 @@ export async function prepareStore(
   dimensions: number | undefined,
 ): Promise<Manifest> {
   const embedding = model && dimensions ? { model: nameOf(model), dimensions } : null
-  const wanted = { analysis: analysisVersion, embedding }
+  const wanted = { analysis: analysisVersion, embedding, id: randomUUID() }
   if (!(await store.manifest())) await store.create(wanted)
   const manifest = (await store.manifest()) ?? wanted
   checkAnalysis(manifest)

@@ -22,7 +22,10 @@ export async function openIndex(): Promise<VectorStoreIndex> {
 
 async function syncOnce(index: ProjectIndex): Promise<void> {
   try {
-    await index.syncData({ onSkip: (skipped) => logger().warn(skipped, 'A file was skipped') })
+    await index.syncData({
+      onSkip: (skipped) => logger().warn(skipped, 'A file was skipped'),
+      onWarning: (warning) => logger().warn(warning, 'Part of a file was left out'),
+    })
   } catch (error) {
     if (!isFlowhostError(error, 'folder_missing')) throw error
     logger().warn(error.message)

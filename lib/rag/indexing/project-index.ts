@@ -1,14 +1,18 @@
 import { join } from 'node:path'
 import { projectRoot } from '../../core/project-folders.ts'
-import { currentScope } from '../../core/scope.ts'
+import { currentScope, withScope } from '../../core/scope.ts'
 import { settlesWithin } from '../../core/settles-within.ts'
+import type { TextNode } from '../../documents/index.ts'
 import { EmbeddedVectorStore } from '../stores/embedded/embedded-store.ts'
 import { QdrantVectorStore } from '../stores/qdrant/qdrant-store.ts'
 import type { VectorStore } from '../stores/vector-store.ts'
 import { FileCache } from './file-cache.ts'
+import { OutsideFiles } from './outside-files.ts'
 import { SourceFolder } from './source-folder.ts'
-import { syncFolder, type SyncOptions, type SyncReport } from './sync.ts'
+import { syncFolder, type SyncOptions, type SyncProgress, type SyncReport } from './sync.ts'
 import { StateInMemory, StateOnDisk, type SyncState } from './sync-state.ts'
+import { needsUpgrade, upgradeStore } from './upgrade.ts'
+import { recoverUploads } from './uploads.ts'
 import { VectorStoreIndex } from './vector-store-index.ts'
 
 declare module '../../core/scope.ts' {
@@ -36,18 +40,24 @@ export interface Keeper {
   readonly isStarting: boolean
   /** Set while the latest sync is one that failed. */
   readonly failure: { error: unknown } | undefined
+  syncNow(): Promise<SyncReport | undefined>
+  /** How far the reading of a scanned file has got, while it is under way. */
+  pagesOf(name: string): SyncProgress['pages']
   close(): Promise<void>
 }
 
 /** The index of the project in one folder: its `data/`, and the uploads of its chats. */
 export class ProjectIndex extends VectorStoreIndex {
   readonly data: SourceFolder
+  readonly outsideFiles: OutsideFiles
+  readonly state: SyncState
+  /** False if the application was given its store. */
+  readonly ownsStore: boolean
   keeper: Keeper | undefined
   /** Set once a script has opened the index. */
   opened: Promise<void> | undefined
   readonly #root: string
-  readonly #state: SyncState
-  readonly #ownsStore: boolean
+  readonly #closing = new AbortController()
 
   constructor({ root, vectorStore, inMemory }: AppIndexOptions) {
     const folder = inMemory
@@ -55,15 +65,19 @@ export class ProjectIndex extends VectorStoreIndex {
       : join(/* turbopackIgnore: true */ root, 'storage', 'data-index')
     super({ vectorStore: vectorStore ?? defaultStore(folder) })
     this.data = new SourceFolder(root, 'data')
+    this.outsideFiles = new OutsideFiles(root, this.vectorStore)
     this.#root = root
-    this.#state = folder ? new StateOnDisk(folder) : new StateInMemory()
-    this.#ownsStore = !vectorStore
+    this.state = folder ? new StateOnDisk(folder) : new StateInMemory()
+    this.ownsStore = !vectorStore
   }
 
-  sync(folder: string, options?: SyncOptions): Promise<SyncReport> {
+  async sync(folder: string, options?: SyncOptions): Promise<SyncReport> {
     const { vectorStore: store, embedModel } = this
-    const index = { store, embedModel, state: this.#state }
-    return syncFolder(index, new SourceFolder(this.#root, folder), options)
+    const index = { store, embedModel, state: this.state }
+    const report = await syncFolder(index, new SourceFolder(this.#root, folder), options)
+    if (options?.rebuild)
+      await recoverUploads(index, join(/* turbopackIgnore: true */ this.#root, 'output', 'uploads'))
+    return report
   }
 
   /**
@@ -71,20 +85,24 @@ export class ProjectIndex extends VectorStoreIndex {
    * must not empty the index that it shares with others.
    */
   async syncData(options?: SyncOptions): Promise<SyncReport> {
-    const { names } = await FileCache.load(this.#state)
+    const { names } = await FileCache.load(this.state)
     if (!names.some((name) => this.data.holds(name))) {
       const { files, unreadable } = await this.data.list()
       const isEmpty = files.size + unreadable.length === 0
-      if (isEmpty) return { indexed: 0, unchanged: 0, removed: 0, skipped: [] }
+      if (isEmpty) {
+        await this.#upgradeInTurn()
+        return { indexed: 0, unchanged: 0, removed: 0, skipped: [] }
+      }
     }
     return this.sync(this.data.path, options)
   }
 
   /** Ends any sync. A store that was given stays open, since it is its giver's. */
   async close(): Promise<void> {
+    this.#closing.abort()
     await this.keeper?.close()
     await this.opened?.catch(() => {})
-    if (this.#ownsStore && this.vectorStore instanceof EmbeddedVectorStore) this.vectorStore.close()
+    if (this.ownsStore && this.vectorStore instanceof EmbeddedVectorStore) this.vectorStore.close()
   }
 
   /** A short first sync is worth waiting for. During a long one, what is there has to do. */
@@ -98,6 +116,20 @@ export class ProjectIndex extends VectorStoreIndex {
     // Finding nothing would hide the cause, such as a refused key.
     const { failure } = keeper
     if (failure && (await isEmpty())) throw failure.error
+  }
+
+  protected override afterSearch(nodes: readonly TextNode[]): Promise<void> {
+    return this.outsideFiles.link(nodes)
+  }
+
+  /** A server's sync does it. */
+  protected override async upgrade(): Promise<void> {
+    if (!this.keeper) await withScope({ signal: this.#closing.signal }, () => this.#upgradeInTurn())
+  }
+
+  async #upgradeInTurn(): Promise<void> {
+    if (!needsUpgrade(this.vectorStore, await this.vectorStore.manifest())) return
+    await this.state.exclusively(() => upgradeStore(this.vectorStore))
   }
 }
 

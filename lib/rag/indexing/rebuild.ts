@@ -1,10 +1,12 @@
+import { isFlowhostError } from '../../core/error.ts'
+import { logger } from '../../core/log.ts'
 import type { EmbeddingModel } from '../../llm/types.ts'
 import { TextNode } from '../../documents/index.ts'
 import type { Chunk, VectorStore } from '../stores/vector-store.ts'
-import { embedTexts } from './embed.ts'
+import { probeModel } from './embed.ts'
 import { RevisionWriter } from './revision-writer.ts'
-import { chunksOf, storedRevisions } from './revisions.ts'
-import type { SourceFolder } from './source-folder.ts'
+import { chunksOf, type StoredRevision, storedRevisions } from './revisions.ts'
+import { refusalOf, type Tally } from './sync-report.ts'
 import type { SyncState } from './sync-state.ts'
 
 export interface SyncedIndex {
@@ -16,24 +18,32 @@ export interface SyncedIndex {
 /** One JSON line for each chunk, so that a rebuild that dies halfway loses nothing. */
 const setAsideList = 'rebuilding.jsonl'
 
-/** Empties the store. What cannot be read again from `folder`, such as uploads, is set aside. */
-export async function clearForRebuild(index: SyncedIndex, folder: SourceFolder): Promise<void> {
-  const { store, embedModel, state } = index
+/** Empties the store. What cannot be read again, such as an inserted document, is set aside. */
+export async function clearForRebuild(
+  { store, embedModel, state }: SyncedIndex,
+  stored: Map<string, StoredRevision[]>,
+  isIrreplaceable: (source: string) => Promise<boolean>,
+): Promise<void> {
   // A working index is not given up for a model that does not answer.
-  if (embedModel) await embedTexts(embedModel, ['Is the model there?'])
+  if (embedModel) await probeModel(embedModel)
 
   async function* lines(): AsyncGenerator<string> {
     // An unfinished rebuild's revisions come first, as the store may hold only parts of them.
     const earlier = new Set<string>()
     for await (const chunks of setAsideRevisions(state)) {
       earlier.add(chunks[0].revision)
-      for (const chunk of chunks) yield JSON.stringify(chunk)
+      yield* linesOf(chunks)
     }
-    for (const [source, revisions] of await storedRevisions(store)) {
-      if (folder.nameOf(source) !== undefined) continue
-      for (const { id, isComplete } of revisions) {
-        if (!isComplete || earlier.has(id)) continue
-        for await (const chunk of chunksOf(store, id)) yield JSON.stringify(chunk)
+    for (const [source, revisions] of stored) {
+      try {
+        if (!(await isIrreplaceable(source))) continue
+        for (const { id, isComplete } of revisions) {
+          if (!isComplete || earlier.has(id)) continue
+          for await (const chunk of chunksOf(store, id)) yield JSON.stringify(chunk)
+        }
+      } catch (error) {
+        if (!isFlowhostError(error, 'index_damaged')) throw error
+        logger().warn({ source }, 'A document could not be saved from the damaged index')
       }
     }
   }
@@ -41,29 +51,48 @@ export async function clearForRebuild(index: SyncedIndex, folder: SourceFolder):
   await store.drop()
 }
 
-/** Puts back whatever a rebuild has set aside, embedded with the current model. */
-export async function restoreSetAside({ store, embedModel, state }: SyncedIndex): Promise<void> {
+/** Puts back what a rebuild has set aside, with the current model. False if there was nothing. */
+export async function restoreSetAside(
+  { store, embedModel, state }: SyncedIndex,
+  tally: Tally,
+): Promise<boolean> {
   const writer = new RevisionWriter(store, embedModel)
+  const refused: Chunk[][] = []
+  let stored: Map<string, StoredRevision[]> | undefined
   for await (const chunks of setAsideRevisions(state)) {
+    stored ??= await storedRevisions(store)
     const { source, revision: id, partition } = chunks[0]
-    const nodes = chunks.map(({ node }) => new TextNode(node))
-    const own = (await storedRevisions(store, [source]))
-      .get(source)
-      ?.filter((revision) => revision.id === id)
-    await writer.write({ source, id, partition, nodes, keepsNodeIds: true, stored: own })
+    await writer.write({
+      source,
+      id,
+      partition,
+      nodes: chunks.map(({ node }) => new TextNode(node)),
+      keepsNodeIds: true,
+      stored: stored.get(source)?.filter((revision) => revision.id === id),
+      onFailed(error) {
+        refused.push(chunks)
+        tally.skip({ file: source.replace(/^(file|page):/, ''), ...refusalOf(error) })
+      },
+    })
   }
   await writer.flush()
-  await state.remove(setAsideList)
+  // There may be no other copy of these, so each sync tries them again.
+  if (refused.length > 0) await state.write(setAsideList, linesOf(refused.flat()))
+  else await state.remove(setAsideList)
+  return stored !== undefined
 }
 
+function linesOf(chunks: Chunk[]): string[] {
+  return chunks.map((chunk) => JSON.stringify(chunk))
+}
+
+/** Whole revisions only: damage may have cut one short. */
 async function* setAsideRevisions(state: SyncState): AsyncGenerator<[Chunk, ...Chunk[]]> {
   let chunks: [Chunk, ...Chunk[]] | undefined
   for await (const line of state.read(setAsideList)) {
     const chunk: Chunk = JSON.parse(line)
-    if (chunks) chunks.push(chunk)
+    if (chunks && chunk.position > 0) chunks.push(chunk)
     else chunks = [chunk]
-    if (!chunk.isLast) continue
-    yield chunks
-    chunks = undefined
+    if (chunk.isLast) yield chunks
   }
 }

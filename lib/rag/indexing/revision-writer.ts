@@ -1,10 +1,10 @@
-import { parse } from 'node:path'
-import { setImmediate } from 'node:timers/promises'
+import { codeOf } from '../../core/error.ts'
 import { currentScope, inScope } from '../../core/scope.ts'
 import type { EmbeddingModel } from '../../llm/types.ts'
-import { MetadataMode, TextNode } from '../../documents/index.ts'
-import type { Chunk, IndexedChunk, Manifest, VectorStore } from '../stores/vector-store.ts'
-import { embedTexts } from './embed.ts'
+import type { TextNode } from '../../documents/index.ts'
+import type { Chunk, Manifest, StoredChunk, VectorStore } from '../stores/vector-store.ts'
+import { embedTexts, probeModel } from './embed.ts'
+import { embeddedText, withKeywords } from './indexed-chunks.ts'
 import { checkModel, prepareStore } from './manifest.ts'
 import { chunksOf, sharedPartition, type StoredRevision } from './revisions.ts'
 import { shortId } from './short-id.ts'
@@ -21,17 +21,32 @@ export interface Revision {
   keepsNodeIds?: boolean
   /** What the store holds of this source now. Other versions go once this one is in. */
   stored?: readonly StoredRevision[]
+  /** Revisions of other sources that may have the same text, as a moved file's do. */
+  relatives?: readonly StoredRevision[]
   onWritten?: () => void
+  /** With this, a failure that is this revision's alone is reported here, and others go on. */
+  onFailed?: (error: unknown) => void
+}
+
+/** The chunks that one revision has in a batch. */
+interface Part {
+  revision: Revision
+  chunks: StoredChunk[]
 }
 
 const batchSize = 64
+
+/** Codes that say something about the model, the store or the disk, and nothing about a text. */
+const generalFailure =
+  /rate_limited|quota|unreachable|unauthorized|not_found|^(qdrant|milvus)_(unavailable|foreign)|^index_|^embedding_model_changed|^invalid_option|^SQLITE_|^E[A-Z]+$/
 
 /** Embeds and stores revisions in batches that span sources. Call `flush` at the end. */
 export class RevisionWriter {
   readonly #store: VectorStore
   readonly #model: EmbeddingModel | undefined
+  readonly #failed = new WeakSet<Revision>()
   #manifest: Manifest | undefined
-  #batch: { revision: Revision; position: number }[] = []
+  #batch: Part[] = []
 
   constructor(store: VectorStore, model: EmbeddingModel | undefined) {
     this.#store = store
@@ -41,21 +56,29 @@ export class RevisionWriter {
   async write(revision: Revision): Promise<void> {
     const start = await this.#alreadyWritten(revision)
     if (start === revision.nodes.length) return this.#finish([revision])
+    const known = await this.#knownEmbeddings(revision)
     for (let position = start; position < revision.nodes.length; position++) {
-      if (this.#batch.push({ revision, position }) === batchSize) await this.flush()
+      const chunk: StoredChunk = chunkOf(revision, position)
+      if (known.size > 0) chunk.embedding = known.get(embeddedText(chunk.node))
+      if (this.#batch.at(-1)?.revision !== revision) this.#batch.push({ revision, chunks: [] })
+      this.#batch.at(-1)?.chunks.push(chunk)
+      if (chunksIn(this.#batch).length === batchSize) await this.flush()
+      if (this.#failed.has(revision)) return
     }
   }
 
   async flush(): Promise<void> {
     const batch = this.#batch.splice(0)
     if (!batch[0]) return
+    let written: Part[]
     try {
-      await this.#add(batch.map(({ revision, position }) => chunkOf(revision, position)))
+      currentScope().signal?.throwIfAborted()
+      written = await this.#add(await this.#embed(batch))
     } catch (error) {
       await this.#withdraw(batch[0].revision)
       throw error
     }
-    const ending = batch.filter(({ revision, position }) => position === revision.nodes.length - 1)
+    const ending = written.filter(({ chunks }) => chunks.at(-1)?.isLast)
     await this.#finish(ending.map(({ revision }) => revision))
   }
 
@@ -73,22 +96,76 @@ export class RevisionWriter {
     return Math.min(count, Math.max(nodes.length - 1, 0))
   }
 
-  async #add(chunks: Chunk[]): Promise<void> {
-    currentScope().signal?.throwIfAborted()
-    const texts = chunks.map(({ node }) => new TextNode(node).getContent(MetadataMode.EMBED))
-    const embeddings = this.#model && (await embedTexts(this.#model, texts))
-    const dimensions = embeddings?.[0]?.length
-    this.#manifest ??= await prepareStore(this.#store, this.#model, dimensions)
-    checkModel(this.#manifest, this.#model, dimensions)
-
-    const { passageVector } = await import('../analysis/bm25.ts')
-    const indexed: IndexedChunk[] = []
-    for (const [index, chunk] of chunks.entries()) {
-      const keywords = passageVector(`${titleOf(chunk)}\n${texts[index]}`)
-      indexed.push({ ...chunk, keywords, embedding: embeddings?.[index] })
-      if (index % 4 === 3) await setImmediate()
+  /** By the text that was embedded. */
+  async #knownEmbeddings(revision: Revision): Promise<Map<string, Float32Array>> {
+    const known = new Map<string, Float32Array>()
+    if (!this.#model) return known
+    for (const { id } of [...olderVersions(revision), ...(revision.relatives ?? [])]) {
+      for await (const { node, embedding } of chunksOf(this.#store, id, { embeddings: true })) {
+        if (embedding) known.set(embeddedText(node), embedding)
+      }
     }
-    await this.#store.add(indexed)
+    return known
+  }
+
+  /** Gives the parts that now have their embeddings. */
+  async #embed(batch: Part[]): Promise<Part[]> {
+    const model = this.#model
+    if (!model) return batch
+    const embed = async (parts: Part[]): Promise<void> => {
+      const lacking = chunksIn(parts).filter(({ embedding }) => !embedding)
+      if (lacking.length === 0) return
+      const embeddings = await embedTexts(
+        model,
+        lacking.map(({ node }) => embeddedText(node)),
+      )
+      for (const [index, chunk] of lacking.entries()) chunk.embedding = embeddings[index]
+    }
+    try {
+      await embed(batch)
+      return batch
+    } catch (error) {
+      if (!mayBeBlamed(batch, error) || !(await probeModel(model).catch(() => false))) throw error
+      const embedded = await this.#oneByOne(batch, embed)
+      // No text is at fault, so the model is unsteady. The next sync goes on from here.
+      if (embedded.length === batch.length) throw error
+      return embedded
+    }
+  }
+
+  /** Gives the parts that are now stored. */
+  async #add(batch: Part[]): Promise<Part[]> {
+    if (batch.length === 0) return batch
+    for (const dimensions of new Set(chunksIn(batch).map(({ embedding }) => embedding?.length))) {
+      this.#manifest ??= await prepareStore(this.#store, this.#model, dimensions)
+      checkModel(this.#manifest, this.#model, dimensions)
+    }
+    const add = async (parts: Part[]): Promise<void> =>
+      this.#store.add(await withKeywords(chunksIn(parts)))
+    try {
+      await add(batch)
+      return batch
+    } catch (error) {
+      if (!mayBeBlamed(batch, error)) throw error
+      return this.#oneByOne(batch, add)
+    }
+  }
+
+  /** Gives the parts for which `action` succeeds. The others' revisions are given up. */
+  async #oneByOne(batch: Part[], action: (parts: Part[]) => Promise<void>): Promise<Part[]> {
+    const succeeded: Part[] = []
+    for (const part of batch) {
+      try {
+        await action([part])
+        succeeded.push(part)
+      } catch (error) {
+        if (!mayBeBlamed([part], error)) throw error
+        this.#failed.add(part.revision)
+        if (await this.#store.manifest()) await this.#store.remove([part.revision.id])
+        part.revision.onFailed?.(error)
+      }
+    }
+    return succeeded
   }
 
   async #finish(revisions: Revision[]): Promise<void> {
@@ -107,6 +184,15 @@ export class RevisionWriter {
   }
 }
 
+function mayBeBlamed(parts: Part[], error: unknown): boolean {
+  if (currentScope().signal?.aborted || generalFailure.test(codeOf(error) ?? '')) return false
+  return parts.every(({ revision }) => revision.onFailed)
+}
+
+function chunksIn(parts: Part[]): StoredChunk[] {
+  return parts.flatMap(({ chunks }) => chunks)
+}
+
 function olderVersions({ id, stored = [] }: Revision): StoredRevision[] {
   return stored.filter((revision) => revision.id !== id)
 }
@@ -122,10 +208,4 @@ function chunkOf(revision: Revision, position: number): Chunk {
     partition: revision.partition ?? sharedPartition,
     node: { ...node, id_: revision.keepsNodeIds ? node.id_ : shortId(revision.id, position) },
   }
-}
-
-/** People ask for files by name, so keywords find it even though it is not embedded. */
-function titleOf({ node }: Chunk): string {
-  const name = node.metadata?.file_name
-  return typeof name === 'string' ? parse(name).name : ''
 }

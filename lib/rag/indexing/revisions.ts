@@ -1,4 +1,4 @@
-import type { Chunk, VectorStore } from '../stores/vector-store.ts'
+import type { ReadChunksOptions, StoredChunk, VectorStore } from '../stores/vector-store.ts'
 
 /** The partition of everything that every search may see. */
 export const sharedPartition = 'shared'
@@ -7,6 +7,8 @@ export const sharedPartition = 'shared'
 export interface StoredRevision {
   id: string
   isComplete: boolean
+  /** In chunks. It is 0 until the last is written. */
+  length: number
 }
 
 /** What a store holds, by source. Chunks are written in order, so both ends mean all of them. */
@@ -18,24 +20,37 @@ export async function storedRevisions(
   if (!(await store.manifest())) return bySource
   const ends = await store.ends(sources)
   const started = new Set(ends.filter((end) => end.position === 0).map((end) => end.revision))
-  const finished = new Set(ends.filter((end) => end.isLast).map((end) => end.revision))
+  const lengths = new Map(
+    ends.filter((end) => end.isLast).map((end) => [end.revision, end.position + 1]),
+  )
   for (const [id, source] of new Map(ends.map((end) => [end.revision, end.source]))) {
-    const revision = { id, isComplete: started.has(id) && finished.has(id) }
+    const length = lengths.get(id) ?? 0
+    const revision = { id, isComplete: started.has(id) && length > 0, length }
     if (!bySource.get(source)?.push(revision)) bySource.set(source, [revision])
   }
   return bySource
 }
 
 export async function removeSources(store: VectorStore, sources: readonly string[]): Promise<void> {
-  const revisions = [...(await storedRevisions(store, sources)).values()].flat()
+  await removeRevisions(store, [...(await storedRevisions(store, sources)).values()].flat())
+}
+
+export async function removeRevisions(
+  store: VectorStore,
+  revisions: readonly StoredRevision[],
+): Promise<void> {
   if (revisions.length > 0) await store.remove(revisions.map(({ id }) => id))
 }
 
 /** A revision's chunks in order, up to its end or its first gap. */
-export async function* chunksOf(store: VectorStore, revision: string): AsyncGenerator<Chunk> {
+export async function* chunksOf(
+  store: VectorStore,
+  revision: string,
+  options?: ReadChunksOptions,
+): AsyncGenerator<StoredChunk> {
   const pageSize = 256
   for (let next = 0; ;) {
-    const page = await store.read(revision, next, next + pageSize)
+    const page = await store.read(revision, next, next + pageSize, options)
     for (const chunk of page) {
       if (chunk.position !== next++) return
       yield chunk

@@ -10,6 +10,11 @@ export function fileSource(name: string): string {
   return sourcePrefix + name
 }
 
+/** Undefined for a source that is not a file. */
+export function fileName(source: string): string | undefined {
+  return source.startsWith(sourcePrefix) ? source.slice(sourcePrefix.length) : undefined
+}
+
 export interface Listing {
   /** By name: the `file_path` of their nodes, such as `data/a/notes.md`. */
   files: Map<string, ListedFile>
@@ -41,8 +46,8 @@ export class SourceFolder {
 
   /** The name of the file behind `source`, if it is one of this folder's. */
   nameOf(source: string): string | undefined {
-    const name = source.slice(sourcePrefix.length)
-    return source.startsWith(sourcePrefix) && this.holds(name) ? name : undefined
+    const name = fileName(source)
+    return name !== undefined && this.holds(name) ? name : undefined
   }
 
   async list(): Promise<Listing> {
@@ -55,8 +60,10 @@ export class SourceFolder {
       throw new FlowhostError('folder_unreadable', message, { cause })
     })
     const named = listed.map((file) => [this.#prefix + file.relativePath, file] as const)
-    // These turn up when the folder is the project itself.
-    const documents = named.filter(([name]) => !/^(storage|node_modules)\//.test(name))
+    // These turn up when the folder is the project itself. Uploads are their owners' alone.
+    const documents = named.filter(
+      ([name]) => !/^(storage|node_modules|output\/uploads)\//.test(name),
+    )
     return { files: new Map(documents), unreadable }
   }
 }

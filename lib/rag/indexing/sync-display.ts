@@ -3,10 +3,11 @@ import { SingleBar } from 'cli-progress'
 import { messageOf } from '../../core/error.ts'
 import { withoutSecrets } from '../../core/log.ts'
 import type { Skipped } from '../../documents/index.ts'
-import type { SyncProgress, SyncReport } from './sync.ts'
+import type { FileWarning, SyncProgress, SyncReport } from './sync-report.ts'
 
 export interface SyncDisplay {
-  onProgress(progress: SyncProgress): void
+  onProgress(progress: SyncProgress, file?: string): void
+  onWarning(warning: FileWarning): void
   onSkip(skipped: Skipped): void
   onError(error: unknown): void
   /** Says nothing about a sync that failed or found no files. */
@@ -30,17 +31,22 @@ export function syncDisplay(stream: Writable & { isTTY?: boolean } = process.std
   }
 
   return {
-    onProgress({ done, total }) {
+    onProgress({ done, total, pages }, file) {
       if (done === total) return stopBar()
+      const within = pages
+        ? printable(`, ${pages.done} of ${pages.total} scanned pages of ${file}`)
+        : ''
       if (stream.isTTY) {
         bar ??= startBar(stream, { done, total })
-        bar.update(done)
+        bar.setTotal(total)
+        bar.update(done, { within })
       } else if (performance.now() - loggedAt >= logIntervalMs) {
         loggedAt = performance.now()
-        print(`Indexing: ${done} of ${total} files`)
+        print(`Indexing: ${done} of ${total} files${within}`)
       }
     },
     onSkip: ({ file, code, message }) => print(`Skipped ${file} (${code}): ${message}`),
+    onWarning: ({ file, code, message }) => print(`Warning for ${file} (${code}): ${message}`),
     onError: (error) => print(`Indexing failed: ${messageOf(error)}`),
     finish(report) {
       stopBar()
@@ -61,9 +67,9 @@ export function printable(text: string): string {
 }
 
 function startBar(stream: Writable, { done, total }: SyncProgress): SingleBar {
-  const format = 'Indexing [{bar}] {value} of {total} files'
+  const format = 'Indexing [{bar}] {value} of {total} files{within}'
   // With `linewrap`, it leaves the terminal's wrapping alone, which a Ctrl-C would not restore.
   const bar = new SingleBar({ stream, format, clearOnComplete: true, linewrap: true })
-  bar.start(total, done)
+  bar.start(total, done, { within: '' })
   return bar
 }

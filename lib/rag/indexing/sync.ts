@@ -1,57 +1,35 @@
+import { extname } from 'node:path'
 import { FlowhostError, isFlowhostError } from '../../core/error.ts'
 import { currentScope } from '../../core/scope.ts'
-import { settlesWithin } from '../../core/settles-within.ts'
 import { customReaderFor } from '../../documents/custom-readers.ts'
-import type { Skipped, TextNode } from '../../documents/index.ts'
-import type { ListedFile } from '../../documents/list-files.ts'
-import { readNodes } from '../../documents/read-file.ts'
+import { readerVersion } from '../../documents/reader-version.ts'
 import { toSkip } from '../../documents/skipped.ts'
-import { FileCache, type KnownFile } from './file-cache.ts'
+import { FileCache } from './file-cache.ts'
+import { holdsContent, lacksReader, revisionOf } from './file-revision.ts'
+import { type Change, FileWriter } from './file-writer.ts'
 import { checkAnalysis, checkModel } from './manifest.ts'
-import { clearForRebuild, type SyncedIndex, restoreSetAside } from './rebuild.ts'
-import { RevisionWriter } from './revision-writer.ts'
-import { type StoredRevision, storedRevisions } from './revisions.ts'
+import { clearForRebuild, restoreSetAside, type SyncedIndex } from './rebuild.ts'
+import { removeRevisions, type StoredRevision, storedRevisions } from './revisions.ts'
 import { fileSource, type Listing, type SourceFolder } from './source-folder.ts'
+import { type SyncListeners, type SyncReport, Tally } from './sync-report.ts'
+import { upgradeStore } from './upgrade.ts'
 
-/** What a sync did, in files. */
-export interface SyncReport {
-  indexed: number
-  unchanged: number
-  removed: number
-  skipped: Skipped[]
-}
+export type { SyncProgress, SyncReport } from './sync-report.ts'
 
-/** Counts the files that are new or changed. */
-export interface SyncProgress {
-  done: number
-  total: number
-}
-
-export interface SyncOptions {
+export interface SyncOptions extends SyncListeners {
   /** Reads and embeds everything again. */
   rebuild?: boolean
-  onProgress?: (progress: SyncProgress) => void
-  onSkip?: (skipped: Skipped) => void
+  /** Lets the built-in readers take over files whose registered reader is gone. */
+  forgetReaders?: boolean
   /** Another process is syncing, and this one will follow it. */
   onWait?: () => void
 }
 
-interface Change {
-  name: string
-  file: ListedFile
-  known: KnownFile
+const readerMissing = {
+  code: 'reader-missing',
+  message:
+    'Such files were indexed by a registered reader that this process lacks, so the index was left as it is. If the reader is gone for good, run `flowhost ingest --forget-readers`.',
 }
-
-const slowReadMs = 1000
-
-/** These say nothing about the file's content, so its earlier version stays searchable. */
-const passingCodes = new Set(['unreadable', 'timeout'])
-
-/** Parsing can take minutes to fail, but may succeed later: after an upgrade, or with less load. */
-const retrySkippedAfterMs = 3_600_000
-
-/** These are quick to find out again, and a setting can change them. */
-const unrememberedCodes = new Set(['unreadable', 'too-large'])
 
 /** Makes the index match a folder. It stops when the current scope's signal aborts. */
 export function syncFolder(
@@ -71,7 +49,8 @@ export function syncFolder(
 }
 
 class FolderSync {
-  readonly #report: SyncReport = { indexed: 0, unchanged: 0, removed: 0, skipped: [] }
+  readonly #tally: Tally
+  readonly #writer: FileWriter
   #stored = new Map<string, StoredRevision[]>()
 
   constructor(
@@ -79,30 +58,41 @@ class FolderSync {
     private readonly folder: SourceFolder,
     private readonly cache: FileCache,
     private readonly options: SyncOptions,
-  ) {}
+  ) {
+    this.#tally = new Tally(options)
+    this.#writer = new FileWriter(index, cache, this.#tally, options)
+  }
 
   async run(): Promise<SyncReport> {
     const listing = await this.folder.list()
-    await this.#loadState()
-    for (const skipped of listing.unreadable) this.#skip(skipped)
-    await this.#write(await this.#changesIn(listing))
+    await this.#loadState(listing)
+    for (const skipped of listing.unreadable) this.#tally.skip(skipped)
+    const changes = await this.#withinOurReach(await this.#changesIn(listing))
+    await this.#writer.write(changes)
     await this.#removeDeleted(listing)
-    this.#report.skipped.sort((a, b) => (a.file < b.file ? -1 : 1))
-    return this.#report
+    await upgradeStore(this.index.store, new Set(changes.map(({ revision }) => revision)))
+    this.#tally.report.skipped.sort((a, b) => (a.file < b.file ? -1 : 1))
+    return this.#tally.report
   }
 
-  async #loadState(): Promise<void> {
-    const { index, folder } = this
-    this.#stored = await storedRevisions(index.store)
+  async #loadState({ files }: Listing): Promise<void> {
+    const { index, folder, options } = this
+    this.#stored = await storedRevisions(index.store).catch((error: unknown) => {
+      if (options.rebuild && isFlowhostError(error, 'index_damaged')) return new Map()
+      throw error
+    })
     if (!folder.exists && [...this.#stored.keys()].some((source) => folder.nameOf(source))) {
       throw new FlowhostError(
         'folder_missing',
         `The folder ${folder.path} is missing, so its files were left in the index. To remove them, ingest it empty.`,
       )
     }
-    if (this.options.rebuild) {
-      await clearForRebuild(index, folder)
-      for (const name of this.cache.names) this.cache.forget(name)
+    if (options.rebuild) {
+      await clearForRebuild(index, this.#stored, async (source) => {
+        const name = folder.nameOf(source)
+        return name === undefined || (files.has(name) && (await this.#lacksReader(name)))
+      })
+      for (const name of this.cache.names) if (folder.holds(name)) this.cache.forget(name)
       this.#stored.clear()
     }
     const manifest = await index.store.manifest()
@@ -110,69 +100,62 @@ class FolderSync {
       checkAnalysis(manifest)
       checkModel(manifest, index.embedModel)
     }
-    await restoreSetAside(index)
+    if (await restoreSetAside(index, this.#tally)) this.#stored = await storedRevisions(index.store)
   }
 
   async #changesIn({ files }: Listing): Promise<Change[]> {
+    const gone = this.cache.names.filter((name) => this.folder.holds(name) && !files.has(name))
+    const formerNames = new Map(gone.map((name) => [this.cache.get(name)?.hash, name]))
     const changes: Change[] = []
     for (const [name, file] of files) {
       currentScope().signal?.throwIfAborted()
       const known = await this.cache.identify(name, file).catch((error: unknown) => {
         const { code, message } = toSkip(error)
-        this.#skip({ file: name, code, message })
+        this.cache.rememberUnreadable(name, file, { code, message })
+        this.#tally.skip({ file: name, code, message })
       })
       if (!known) continue
-      const stored = this.#stored.get(fileSource(name)) ?? []
-      if (stored.some(({ id, isComplete }) => isComplete && id === known.revision)) {
-        this.#report.unchanged++
-        await this.#remove(stored.filter(({ id }) => id !== known.revision))
-      } else if (known.skip && Date.now() < known.skip.until && !customReaderFor(name)) {
-        await this.#leaveOut({ file: name, code: known.skip.code, message: known.skip.message })
-      } else changes.push({ name, file, known })
+      const revision = revisionOf(known.revision, name)
+      const stored = this.#storedOf(name)
+      if (stored.some(({ id, isComplete }) => isComplete && id === revision)) {
+        this.#tally.report.unchanged++
+        this.#tally.warn(name, known.warnings)
+        await removeRevisions(
+          this.index.store,
+          stored.filter(({ id }) => id !== revision),
+        )
+      } else {
+        const former = known.hash && formerNames.get(known.hash)
+        const relatives = former ? this.#storedOf(former) : []
+        changes.push({ name, file, known, revision, stored, relatives })
+      }
     }
     return changes
   }
 
-  async #write(changes: Change[]): Promise<void> {
-    if (changes.length === 0) return
-    let done = 0
-    const advance = (files: number): void =>
-      this.options.onProgress?.({ done: (done += files), total: changes.length })
-    const onWritten = (): void => {
-      this.#report.indexed++
-      advance(1)
-    }
-    advance(0)
+  /** Leaves out files that just failed, and those whose metadata this process would strip. */
+  async #withinOurReach(changes: Change[]): Promise<Change[]> {
+    const foreign = new Set<Change>()
+    for (const change of changes) if (await this.#lacksReader(change.name)) foreign.add(change)
+    const foreignKinds = new Set([...foreign].map(({ name }) => kindOf(name)))
 
-    const writer = new RevisionWriter(this.index.store, this.index.embedModel)
+    const ours: Change[] = []
     for (const change of changes) {
-      const source = fileSource(change.name)
-      const stored = this.#stored.get(source)
-      const reading = this.#read(change)
-      // Files that wait for their batch to fill should not also wait for a slow parse.
-      if (!(await settlesWithin(slowReadMs, reading))) await writer.flush()
-      const nodes = await reading
-      if (nodes) await writer.write({ source, id: change.known.revision, nodes, stored, onWritten })
-      else advance(1)
+      const { name, known, stored } = change
+      const isBuiltIn = !customReaderFor(name)
+      const { skip } = known
+      if (foreign.has(change) && holdsContent(stored, known.revision)) {
+        this.#tally.report.unchanged++
+      } else if (
+        foreign.has(change) ||
+        (isBuiltIn && !stored[0] && foreignKinds.has(kindOf(name)))
+      ) {
+        await this.#writer.leaveOut(change, readerMissing)
+      } else if (isBuiltIn && skip?.reader === readerVersion(name) && Date.now() < skip.until) {
+        await this.#writer.leaveOut(change, skip)
+      } else ours.push(change)
     }
-    await writer.flush()
-  }
-
-  async #read({ name, file, known }: Change): Promise<TextNode[] | undefined> {
-    const { signal } = currentScope()
-    const metadata = { file_name: name.slice(name.lastIndexOf('/') + 1), file_path: name }
-    try {
-      return await readNodes(file.path, { metadata, signal })
-    } catch (error) {
-      signal?.throwIfAborted()
-      if (!isFlowhostError(error)) throw error
-      const skip = { code: error.code, message: error.message }
-      if (!unrememberedCodes.has(skip.code)) {
-        const until = Date.now() + retrySkippedAfterMs
-        this.cache.remember(name, { ...known, skip: { ...skip, until } })
-      }
-      await this.#leaveOut({ file: name, ...skip })
-    }
+    return ours
   }
 
   async #removeDeleted({ files, unreadable }: Listing): Promise<void> {
@@ -182,25 +165,25 @@ class FolderSync {
       const name = this.folder.nameOf(source)
       return name !== undefined && isDeleted(name)
     })
-    await this.#remove(deleted.flatMap(([, revisions]) => revisions))
-    this.#report.removed = deleted.length
+    await removeRevisions(
+      this.index.store,
+      deleted.flatMap(([, revisions]) => revisions),
+    )
+    this.#tally.report.removed = deleted.length
     for (const name of this.cache.names) {
       if (this.folder.holds(name) && isDeleted(name)) this.cache.forget(name)
     }
   }
 
-  async #leaveOut(skipped: Skipped): Promise<void> {
-    this.#skip(skipped)
-    if (passingCodes.has(skipped.code)) return
-    await this.#remove(this.#stored.get(fileSource(skipped.file)) ?? [])
+  async #lacksReader(name: string): Promise<boolean> {
+    return !this.options.forgetReaders && lacksReader(this.index.store, name, this.#storedOf(name))
   }
 
-  #skip(skipped: Skipped): void {
-    this.#report.skipped.push(skipped)
-    this.options.onSkip?.(skipped)
+  #storedOf(name: string): StoredRevision[] {
+    return this.#stored.get(fileSource(name)) ?? []
   }
+}
 
-  async #remove(revisions: StoredRevision[]): Promise<void> {
-    if (revisions.length > 0) await this.index.store.remove(revisions.map(({ id }) => id))
-  }
+function kindOf(name: string): string {
+  return extname(name).toLowerCase()
 }

@@ -1,11 +1,11 @@
-import { type Condition, fieldsOf, matches } from '../stores/condition.ts'
+import { estimateTokens } from '../../llm/tokens.ts'
+import { type Condition, matchesMetadata } from '../stores/condition.ts'
 import type { Hit, VectorStore } from '../stores/vector-store.ts'
 import { storedRevisions } from './revisions.ts'
+import { uploadSource } from './uploads.ts'
 
-/** An upload's source, which also names its partition. */
-export function uploadSource(id: string): string {
-  return `upload:${id}`
-}
+/** About six pages: what all the uploads that are given whole may take together. */
+const wholeUploads = { tokens: 4000, tokensPerLabel: 30 }
 
 interface UploadSearch {
   store: VectorStore
@@ -50,7 +50,38 @@ async function openingPassages({ store, uploads, limit, condition }: UploadSearc
   const chunks = await Promise.all(revisions.reverse().map(({ id }) => store.read(id, 0, limit)))
   return chunks
     .flat()
-    .filter(({ node }) => !condition || matches(condition, fieldsOf(node.metadata)))
+    .filter(({ node }) => !condition || matchesMetadata(condition, node.metadata))
     .sort((a, b) => a.position - b.position)
     .map(({ node }) => ({ node, score: 0 }))
+}
+
+/** Puts all the passages of each short upload, in order, where the first of them was found. */
+export async function withWholeUploads(
+  found: Hit[],
+  { store, uploads, condition }: UploadSearch,
+): Promise<Hit[]> {
+  const stored = await storedRevisions(store, uploads)
+  const scores = new Map(found.map(({ node, score }) => [node.id_, score]))
+  let hits = found
+  let room = wholeUploads.tokens
+  for (const { id, isComplete, length } of uploads
+    .flatMap((source) => stored.get(source) ?? [])
+    .reverse()) {
+    if (!isComplete || length * wholeUploads.tokensPerLabel > room) continue
+    const nodes = (await store.read(id, 0, length))
+      .map(({ node }) => node)
+      .filter(({ metadata }) => !condition || matchesMetadata(condition, metadata))
+    const tokens = nodes.reduce(
+      (sum, { text = '' }) => sum + estimateTokens(text) + wholeUploads.tokensPerLabel,
+      0,
+    )
+    if (tokens > room) continue
+    room -= tokens
+    const ids = new Set(nodes.map(({ id_ }) => id_))
+    const first = hits.findIndex(({ node }) => ids.has(node.id_))
+    hits = hits.filter(({ node }) => !ids.has(node.id_))
+    const whole = nodes.map((node) => ({ node, score: scores.get(node.id_) ?? 0 }))
+    hits.splice(first < 0 ? hits.length : first, 0, ...whole)
+  }
+  return hits
 }

@@ -1,30 +1,43 @@
 import { FlowhostError, messageOf } from '../../core/error.ts'
+import { logger } from '../../core/log.ts'
+import { inScope } from '../../core/scope.ts'
+import { settlesWithin } from '../../core/settles-within.ts'
 import { Settings } from '../../llm/settings.ts'
-import type { EmbeddingModel } from '../../llm/types.ts'
+import { toEmbeddingModel } from '../../llm/to-model.ts'
+import type { EmbeddingModel, EmbeddingSource } from '../../llm/types.ts'
 import { SentenceSplitter, TextNode, type TextNodeInit } from '../../documents/index.ts'
-import { BaseIndex } from '../querying/base-index.ts'
-import type { Retriever, RetrieverOptions } from '../querying/retriever.ts'
-import type { VectorStore } from '../stores/vector-store.ts'
+import { BaseIndex, type IndexRetrieverOptions } from '../querying/base-index.ts'
+import type { Retriever } from '../querying/retriever.ts'
+import type { Manifest, VectorStore } from '../stores/vector-store.ts'
+import { readTool, type ReadTool, type ReadToolOptions } from './reading/read-tool.ts'
 import { RevisionWriter } from './revision-writer.ts'
 import { removeSources, storedRevisions } from './revisions.ts'
 import { shortId } from './short-id.ts'
 import { StorageContext, type StorageContextOptions } from './storage-context.ts'
-import { StoreRetriever } from './store-retriever.ts'
+import { type SearchedIndex, StoreRetriever } from './store-retriever.ts'
 import { transform, type Transformation } from './transformations.ts'
+import { needsUpgrade, upgradeStore } from './upgrade.ts'
 
 export interface VectorStoreIndexOptions extends StorageContextOptions {
   /** Default: one made from `persistDir` and `vectorStore`; with neither, in memory. */
   storageContext?: StorageContext
   /** Default: `Settings.embedModel`. With none, or `null`, search is by keyword only. */
-  embedModel?: EmbeddingModel | null
+  embedModel?: EmbeddingSource | null
   /** Applied to each document in order. Default: a `SentenceSplitter`. */
   transformations?: readonly Transformation[]
 }
 
+/** A search waits this long for an upgrade, and then uses the index as it is. */
+const upgradeWaitMs = 5000
+
 /** Finds passages of documents by keyword, by meaning, or both. */
 export class VectorStoreIndex extends BaseIndex {
   readonly storageContext: StorageContext
-  readonly #options: VectorStoreIndexOptions
+  readonly #options: {
+    embedModel?: EmbeddingModel | null
+    transformations?: readonly Transformation[]
+  }
+  #upgradeWait: Promise<unknown> | undefined
   #writes: Promise<unknown> = Promise.resolve()
 
   /** An index over whatever its store already holds. */
@@ -36,7 +49,7 @@ export class VectorStoreIndex extends BaseIndex {
     }
     this.storageContext = options.storageContext ?? new StorageContext(options)
     const { embedModel, transformations } = options
-    this.#options = { embedModel, transformations }
+    this.#options = { embedModel: embedModel && toEmbeddingModel(embedModel), transformations }
   }
 
   /** Splits, embeds and stores documents. Those that the store holds unchanged cost nothing. */
@@ -109,13 +122,51 @@ export class VectorStoreIndex extends BaseIndex {
     return this.#inTurn(() => removeSources(this.vectorStore, [documentSource(documentId)]))
   }
 
-  asRetriever(options: RetrieverOptions = {}): Retriever & { similarityTopK: number } {
-    const embedModel = (): EmbeddingModel | undefined => this.embedModel
-    const ready = (): Promise<void> => this.beforeSearch()
-    return new StoreRetriever({ store: this.vectorStore, embedModel, ready }, options)
+  asRetriever(options: IndexRetrieverOptions = {}): Retriever & { similarityTopK: number } {
+    return new StoreRetriever(this.#searched(), options)
+  }
+
+  /** Lets an agent list the files that the user may read, and read one in order. */
+  readTool(options: ReadToolOptions = {}): ReadTool {
+    return readTool(this.#searched(), options)
   }
 
   protected async beforeSearch(): Promise<void> {}
+
+  /** Hears of nodes that are about to be handed out, and may add to them. */
+  protected async afterSearch(_nodes: readonly TextNode[]): Promise<void> {}
+
+  /** Brings a store that an earlier Flowhost wrote up to date. */
+  protected upgrade(): Promise<void> {
+    return this.#inTurn(() => upgradeStore(this.vectorStore))
+  }
+
+  #searched(): SearchedIndex {
+    return {
+      store: this.vectorStore,
+      embedModel: () => this.embedModel,
+      ready: () => this.#ready(),
+      toNodes: async (stored) => {
+        const nodes = stored.map((node) => new TextNode(node))
+        await this.afterSearch(nodes)
+        return nodes
+      },
+    }
+  }
+
+  async #ready(): Promise<Manifest | undefined> {
+    await this.beforeSearch()
+    const manifest = await this.vectorStore.manifest()
+    if (!needsUpgrade(this.vectorStore, manifest)) return manifest
+    // It may fail, as with a key that can only read. The index is then searched as it is.
+    const warn = (err: unknown): void => logger().warn({ err }, 'The index could not be upgraded')
+    this.#upgradeWait ??= settlesWithin(
+      upgradeWaitMs,
+      inScope({}, () => this.upgrade()).catch(warn),
+    )
+    await this.#upgradeWait
+    return manifest
+  }
 
   /** Two writes of one document at once would each leave the other's version behind. */
   #inTurn(write: () => Promise<void>): Promise<void> {

@@ -15,7 +15,15 @@ import {
   type SynthesizerOptions,
 } from './synthesizer.ts'
 
-export interface RetrievalOptions extends RetrieverOptions {
+export interface IndexRetrieverOptions extends RetrieverOptions {
+  /**
+   * Gives the chat's short uploads whole, beyond `similarityTopK`. It is off for a bare retriever,
+   * and on for tools and engines.
+   */
+  wholeUploads?: boolean
+}
+
+export interface RetrievalOptions extends IndexRetrieverOptions {
   /** Used instead of the index's own retriever. */
   retriever?: Retriever
   /** LlamaIndex's name for `filters`. */
@@ -39,7 +47,7 @@ export interface QueryToolOptions extends RetrievalOptions, QueryToolNaming {
 
 /** Gives anything that can retrieve a query engine, a chat engine and a tool. */
 export abstract class BaseIndex {
-  abstract asRetriever(options?: RetrieverOptions): Retriever
+  abstract asRetriever(options?: IndexRetrieverOptions): Retriever
 
   /** Answers single questions with a model. */
   asQueryEngine(options: QueryEngineOptions = {}): RetrieverQueryEngine {
@@ -65,6 +73,6 @@ export abstract class BaseIndex {
 
   private retrieverFor(options: RetrievalOptions): Retriever {
     const { retriever, preFilters, filters = preFilters } = options
-    return retriever ?? this.asRetriever({ ...options, filters })
+    return retriever ?? this.asRetriever({ wholeUploads: true, ...options, filters })
   }
 }

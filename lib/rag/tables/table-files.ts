@@ -4,10 +4,11 @@ import { FlowhostError, isFlowhostError } from '../../core/error.ts'
 import { fileUrl, projectPath, projectRoot } from '../../core/project-folders.ts'
 import { currentScope } from '../../core/scope.ts'
 import type { Metadata } from '../../documents/document.ts'
+import { holdsTables } from '../../documents/format-of.ts'
 import { listFiles } from '../../documents/list-files.ts'
+import { currentGate } from '../indexing/access.ts'
 import { projectIndex } from '../indexing/project-index.ts'
-import { storedRevisions } from '../indexing/revisions.ts'
-import { uploadSource } from '../indexing/upload-passages.ts'
+import { uploadName } from '../indexing/uploads.ts'
 import { findNamed, invalidQuery } from '../../documents/tables/table-query.ts'
 
 export interface TableFile {
@@ -20,8 +21,6 @@ export interface TableFile {
   metadata: Metadata
 }
 
-const tableFile = /\.(csv|tsv|tab|psv|xlsx|xlsm|json|jsonl|ndjson)$/i
-
 export function folderOf(directory: string | undefined): string {
   return directory === undefined ? projectPath('data') : resolve(projectRoot(), directory)
 }
@@ -31,9 +30,10 @@ export async function listTableFiles(directory: string | undefined): Promise<Tab
   const folder = folderOf(directory)
   const uploads = directory === undefined ? await uploadedTables() : []
   const listed = await listFiles(folder)
+  const gate = currentGate()
   const uploadNames = new Set(uploads.map(({ name }) => name))
   const documents = listed
-    .filter(({ path }) => tableFile.test(path))
+    .filter(({ path }) => holdsTables(path) && gate.admits(path))
     .map(({ path, relativePath }) => ({
       name: uploadNames.has(relativePath) ? `${basename(folder)}/${relativePath}` : relativePath,
       path,
@@ -48,7 +48,7 @@ export async function listTableFiles(directory: string | undefined): Promise<Tab
 
 async function uploadedTables(): Promise<TableFile[]> {
   // An id keeps the extension of the name that was typed.
-  const ids = (currentScope().uploadIds ?? []).filter((id) => tableFile.test(id))
+  const ids = (currentScope().uploadIds ?? []).filter(holdsTables)
   const found = await Promise.all(ids.map(findUpload))
   const uploads = found.flatMap((upload) => upload ?? []).sort((a, b) => a.time - b.time)
   const taken = new Set<string>()
@@ -76,13 +76,8 @@ async function findUpload(id: string): Promise<Upload | undefined> {
 
 /** Undefined if the upload could not be indexed or the index is down. It can still be queried. */
 async function indexedName(id: string): Promise<string | undefined> {
-  const source = uploadSource(id)
   try {
-    const { vectorStore } = projectIndex()
-    const [revision] = (await storedRevisions(vectorStore, [source])).get(source) ?? []
-    const [first] = revision ? await vectorStore.read(revision.id, 0, 1) : []
-    const name: unknown = first?.node.metadata?.file_name
-    return typeof name === 'string' ? name : undefined
+    return await uploadName(projectIndex().vectorStore, id)
   } catch (error) {
     if (!isFlowhostError(error)) throw error
   }

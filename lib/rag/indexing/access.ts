@@ -1,0 +1,148 @@
+import { realpathSync } from 'node:fs'
+import { isAbsolute, posix, relative, resolve, sep } from 'node:path'
+import { projectPath, projectRoot } from '../../core/project-folders.ts'
+import { currentScope } from '../../core/scope.ts'
+import type { TextNodeInit } from '../../documents/index.ts'
+import { type Condition, foldPath, placesKey } from '../stores/condition.ts'
+
+/**
+ * What one user may read. A document follows the rule with the longest prefix of its path below
+ * `data/`, whatever the case. With no such rule, it is open.
+ */
+export type DocumentAccess = readonly { prefix: string; allowed: boolean }[]
+
+declare module '../../core/scope.ts' {
+  interface Scope {
+    /** Absent when everything may be read. */
+    mayRead?: DocumentAccess
+  }
+}
+
+/** Whether a path below `data/` may be read. Of a link, both ends must be allowed. */
+export function mayRead(access: DocumentAccess | undefined, pathBelowData: string): boolean {
+  return new Gate(access).admits(projectPath('data', pathBelowData.replace(/^[\\/]+/, '')))
+}
+
+/** The rules of the current scope. Links are followed anew by each gate, so do not keep one. */
+export function currentGate(): Gate {
+  return new Gate(currentScope().mayRead)
+}
+
+export class Gate {
+  readonly #data = projectPath('data')
+  /** Undefined if nothing is denied. */
+  readonly #rules: { written: DocumentAccess; real: DocumentAccess; realData: string } | undefined
+  readonly #verdicts = new Map<string, boolean>()
+
+  constructor(access: DocumentAccess = []) {
+    if (access.every(({ allowed }) => allowed)) return
+    const realData = realPathOf(this.#data)
+    const tidied = access.map(({ prefix, allowed }) => ({ prefix: tidy(prefix), allowed }))
+    // A rule may name a link, whose files are listed under the name of its target.
+    const followed = tidied.map(({ prefix, allowed }) => {
+      const target = below(
+        realData,
+        realPathOf(resolve(/* turbopackIgnore: true */ realData, prefix)),
+      )
+      return { prefix: target ? target + (prefix.endsWith('/') ? '/' : '') : prefix, allowed }
+    })
+    this.#rules = { written: inOrder(tidied), real: inOrder(followed), realData }
+  }
+
+  /** Takes any file: one that is not in `data/` is open. */
+  admits(path: string): boolean {
+    if (!this.#rules) return true
+    const { written, real, realData } = this.#rules
+    let verdict = this.#verdicts.get(path)
+    if (verdict === undefined) {
+      // A reader that was given a relative path took it from the working directory.
+      const files = [
+        resolve(/* turbopackIgnore: true */ projectRoot(), path),
+        resolve(/* turbopackIgnore: true */ path),
+      ]
+      verdict = [...new Set(files)].every((file) => {
+        const paths = [
+          below(foldPath(this.#data), foldPath(file)),
+          below(realData, realPathOf(file)),
+        ]
+        return paths.every(
+          (each) => each === undefined || (allows(written, each) && allows(real, each)),
+        )
+      })
+      this.#verdicts.set(path, verdict)
+    }
+    return verdict
+  }
+
+  /** Readers put a file's path in both places, and a transformation may have dropped one. */
+  admitsNode({ metadata, sourceId }: TextNodeInit): boolean {
+    const paths = [metadata?.file_path, sourceId?.replace(/#\d+$/, '')]
+    return paths.every((path) => typeof path !== 'string' || this.admits(path))
+  }
+
+  /**
+   * What a store can tell by whole folder and file names. It never hides an open document. It can
+   * let a closed one pass, such as one behind a link, so hits still have to go through the gate.
+   */
+  get condition(): Condition | undefined {
+    if (!this.#rules) return undefined
+    const rules = this.#rules.written
+    const within = (place: string): Condition => ({
+      type: 'oneOf',
+      key: placesKey,
+      values: ['data', this.#data].map((data) => `${foldPath(data)}/${place}`.replace(/\/$/, '')),
+    })
+    const closed = rules
+      .filter(({ allowed }) => !allowed)
+      .map(({ prefix }): Condition => {
+        const exceptions = rules
+          .filter(
+            (rule) => rule.allowed && rule.prefix.startsWith(prefix) && rule.prefix !== prefix,
+          )
+          .map((rule) => not(within(rule.prefix.replace(/[^/]*$/, ''))))
+        return { type: 'all', conditions: [within(prefix), ...exceptions] }
+      })
+    return not({ type: 'any', conditions: closed })
+  }
+}
+
+function not(condition: Condition): Condition {
+  return { type: 'not', condition }
+}
+
+/** `./hr//` and `/hr/` are `hr/`. */
+function tidy(prefix: string): string {
+  return posix.normalize(`/${prefix.replaceAll('\\', '/')}`).slice(1)
+}
+
+/** The longest first. Of two that are the same, the one that denies. */
+function inOrder(rules: DocumentAccess): DocumentAccess {
+  return rules
+    .map(({ prefix, allowed }) => ({ prefix: foldPath(prefix), allowed }))
+    .sort((a, b) => b.prefix.length - a.prefix.length || Number(a.allowed) - Number(b.allowed))
+}
+
+function allows(rules: DocumentAccess, path: string): boolean {
+  const folded = foldPath(path)
+  // With the slash, the rule for `hr/` also covers the folder itself.
+  return rules.find(({ prefix }) => `${folded}/`.startsWith(prefix))?.allowed ?? true
+}
+
+function below(folder: string, file: string): string | undefined {
+  const inside = relative(folder, file)
+  return isAbsolute(inside) || inside.split(sep)[0] === '..'
+    ? undefined
+    : inside.replaceAll(sep, '/')
+}
+
+/** Of a file that is gone, the folders that are left still count. */
+function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path)
+  } catch {
+    const parent = resolve(/* turbopackIgnore: true */ path, '..')
+    return parent === path
+      ? path
+      : resolve(/* turbopackIgnore: true */ realPathOf(parent), relative(parent, path))
+  }
+}

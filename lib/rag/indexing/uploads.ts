@@ -1,0 +1,74 @@
+import mime from 'mime'
+import { isFlowhostError } from '../../core/error.ts'
+import { fileUrl } from '../../core/project-folders.ts'
+import { listFiles } from '../../documents/list-files.ts'
+import type { VectorStore } from '../stores/vector-store.ts'
+import type { Reason } from './file-cache.ts'
+import { readForIndex } from './read-for-index.ts'
+import type { SyncedIndex } from './rebuild.ts'
+import { RevisionWriter } from './revision-writer.ts'
+import { storedRevisions } from './revisions.ts'
+import { shortId } from './short-id.ts'
+
+export interface Upload {
+  id: string
+  /** As it was typed. It decides the format. */
+  name: string
+  path: string
+  url: string
+}
+
+type Target = Omit<SyncedIndex, 'state'>
+
+/** An upload's source, which also names its partition. */
+export function uploadSource(id: string): string {
+  return `upload:${id}`
+}
+
+/** Gives the reason why the upload cannot be searched, or what is missing from it. */
+export async function writeUpload(
+  { store, embedModel }: Target,
+  upload: Upload,
+): Promise<Reason | undefined> {
+  const source = uploadSource(upload.id)
+  const metadata = { file_name: upload.name, url: upload.url, upload_id: upload.id }
+  try {
+    const stored = (await storedRevisions(store, [source])).get(source)
+    if (stored?.some(({ isComplete }) => isComplete)) return undefined
+
+    const { nodes, warnings, failure } = await readForIndex(upload.path, { metadata })
+    if (failure) return failure
+    for (const node of nodes) {
+      node.excludedLlmMetadataKeys.push('upload_id')
+      // The reader names documents after their path, which is private for an upload.
+      node.sourceId = upload.id
+    }
+    const writer = new RevisionWriter(store, embedModel)
+    await writer.write({ source, id: shortId(source), partition: source, nodes, stored })
+    await writer.flush()
+    return warnings?.reduce((all, { message }) => ({
+      ...all,
+      message: `${all.message} ${message}`,
+    }))
+  } catch (error) {
+    if (!isFlowhostError(error)) throw error
+    return { code: error.code, message: error.message }
+  }
+}
+
+/** Reads the uploads that a damaged or deleted index lost. Their ids stand in for their names. */
+export async function recoverUploads(index: Target, folder: string): Promise<void> {
+  for (const { relativePath: id, path } of await listFiles(folder)) {
+    if (mime.getType(id)?.startsWith('image/')) continue
+    await writeUpload(index, { id, name: id, path, url: fileUrl('output', `uploads/${id}`) })
+  }
+}
+
+/** The name that an upload was typed under, if it is in the index. */
+export async function uploadName(store: VectorStore, id: string): Promise<string | undefined> {
+  const source = uploadSource(id)
+  const [revision] = (await storedRevisions(store, [source])).get(source) ?? []
+  const [first] = revision ? await store.read(revision.id, 0, 1) : []
+  const name: unknown = first?.node.metadata?.file_name
+  return typeof name === 'string' ? name : undefined
+}
