@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync'
 import { codeOf, messageOf } from '../../core/error.ts'
 import { skip } from '../skipped.ts'
 import type { Table } from './table.ts'
-import { findTables } from './table-finder.ts'
+import { findTables } from './sheets/table-finder.ts'
 import { withoutFence } from './text.ts'
 
 /** In order of preference: a comma is the likeliest to be part of a value. */

@@ -3,7 +3,7 @@ import type { Metadata, TextNodeInit } from '../document.ts'
 import { skip } from '../skipped.ts'
 import { findRecords } from './json-records.ts'
 import type { Cell, Table } from './table.ts'
-import { findTables } from './table-finder.ts'
+import { findTables } from './sheets/table-finder.ts'
 
 /** Name a nested field with dots: `product.name`. */
 export interface JsonOptions {

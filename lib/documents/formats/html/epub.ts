@@ -1,9 +1,9 @@
-import type { TextNodeInit } from '../document.ts'
-import { skip } from '../skipped.ts'
-import { type Archive, resolveLink } from './archive.ts'
+import type { TextNodeInit } from '../../document.ts'
+import { skip } from '../../skipped.ts'
+import { type Archive, resolveLink } from '../archive.ts'
 import { readHtml } from './html.ts'
-import { findAll, parseMarkup } from './markup.ts'
-import { toSections } from './sections.ts'
+import { findAll, parseMarkup } from '../markup.ts'
+import { toSections } from '../sections.ts'
 
 /** Reads the chapters in the order of the spine, which need not be the order of their names. */
 export function readEpub(archive: Archive): TextNodeInit[] {

@@ -1,5 +1,5 @@
-import { oneLine } from './sections.ts'
-import type { Cell, Table } from './table.ts'
+import { oneLine } from '../sections.ts'
+import type { Cell, Table } from '../table.ts'
 
 interface Row {
   /** Empty cells are holes. */

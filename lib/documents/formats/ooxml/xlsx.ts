@@ -1,4 +1,4 @@
-import type { Archive } from './archive.ts'
+import type { Archive } from '../archive.ts'
 import {
   attributeOf,
   childOf,
@@ -7,11 +7,11 @@ import {
   findAll,
   parseMarkup,
   textOf,
-} from './markup.ts'
-import { linkedParts, relationshipsOf } from './office.ts'
-import type { Cell, Table } from './table.ts'
-import { findTables } from './table-finder.ts'
-import { formatNumber, numberFormatsOf } from './xlsx-formats.ts'
+} from '../markup.ts'
+import { linkedParts, relationshipsOf } from './relationships.ts'
+import type { Cell, Table } from '../table.ts'
+import { findTables } from '../sheets/table-finder.ts'
+import { formatNumber, numberFormatsOf } from '../sheets/number-format.ts'
 
 interface Workbook {
   strings: string[]

@@ -1,8 +1,8 @@
-import type { TextNodeInit } from '../document.ts'
-import type { Archive } from './archive.ts'
-import { attributeOf, childOf, type Element, findAll, parseMarkup } from './markup.ts'
-import { linkedParts, officeBlocks, relationshipsOf } from './office.ts'
-import { oneLine } from './sections.ts'
+import type { TextNodeInit } from '../../document.ts'
+import type { Archive } from '../archive.ts'
+import { attributeOf, childOf, type Element, findAll, parseMarkup } from '../markup.ts'
+import { linkedParts, officeBlocks, relationshipsOf } from './relationships.ts'
+import { oneLine } from '../sections.ts'
 
 /** Part names say nothing of a slide's place or of whose notes are whose: relationships do. */
 export function readPptx(archive: Archive, main: string): TextNodeInit[] {

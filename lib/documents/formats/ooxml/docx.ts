@@ -1,8 +1,8 @@
-import type { TextNodeInit } from '../document.ts'
-import type { Archive } from './archive.ts'
-import { attributeOf, childOf, type Element, findAll, parseMarkup } from './markup.ts'
-import { linkedParts, officeBlocks, relationshipsOf } from './office.ts'
-import { type Block, toSections } from './sections.ts'
+import type { TextNodeInit } from '../../document.ts'
+import type { Archive } from '../archive.ts'
+import { attributeOf, childOf, type Element, findAll, parseMarkup } from '../markup.ts'
+import { linkedParts, officeBlocks, relationshipsOf } from './relationships.ts'
+import { type Block, toSections } from '../sections.ts'
 
 /** Notes follow the paragraph that cites them, and page headers and footers come once, last. */
 export function readDocx(archive: Archive, main: string): TextNodeInit[] {

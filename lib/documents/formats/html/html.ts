@@ -1,6 +1,6 @@
-import { childrenOf, type Element, findAll, parseMarkup, textOf } from './markup.ts'
-import { type Block, oneLine, tableBlock } from './sections.ts'
-import { decodeText } from './text.ts'
+import { childrenOf, type Element, findAll, parseMarkup, textOf } from '../markup.ts'
+import { type Block, oneLine, tableBlock } from '../sections.ts'
+import { decodeText } from '../text.ts'
 
 const unread = new Set(
   'script style template noscript svg iframe object select title rt rp'.split(' '),

@@ -1,5 +1,5 @@
-import { childrenOf, type Element, findAll } from './markup.ts'
-import type { Cell } from './table.ts'
+import { childrenOf, type Element, findAll } from '../markup.ts'
+import type { Cell } from '../table.ts'
 
 /** The number format of each cell style, without the parts that are printed literally. */
 export function numberFormatsOf(styles: Element | undefined): string[] {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { type Archive, resolveLink } from './archive.ts'
+import { type Archive, resolveLink } from '../archive.ts'
 import {
   attributeOf,
   childOf,
@@ -8,8 +8,8 @@ import {
   findAll,
   parseMarkup,
   textOf,
-} from './markup.ts'
-import { type Block, tableBlock } from './sections.ts'
+} from '../markup.ts'
+import { type Block, tableBlock } from '../sections.ts'
 
 export interface Relationship {
   id: string
