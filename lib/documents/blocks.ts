@@ -1,4 +1,5 @@
 import type { Metadata, TextNodeInit } from './document.ts'
+import type { Table } from './formats/table.ts'
 
 /** A stretch of text that is marked in one way. */
 export interface Run {
@@ -24,6 +25,8 @@ export type Block =
   | { kind: 'item'; marker: string; depth: number; runs: Run[] }
   /** Without `headerRows`, the header is found from what the cells hold. */
   | { kind: 'table'; rows: GridCell[][]; headerRows?: number }
+  /** The table of a sheet or a CSV file, which can be calculated with. */
+  | { kind: 'records'; table: Table }
   /** Code and Markdown, whose every space is kept. */
   | { kind: 'verbatim'; text: string; heading?: { level: number; title: string } }
 

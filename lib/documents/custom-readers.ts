@@ -8,10 +8,14 @@ import { TextNode, type TextNodeInit } from './document.ts'
 export type ReaderResult = string | TextNodeInit | readonly TextNodeInit[]
 
 /** A function of a file's path, or an object shaped like a LlamaIndex reader. */
-export type FileReader =
+export type FileReader = (
   | ((path: string) => ReaderResult | Promise<ReaderResult>)
   | { loadData(path: string): ReaderResult | Promise<ReaderResult> }
   | { loadDataAsContent(bytes: Uint8Array, name: string): ReaderResult | Promise<ReaderResult> }
+) & {
+  /** Files are read again when it changes. Default: a hash of the reader's own source. */
+  version?: unknown
+}
 
 const registered = globalSlot('readers', () => new Map<string, FileReader>())
 

@@ -1,10 +1,15 @@
 import { extname } from 'node:path'
-import { passwordProtected } from './formats/archive.ts'
 import { skip } from './skipped.ts'
+
+const workbooks = 'xlsx xlsm xltx xltm xls xlt ods ots'
 
 const extensions = {
   pdf: 'pdf',
-  zip: 'docx docm dotx xlsx xlsm xltx pptx pptm ppsx potx epub',
+  image: 'png jpg jpeg tif tiff bmp webp gif',
+  office: `docx docm dotx dotm doc dot odt ott pptx pptm ppsx potx ppt pps pot odp otp epub msg
+    ${workbooks}`,
+  rtf: 'rtf',
+  mail: 'eml mht mhtml',
   html: 'html htm xhtml',
   markdown: 'md markdown mdx mdown qmd rmd',
   csv: 'csv tsv tab psv',
@@ -12,58 +17,67 @@ const extensions = {
   text: `txt text log rst adoc asciidoc org tex bib srt vtt xml yaml yml toml ini cfg conf properties
     js jsx mjs cjs ts tsx mts cts vue svelte astro css scss less py pyi rb php pl lua r jl go rs zig
     c h cc cpp cxx hpp cs fs java kt kts scala groovy gradle clj swift m mm dart ex exs erl hs ml
-    sh bash zsh ps1 bat sql graphql proto tf diff patch`,
+    sh bash zsh ps1 bat sql graphql proto tf diff patch ics vcf`,
 }
 
-export type Format = keyof typeof extensions
+export type Format = keyof typeof extensions | 'marked-up sheets'
 
 const formats = new Map(
   Object.entries(extensions).flatMap(([format, list]) =>
-    list.split(/\s+/).map((extension) => [`.${extension}`, format as Format]),
+    list.split(/\s+/).map((extension) => [extension, format as Format]),
   ),
 )
 
 const replacements = new Map(
-  Object.entries({
-    doc: 'DOCX',
-    rtf: 'DOCX',
-    odt: 'DOCX',
-    xls: 'XLSX',
-    xlsb: 'XLSX',
-    ods: 'XLSX',
-    ppt: 'PPTX',
-    odp: 'PPTX',
-  }),
+  Object.entries({ xlsb: 'XLSX', numbers: 'XLSX', pages: 'DOCX', wpd: 'DOCX', heic: 'JPEG' }),
 )
+
+const signatures: [RegExp, Format][] = [
+  [/^%PDF-/, 'pdf'],
+  [/^(PK\x03\x04|\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1)/, 'office'],
+  [/^(\xef\xbb\xbf)?\s*\{\\rtf/, 'rtf'],
+]
+
+const extensionOf = (name: string): string => extname(name).slice(1).toLowerCase()
 
 /** Whether a file of this name can hold a table that the table tool reads. */
 export function holdsTables(name: string): boolean {
-  return /\.(csv|tsv|tab|psv|xlsx|xlsm|json|jsonl|ndjson)$/i.test(name)
+  const others = 'csv tsv tab psv json jsonl ndjson'
+  return isMail(name) || `${workbooks} ${others}`.split(' ').includes(extensionOf(name))
 }
 
-const oleSignature = '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1'
+export function isMail(name: string): boolean {
+  return /\.(eml|msg)$/i.test(name)
+}
+
+/** Whether the text of a file of this name may come from OCR. */
+export function mayNeedOcr(name: string): boolean {
+  return isMail(name) || /^(pdf|image|mail)$/.test(formats.get(extensionOf(name)) ?? '')
+}
 
 /** The extension says whether a file is read at all. If its bytes say otherwise, they say how. */
 export function formatOf(name: string, bytes: Buffer): Format {
-  const extension = extname(name).toLowerCase()
+  const extension = extensionOf(name)
   const named = extension === '' ? 'text' : formats.get(extension)
   if (!named) {
-    const replacement = replacements.get(extension.slice(1))
-    const advice = replacement
-      ? `Save it as ${replacement} or PDF.`
-      : 'Convert it, or register a reader.'
-    throw skip('unsupported-format', `${extension} files cannot be read. ${advice}`)
+    const advice = `Save it as ${replacements.get(extension) ?? 'PDF or text'}.`
+    throw skip('unsupported-format', `.${extension} files cannot be read. ${advice}`)
   }
   if (bytes.length === 0) throw skip('no-text', 'The file is empty.')
 
-  const start = bytes.toString('latin1', 0, 8)
-  if (start.startsWith('%PDF-')) return 'pdf'
-  if (start.startsWith('PK\x03\x04')) return 'zip'
-  if (start !== oleSignature) return named
-  // Office wraps a locked file in the container of its old formats, under this stream name.
-  if (bytes.includes('EncryptedPackage', 0, 'utf16le')) throw passwordProtected()
-  throw skip(
-    'unsupported-format',
-    'The file is in an Office 97-2003 format. Save it as DOCX, XLSX or PPTX.',
+  const start = bytes.toString('latin1', 0, 512)
+  const signed = signatures.find(([signature]) => signature.test(start))?.[1]
+  return (
+    signed ?? (/^(doc|dot|xls|msg|rtf|pot)$/.test(extension) ? exportedAs(extension, start) : named)
   )
+}
+
+/** Programs export pages and plain text under the names of Office's old formats, which open them. */
+function exportedAs(extension: string, start: string): Format {
+  if (/[\x01-\b\x0e-\x1a]|\0\0/.test(start) && !/^\xff\xfe/.test(start))
+    throw skip('corrupt', `The file is damaged, or is not a .${extension} file.`)
+  const text = start.replace(/^[\xbb-\xff]+|\0/g, '').trimStart()
+  if (text.startsWith('<')) return extension === 'xls' ? 'marked-up sheets' : 'html'
+  if (/^[\w-]+: /.test(text) && /^(mime-version|from|received): /im.test(text)) return 'mail'
+  return extension === 'xls' ? 'csv' : 'text'
 }

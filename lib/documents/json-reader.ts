@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import type { Document } from './document.ts'
 import type { JsonOptions } from './formats/json.ts'
 import { readDocuments } from './read-file.ts'
+import { builtInVersion } from './reader-version.ts'
 
 /** Reads a JSON or JSON Lines file as one document for each record. */
 export class JSONReader {
@@ -9,6 +10,11 @@ export class JSONReader {
 
   constructor({ textFields, metadataFields, idField }: JsonOptions = {}) {
     this.#options = { textFields, metadataFields, idField }
+  }
+
+  /** Other fields give other text, and so does a change to the built-in reader. */
+  get version(): string {
+    return JSON.stringify([builtInVersion, this.#options])
   }
 
   loadData(path: string): Promise<Document[]> {

@@ -1,22 +1,19 @@
 import { readFileSync, statSync } from 'node:fs'
 import { extname } from 'node:path'
+import type { Part } from './blocks.ts'
 import type { TextNodeInit } from './document.ts'
 import { checkFileSize, type FileLimits } from './file-limits.ts'
-import { formatOf } from './format-of.ts'
-import { Archive } from './formats/archive.ts'
+import { formatOf, holdsTables, isMail } from './format-of.ts'
 import { readCsv } from './formats/csv.ts'
-import { readDocx } from './formats/ooxml/docx.ts'
-import { readEpub } from './formats/html/epub.ts'
 import { readHtml } from './formats/html/html.ts'
 import { type JsonOptions, readJson, readJsonTables } from './formats/json.ts'
 import { readMarkdown } from './formats/markdown.ts'
-import { relationshipsOf } from './formats/ooxml/relationships.ts'
-import { readPptx } from './formats/ooxml/pptx.ts'
-import { toSections } from './formats/sections.ts'
-import { type Table, tableSection } from './formats/table.ts'
+import type { Opening } from './formats/opening.ts'
+import { type Table, tablePart } from './formats/table.ts'
 import { decodeText } from './formats/text.ts'
-import { readXlsx } from './formats/ooxml/xlsx.ts'
+import { Unpacking } from './formats/unpacking.ts'
 import type { Reading } from './reading.ts'
+import { renderParts } from './render.ts'
 import { skip } from './skipped.ts'
 
 interface ParseOptions extends Partial<Reading> {
@@ -25,66 +22,93 @@ interface ParseOptions extends Partial<Reading> {
   json?: JsonOptions
 }
 
-/** Reads a file with the built-in readers. It blocks, so call it only in a worker. */
-export async function parseFile(
-  path: string,
-  { name, limits, json }: ParseOptions,
-): Promise<TextNodeInit[]> {
-  const bytes = readWithin(path, limits)
-  switch (formatOf(name, bytes)) {
-    case 'pdf':
-      return (await import('./formats/pdf/read-pdf.ts')).readPdf(bytes)
-    case 'zip':
-      return readArchive(await Archive.open(bytes, limits.unpackedBytes))
-    case 'html':
-      return toSections(readHtml(bytes))
-    case 'markdown':
-      return readMarkdown(decodeText(bytes))
-    case 'csv':
-      return readCsv(decodeText(bytes)).map(tableSection)
-    case 'json':
-      return readJson(decodeText(bytes), json)
-    case 'text':
-      return [{ text: decodeText(bytes).trimEnd() }]
-  }
+interface Wanted {
+  json?: JsonOptions
+  /** JSON is then read as tables, and attachments that can hold none are passed over. */
+  onlyTables?: boolean
 }
 
-/** The tables of a CSV, XLSX or JSON file. It blocks, so call it only in a worker. */
+/** Reads a file with the built-in readers. It blocks, so call it only in a worker. */
+export async function parseFile(path: string, options: ParseOptions): Promise<TextNodeInit[]> {
+  const bytes = readWithin(path, options.limits)
+  return renderParts(await readParts(options.name, bytes, openingOf(options), options))
+}
+
+/** The tables of a file, or of a mail's attachments. It blocks, so call it only in a worker. */
 export async function parseTables(path: string, limits: FileLimits): Promise<Table[]> {
-  const bytes = readWithin(path, limits)
-  const format = formatOf(path, bytes)
-  if (format === 'csv') return readCsv(decodeText(bytes))
-  if (format === 'json') return readJsonTables(decodeText(bytes))
-  const archive = format === 'zip' && (await Archive.open(bytes, limits.unpackedBytes))
-  const main = archive && mainPartOf(archive)
-  if (main && main.startsWith('xl/')) return readXlsx(archive, main)
-  throw skip('unsupported-format', `This ${extname(path)} file holds no table.`)
+  const leftOut: string[] = []
+  const opening = openingOf({ limits, warn: ({ message }) => leftOut.push(message) })
+  const parts = await readParts(path, readWithin(path, limits), opening, { onlyTables: true })
+  const tables = parts.flatMap(({ blocks, metadata: { attachment } }) =>
+    blocks.flatMap((block) => {
+      if (block.kind !== 'records') return []
+      const name = [attachment, block.table.name].filter(Boolean).join(' > ') || undefined
+      return { ...block.table, name, warnings: [...block.table.warnings, ...leftOut] }
+    }),
+  )
+  if (tables.length > 0 || (isMail(path) && leftOut.length === 0)) return tables
+  throw skip('no-text', [`This ${extname(path)} file holds no table.`, ...leftOut].join(' '))
+}
+
+function openingOf({
+  limits,
+  warn = () => {},
+  progress = () => {},
+}: Omit<ParseOptions, 'name'>): Opening {
+  return { limits, warn, progress, unpacking: new Unpacking(limits.unpackedBytes), depth: 0 }
 }
 
 function readWithin(path: string, limits: FileLimits): Buffer {
   const stats = statSync(path)
-  // Reading a pipe would block in a system call, where the thread cannot be stopped.
+  // Reading a pipe would block in a system call, where the worker cannot be stopped.
   if (!stats.isFile()) throw skip('unreadable', 'It is not a regular file.')
   checkFileSize(stats.size, limits)
   return readFileSync(path)
 }
 
-function readArchive(archive: Archive): TextNodeInit[] {
-  const main = mainPartOf(archive) ?? ''
-  if (main.startsWith('word/')) return readDocx(archive, main)
-  if (main.startsWith('ppt/')) return readPptx(archive, main)
-  if (main.startsWith('xl/')) return readXlsx(archive, main).map(tableSection)
-  if (archive.get('META-INF/container.xml')) return readEpub(archive)
-  throw skip(
-    'corrupt',
-    'The file is a zip archive, but holds no document, workbook, slides or book.',
-  )
-}
+async function readParts(
+  name: string,
+  bytes: Buffer,
+  opening: Opening,
+  wanted: Wanted,
+): Promise<Part[]> {
+  const { onlyTables } = wanted
+  const readAttachment = async (
+    inner: string,
+    content: Buffer,
+    within: Opening,
+  ): Promise<Part[]> =>
+    onlyTables && !holdsTables(inner) ? [] : readParts(inner, content, within, { onlyTables })
 
-function mainPartOf(archive: Archive): string | undefined {
-  const declared = relationshipsOf(archive, '').filter(({ type }) => type === 'officeDocument')
-  const usual = ['word/document.xml', 'xl/workbook.xml', 'ppt/presentation.xml']
-  return [...declared.map(({ part }) => part), ...usual].find(
-    (part) => part.endsWith('.xml') && archive.get(part),
-  )
+  // The larger readers load on first use, so that a worker starts fast.
+  const format = formatOf(name, bytes)
+  switch (format) {
+    case 'pdf':
+      return (await import('./formats/pdf/read-pdf.ts')).readPdfParts(bytes, opening)
+    case 'image':
+      return (await import('./ocr/read-image.ts')).readImage(bytes, opening)
+    case 'office':
+    case 'mail':
+    case 'rtf':
+    case 'marked-up sheets':
+      return (await import('./formats/office.ts')).readOfficeFile(
+        format,
+        bytes,
+        opening,
+        readAttachment,
+      )
+    case 'html':
+      return [{ metadata: {}, blocks: readHtml(bytes) }]
+
+    case 'markdown':
+      return readMarkdown(decodeText(bytes))
+    case 'csv':
+      return readCsv(decodeText(bytes)).map(tablePart)
+    case 'json':
+      return onlyTables
+        ? readJsonTables(decodeText(bytes)).map(tablePart)
+        : readJson(decodeText(bytes), wanted.json)
+    case 'text':
+      return [{ metadata: {}, blocks: [{ kind: 'verbatim', text: decodeText(bytes) }] }]
+  }
 }

@@ -1,16 +1,23 @@
 import type { GridCell } from './blocks.ts'
 import { oneLine, renderRuns } from './render-runs.ts'
-import { columnNames, headerDepth } from './tables/headers.ts'
+import { skip } from './skipped.ts'
+import { columnNames, headerDepth, isDataRow } from './tables/headers.ts'
 
 /** The most that HTML allows. */
 const widestSpan = 1000
 /** A longer text is written once, however many places its cell covers. */
 const longestRepeated = 300
+/** A longer header would crowd the rows out of a chunk, so each cell names its column instead. */
+const longestHeader = 600
+/** A few spans can claim more places than there is memory for. */
+const mostPlaces = 5_000_000
 
 interface Slot {
   text: string
-  /** The column that its cell starts in. */
+  /** Where its cell starts. */
+  row: number
   column: number
+  isMerged: boolean
 }
 
 /**
@@ -46,20 +53,53 @@ export function renderGrid(cells: GridCell[][], headerRows?: number): string {
   // Some writers mark every row as one to repeat on each page.
   const isCredible = declared > 1 && declared < Math.min(rows.length, 6)
   const depth = headerRows === 0 ? 0 : isCredible ? declared : headerDepth(rows)
-  const lines = depth > 1 ? [columnNames(rows.slice(0, depth)), ...rows.slice(depth)] : rows
-  const table = lines.map((row) => row.join(' | ').trim()).join('\n')
-  return [...titles, table].join('\n\n')
+  const header = depth > 1 ? columnNames(rows.slice(0, depth)) : rows[0]
+  const table =
+    depth > 0 && header ? headed(header, rows.slice(depth), declared > 0) : rows.map(lineOf)
+  return [...titles, table.join('\n')].join('\n\n')
 }
 
-function placeCells(cells: GridCell[][]): Slot[][] {
+function headed(header: string[], rows: string[][], isDeclared: boolean): string[] {
+  const looksLikeData = isDataRow(header, rows[0])
+  const isWide = header.length > 4 && header.join(' | ').length > longestHeader && rows.length > 0
+  if (isWide && (isDeclared || (!looksLikeData && header.every(({ length }) => length < 80)))) {
+    return rows.map((row) =>
+      lineOf(
+        row.flatMap((text, at) => (text ? `${header[at] || `column ${at + 1}`}: ${text}` : [])),
+      ),
+    )
+  }
+  // A rule tells the splitter, and a reader, that a row of numbers is the header.
+  const rule = isDeclared && looksLikeData && header.length > 1 ? [header.map(() => '---')] : []
+  return [header, ...rule, ...rows].map(lineOf)
+}
+
+function lineOf(cells: string[]): string {
+  return cells
+    .map((text) => text.replaceAll('|', '\\|'))
+    .join(' | ')
+    .trim()
+}
+
+/** The grid with each cell in every place that it covers. */
+export function placeCells(cells: GridCell[][]): Slot[][] {
   const slots = cells.map((): Slot[] => [])
+  let places = 0
   for (const [top, row] of cells.entries()) {
     let column = 0
     for (const { runs, columnSpan = 1, rowSpan = 1 } of row) {
       while (slots[top]?.[column]) column += 1
-      const slot = { text: oneLine(renderRuns(runs)).replaceAll('|', '\\|'), column }
+      const slot = {
+        text: oneLine(renderRuns(runs)),
+        row: top,
+        column,
+        isMerged: columnSpan > 1 || rowSpan > 1,
+      }
       column += Math.max(1, Math.min(Math.floor(columnSpan) || 1, widestSpan))
       for (const covered of slots.slice(top, top + Math.max(1, rowSpan || 1))) {
+        places += column - slot.column
+        if (places > mostPlaces)
+          throw skip('too-large', 'A table has over five million cells. Split it.')
         for (let at = slot.column; at < column; at += 1) covered[at] ??= slot
       }
     }

@@ -3,7 +3,7 @@ import type { Run } from './blocks.ts'
 const plainCharacters = '0123456789+-−–=()'
 const shifted = { superscript: '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾', subscript: '₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎' }
 /** Raised for looks alone: 1st, 2ème, 3º. */
-const ordinalEnding = /^(st|nd|rd|th|e|er|re|ère|ème|[oaºª])$/i
+const ordinalEnding = /^(st|nd|rd|th|er|re|ère|ème|[ºª])$/i
 
 /** Plain text that still says what the marks meant: 10⁶, x^(n+1), ~~struck~~, a form (its address). */
 export function renderRuns(runs: Run[]): string {
@@ -19,6 +19,15 @@ export function renderRuns(runs: Run[]): string {
     labelStart = text.length
   }
   return text.trim().normalize()
+}
+
+/** A number or a checkbox stays as it is. Every kind of bullet becomes a dash. */
+export function markerText(marker: string): string {
+  return isBullet(marker) ? '-' : marker.trim()
+}
+
+export function isBullet(marker: string): boolean {
+  return !/[\p{L}\p{N}☐☑☒✓✔✗✘]/u.test(marker)
 }
 
 export function oneLine(text: string): string {
@@ -45,7 +54,7 @@ function joinAlike(runs: Run[]): Run[] {
 function shift(text: string, position: keyof typeof shifted, before: string, after = ''): string {
   return inside(text, (core) => {
     // Signs such as ® and †, and marks such as [3], cannot be taken for part of a word.
-    if (!/[\p{L}\p{Nd}+−-]/u.test(core) || /^\[.*\]$/.test(core)) return core
+    if (!/[\p{L}\p{Nd}+−-]/u.test(core.replace(/\[[^\][]*\]/g, ''))) return core
     if (position === 'superscript' && ordinalEnding.test(core) && /\d$/.test(before.slice(-1))) {
       return core
     }

@@ -1,7 +1,8 @@
 import type { Block, Part } from './blocks.ts'
 import type { TextNodeInit } from './document.ts'
 import { renderGrid } from './render-grid.ts'
-import { oneLine, renderRuns } from './render-runs.ts'
+import { renderRecords } from './render-records.ts'
+import { markerText, oneLine, renderRuns } from './render-runs.ts'
 
 interface Heading {
   level: number
@@ -20,6 +21,7 @@ export function renderParts(parts: Part[]): TextNodeInit[] {
   for (const { metadata, blocks, separator = '\n\n', document } of parts) {
     let texts: string[] = []
     let hasBody = false
+    let followsTable = false
     const close = (): void => {
       const text = texts.join(separator).replace(/^\n+/, '').trimEnd()
       sections.push({ ...document, text, metadata: { ...metadata, ...headingPath(path) } })
@@ -40,7 +42,10 @@ export function renderParts(parts: Part[]): TextNodeInit[] {
         hasBody ||= /[^\s=-]/.test(text)
       }
       // The splitter knows a table by the empty lines around it.
-      texts.push(block.kind === 'table' && separator === '\n' ? `\n${text}\n` : text)
+      const isTable = block.kind === 'table'
+      if (separator === '\n' && (isTable || followsTable) && text && texts.at(-1)) texts.push('')
+      texts.push(text)
+      followsTable = isTable
     }
     close()
   }
@@ -49,10 +54,11 @@ export function renderParts(parts: Part[]): TextNodeInit[] {
 
 function renderBlock(block: Block): string {
   if (block.kind === 'verbatim') return block.text
+  if (block.kind === 'records') return renderRecords(block.table)
   if (block.kind === 'table') return renderGrid(block.rows, block.headerRows)
   const text = renderRuns(block.runs)
   if (block.kind !== 'item' || !text) return text
-  const marker = /[\p{L}\p{N}☐☑☒✓✔✗✘]/u.test(block.marker) ? block.marker.trim() : '-'
+  const marker = markerText(block.marker)
   return `${'  '.repeat(Math.max(0, Math.min(block.depth, deepestIndent)))}${marker} ${text}`
 }
 

@@ -36,6 +36,9 @@ export function toSkip(error: unknown): FlowhostError {
   ) {
     return skip('too-large', 'The file holds too much text to read at once. Split it.', error)
   }
+  if (codeOf(error) === 'ERR_OUT_OF_RANGE' || codeOf(error) === 'ERR_BUFFER_OUT_OF_BOUNDS') {
+    return skip('corrupt', 'The file is damaged or incomplete: a record is cut short.', error)
+  }
   return skip('corrupt', `The file could not be parsed: ${message.slice(0, 300)}`, error)
 }
 

@@ -1,68 +1,112 @@
 import { posix } from 'node:path'
-import { promisify } from 'node:util'
-import yauzl from 'yauzl'
+import { inflateRawSync } from 'node:zlib'
 import { messageOf } from '../../core/error.ts'
-import { formatBytes } from '../../core/format-bytes.ts'
 import { isSkip, skip } from '../skipped.ts'
+import type { Element } from './markup.ts'
+import type { Unpacking } from './unpacking.ts'
+import { parseXml } from './xml.ts'
 
-/** The parts of a zip-based file that can hold text. Names are matched without regard to case. */
+interface Entry {
+  name: string
+  isEncrypted: boolean
+  method: number
+  size: number
+  packedSize: number
+  /** Where its own header starts. */
+  start: number
+}
+
+/** A zip-based file. A part is unpacked when it is asked for, by its name in any case. */
 export class Archive {
-  readonly #parts = new Map<string, Buffer>()
+  readonly #bytes: Buffer
+  readonly #entries: Map<string, Entry>
+  readonly #unpacking: Unpacking
 
-  /** Unpacks everything and counts the bytes that come out, since declared sizes can lie. */
-  static async open(bytes: Buffer, limit: number): Promise<Archive> {
-    const archive = new Archive()
-    try {
-      await archive.#unpack(bytes, limit)
-    } catch (error) {
-      if (isSkip(error)) throw error
-      throw skip('corrupt', `The file is damaged or incomplete: ${messageOf(error)}`, error)
-    }
-    return archive
+  constructor(bytes: Buffer, unpacking: Unpacking) {
+    const entries = orDamaged(() => entriesOf(bytes))
+    unpacking.expect(entries.reduce((sum, { size }) => sum + size, 0))
+    if (entries.some(({ isEncrypted }) => isEncrypted)) throw passwordProtected()
+    this.#bytes = bytes
+    this.#entries = new Map(entries.map((entry) => [entry.name.toLowerCase(), entry]))
+    this.#unpacking = unpacking
   }
 
-  get(name: string): Buffer | undefined {
-    return this.#parts.get(name.toLowerCase())
+  has(name: string): boolean {
+    return this.#entries.has(name.toLowerCase())
+  }
+
+  get(name: string | undefined): Buffer | undefined {
+    const entry = this.#entries.get(name?.toLowerCase() ?? '')
+    return entry && orDamaged(() => this.#unpack(entry))
   }
 
   require(name: string | undefined): Buffer {
-    const part = name === undefined ? undefined : this.get(name)
+    const part = this.get(name)
     if (!part) throw skip('corrupt', `The file is incomplete: it lacks ${name ?? 'a part'}.`)
     return part
   }
 
-  async #unpack(bytes: Buffer, limit: number): Promise<void> {
-    const open = promisify<Buffer, yauzl.Options, yauzl.ZipFile>(yauzl.fromBuffer)
-    const zip = await open(bytes, { validateEntrySizes: false })
-    const entries = await new Promise<yauzl.Entry[]>((resolve, reject) => {
-      const found: yauzl.Entry[] = []
-      zip.on('entry', (entry: yauzl.Entry) => found.push(entry))
-      zip.on('end', () => resolve(found)).on('error', reject)
-    })
-    const checkSize = (size: number): void => {
-      if (size <= limit) return
-      throw skip(
-        'too-large',
-        `The file unpacks to over ${formatBytes(limit)}. Split it, or raise unpackedBytes.`,
-      )
-    }
-    checkSize(entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0))
-
-    const openEntry = promisify<yauzl.Entry, NodeJS.ReadableStream>(zip.openReadStream.bind(zip))
-    let unpacked = 0
-    for (const entry of entries) {
-      if (entry.isEncrypted()) throw passwordProtected()
-      const isMedia = /\.(png|jpe?g|gif|tiff?|[ew]mf|mp[34]|wav|[ot]tf|woff2?|bin)$/i.test(
-        entry.fileName,
-      )
-      const chunks: Buffer[] = []
-      for await (const chunk of await openEntry(entry)) {
-        checkSize((unpacked += chunk.length))
-        if (!isMedia) chunks.push(chunk as Buffer)
-      }
-      this.#parts.set(entry.fileName.toLowerCase(), Buffer.concat(chunks))
-    }
+  /** A part that may be missing, parsed. */
+  xml(name: string | undefined): Element {
+    return parseXml(this.get(name) ?? '')
   }
+
+  #unpack({ name, method, packedSize, start }: Entry): Buffer {
+    const header = this.#bytes.subarray(start)
+    if (header.readUInt32LE() !== 0x04034b50) throw new Error(`${name} is not where it is listed`)
+    const packed = header
+      .subarray(30 + header.readUInt16LE(26) + header.readUInt16LE(28))
+      .subarray(0, packedSize)
+    if (method === 8) return this.#unpacking.inflate(packed, inflateRawSync)
+    if (method !== 0) throw new Error(`${name} is packed by the unknown method ${method}`)
+    this.#unpacking.spend(packed.length)
+    return packed
+  }
+}
+
+/** The directory at the end of a zip file. Numbers too large for it stand in Zip64 records. */
+function entriesOf(bytes: Buffer): Entry[] {
+  const end = bytes.lastIndexOf('PK\x05\x06')
+  if (end < 0) throw new Error('its list of contents is missing')
+  const large = (at: number): number => Number(bytes.readBigUInt64LE(at))
+  const isZip64 = end >= 20 && bytes.readUInt32LE(end - 20) === 0x07064b50
+  const entries: Entry[] = []
+  let at = isZip64 ? large(large(end - 12) + 48) : bytes.readUInt32LE(end + 16)
+  while (bytes.readUInt32LE(at) === 0x02014b50) {
+    const nameEnd = at + 46 + bytes.readUInt16LE(at + 28)
+    const extrasEnd = nameEnd + bytes.readUInt16LE(at + 30)
+    let extra = nameEnd
+    while (extra < extrasEnd && bytes.readUInt16LE(extra) !== 1)
+      extra += 4 + bytes.readUInt16LE(extra + 2)
+    const field = (offset: number): number => {
+      const value = bytes.readUInt32LE(at + offset)
+      return value === 0xffffffff ? large((extra += 8) - 4) : value
+    }
+    entries.push({
+      name: bytes.toString('utf8', at + 46, nameEnd).replaceAll('\\', '/'),
+      isEncrypted: Boolean(bytes.readUInt8(at + 8) & 1),
+      method: bytes.readUInt16LE(at + 10),
+      size: field(24),
+      packedSize: field(20),
+      start: field(42),
+    })
+    at = extrasEnd + bytes.readUInt16LE(at + 32)
+  }
+  if (at < end && bytes.toString('latin1', at, at + 2) !== 'PK')
+    throw new Error('its list of contents is cut short')
+  return entries
+}
+
+function orDamaged<Result>(read: () => Result): Result {
+  try {
+    return read()
+  } catch (error) {
+    throw isSkip(error) ? error : damaged(error)
+  }
+}
+
+export function damaged(cause: unknown): Error {
+  return skip('corrupt', `The file is damaged or incomplete: ${messageOf(cause)}`, cause)
 }
 
 export function passwordProtected(): Error {

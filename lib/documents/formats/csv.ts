@@ -15,7 +15,8 @@ export function readCsv(source: string): Table[] {
   const text = withoutFence(source.slice(hint?.[0].length))
   const delimiter = hint?.[1] ?? detectDelimiter(text)
   try {
-    return findTables(parseRows(text, delimiter)).map((table) => ({ ...table, delimiter }))
+    const lines = parseRows(text, delimiter).map((cells) => ({ cells }))
+    return findTables(lines).map((table) => ({ ...table, delimiter }))
   } catch (error) {
     if (codeOf(error) !== 'CSV_QUOTE_NOT_CLOSED') throw skip('corrupt', messageOf(error), error)
     const line = text.split('\n').findLastIndex((each) => each.split('"').length % 2 === 0) + 1

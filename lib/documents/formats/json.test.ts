@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
+import { renderParts } from '../render.ts'
 import { readJson, readJsonTables } from './json.ts'
 
-const textsOf = (source: string): string[] => readJson(source).flatMap(({ text }) => text || [])
+const textsOf = (source: string): string[] =>
+  renderParts(readJson(source)).flatMap(({ text }) => text || [])
 
 test.each(
   Object.entries({

@@ -1,5 +1,6 @@
 import { isRecord } from '../../core/json.ts'
-import type { Metadata, TextNodeInit } from '../document.ts'
+import type { Part } from '../blocks.ts'
+import type { Metadata } from '../document.ts'
 import { skip } from '../skipped.ts'
 import { findRecords } from './json-records.ts'
 import type { Cell, Table } from './table.ts'
@@ -16,25 +17,25 @@ export interface JsonOptions {
 }
 
 /** A document for each record, with a `field: value` line for each of its fields. */
-export function readJson(text: string, options: JsonOptions = {}): TextNodeInit[] {
+export function readJson(text: string, options: JsonOptions = {}): Part[] {
   const { lists, rest } = findRecords(text)
   const records = lists.flatMap(({ name, records }) =>
     records.map((record, index) =>
-      recordSection(record, options, {
+      recordPart(record, options, {
         ...(name && { sheet: name }),
         row_start: index + 1,
         row_end: index + 1,
       }),
     ),
   )
-  const sections = [recordSection(rest, options, {}), ...records]
-  if (options.textFields && !sections.some((section) => section.text)) {
+  const parts = [recordPart(rest, options, {}), ...records]
+  if (options.textFields && !parts.some(({ blocks }) => blocks.length > 0)) {
     throw skip('no-text', `No record has any of the fields ${options.textFields.join(', ')}.`)
   }
-  return sections
+  return parts
 }
 
-function recordSection(record: unknown, options: JsonOptions, location: Metadata): TextNodeInit {
+function recordPart(record: unknown, options: JsonOptions, location: Metadata): Part {
   const { textFields, metadataFields = [], idField } = options
   const fields =
     textFields?.flatMap((path) => fieldsOf(valueAt(record, path), path)) ?? fieldsOf(record)
@@ -42,11 +43,14 @@ function recordSection(record: unknown, options: JsonOptions, location: Metadata
     .map((path) => [path, valueAt(record, path)])
     .filter(([, value]) => value !== undefined)
   const id = idField === undefined ? undefined : valueAt(record, idField)
+  const text = fields.map(([path, value]) => (path ? `${path}: ${value}` : value)).join('\n')
   return {
-    id_: typeof id === 'string' || typeof id === 'number' ? String(id) : undefined,
-    text: fields.map(([path, value]) => (path ? `${path}: ${value}` : value)).join('\n'),
     metadata: { ...Object.fromEntries(chosen), ...location },
-    excludedEmbedMetadataKeys: metadataFields,
+    blocks: text ? [{ kind: 'verbatim', text }] : [],
+    document: {
+      id_: typeof id === 'string' || typeof id === 'number' ? String(id) : undefined,
+      excludedEmbedMetadataKeys: metadataFields,
+    },
   }
 }
 
@@ -57,7 +61,7 @@ export function readJsonTables(text: string): Table[] {
     ({ name, records }) => {
       if (records.every(Array.isArray))
         return findTables(
-          records.map((row) => row.map(cellOf)),
+          records.map((row) => ({ cells: row.map(cellOf) })),
           name,
         )
       const rows = records.map((record) => new Map(fieldsOf(record))).filter((row) => row.size > 0)

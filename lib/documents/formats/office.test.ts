@@ -1,23 +1,14 @@
 import { describe, expect, test } from 'vitest'
-import { relationships, sheetData, workbookFile, zipFile } from '../fixtures/archives.ts'
+import {
+  paragraph,
+  relationships,
+  run,
+  sheetData,
+  wordFile,
+  workbookFile,
+  zipFile,
+} from '../fixtures/archives.ts'
 import { parse, parseText } from '../fixtures/parse.ts'
-
-const run = (text: string): string => `<w:r><w:t>${text}</w:t></w:r>`
-const paragraph = (text: string): string => `<w:p>${run(text)}</w:p>`
-
-function wordFile(body: string): Buffer {
-  return zipFile({
-    '_rels/.rels': relationships(['officeDocument', 'word/document2.xml']),
-    'word/document2.xml': `<w:document><w:body>${body}</w:body></w:document>`,
-    'word/_rels/document2.xml.rels': relationships(
-      ['styles', 'styles.xml'],
-      ['footnotes', 'notes.xml'],
-    ),
-    'word/styles.xml':
-      '<w:styles><w:style w:styleId="Titre1"><w:name w:val="heading 1"/></w:style></w:styles>',
-    'word/notes.xml': `<w:footnotes><w:footnote w:id="2">${paragraph('The note')}</w:footnote></w:footnotes>`,
-  })
-}
 
 describe('Word', () => {
   test('a text box is read once, with or without a fallback', async () => {
@@ -33,7 +24,12 @@ describe('Word', () => {
     const heading = (text: string): string =>
       `<w:p><w:pPr><w:pStyle w:val="Titre1"/></w:pPr>${run(text)}</w:p>`
     const citing = `<w:p>${run('Claim')}<w:r><w:footnoteReference w:id="2"/></w:r></w:p>`
-    expect(await parse('a.docx', wordFile(heading('One') + citing + heading('Two')))).toEqual([
+    const file = wordFile(heading('One') + citing + heading('Two'), {
+      styles:
+        '<w:styles><w:style w:styleId="Titre1"><w:name w:val="heading 1"/></w:style></w:styles>',
+      footnotes: `<w:footnotes><w:footnote w:id="2">${paragraph('The note')}</w:footnote></w:footnotes>`,
+    })
+    expect(await parse('a.docx', file)).toEqual([
       { text: 'One\n\nClaim\n\nThe note', metadata: { heading_path: 'One' } },
       { text: 'Two', metadata: { heading_path: 'Two' } },
     ])
@@ -77,7 +73,7 @@ describe('Excel', () => {
     ['<c s="3"><v>0.375</v></c>', '09:00:00'],
     ['<c s="4"><v>0.07</v></c>', '7%'],
     ['<c s="5"><v>2134</v></c>', '02134'],
-    ['<c s="6"><v>12.5</v></c>', '12.5'],
+    ['<c s="6"><v>12.5</v></c>', '12.5 days'],
     ['<c><f>0.1+0.2</f><v>0.30000000000000004</v></c>', '0.3'],
     ['<c t="e"><v>#DIV/0!</v></c>', '#DIV/0!'],
     ['<c t="b"><v>1</v></c>', 'true'],

@@ -1,7 +1,18 @@
-import type { TextNodeInit } from '../document.ts'
+import type { Part } from '../blocks.ts'
 
 /** A number only where the file says so. Text that looks like one stays as it was written. */
 export type Cell = string | number
+
+/** What a workbook knows about a cell besides its value. */
+export interface CellDetail {
+  /** How its format shows a number, such as `€300.00`, and the currency or unit in that. */
+  shown?: string
+  unit?: string
+  link?: string
+  isBold?: boolean
+  /** Names the merged range that it is part of. The value stands in every cell of the range. */
+  merge?: string
+}
 
 export interface Table {
   /** Its sheet, or its place in a JSON file. */
@@ -9,6 +20,8 @@ export interface Table {
   columns: string[]
   /** As wide as `columns`. Rows are counted from 1, without the header and empty rows. */
   rows: Cell[][]
+  /** In the same places as `rows`, for the cells that have any. */
+  details?: ((CellDetail | undefined)[] | undefined)[]
   /** The title above the table and the notes below it. */
   captions: string[]
   /** What is odd about its shape, for whoever calculates with it. */
@@ -16,19 +29,13 @@ export interface Table {
   delimiter?: string
 }
 
-/** Each row is a line that names its columns, so any run of rows can be read alone. */
-export function tableSection({ name, columns, rows, captions }: Table): TextNodeInit {
-  const lines = rows.map((row) => rowText(columns, row))
-  const unused = columns.filter((_, index) => rows.every((row) => row[index] === ''))
+export function tablePart(table: Table): Part {
+  const { name, rows } = table
   return {
-    text: [...captions, ...(unused.length > 0 ? [unused.join(' | ')] : []), ...lines].join('\n'),
     metadata: {
       ...(name !== undefined && { sheet: name }),
       ...(rows.length > 0 && { row_start: 1, row_end: rows.length }),
     },
+    blocks: [{ kind: 'records', table }],
   }
-}
-
-function rowText(columns: string[], row: Cell[]): string {
-  return row.flatMap((cell, index) => (cell === '' ? [] : `${columns[index]}: ${cell}`)).join(' | ')
 }

@@ -7,6 +7,7 @@ export function aggregate(
   name: Aggregate['function'],
   column: Column | undefined,
   rows: number[],
+  notes: Set<string>,
 ): Value | undefined {
   if (!column && name !== 'count') throw invalidQuery(`"${name}" needs a column.`)
   const filled = rows.filter((row) => !column?.isEmpty(row))
@@ -14,7 +15,7 @@ export function aggregate(
   if (name === 'count_distinct')
     return counted(new Set(filled.map((row) => String(column.label(row)))).size)
 
-  const values = filled.flatMap((row) => column.value(row) ?? [])
+  const values = onceEach(filled, column, notes).flatMap((row) => column.value(row) ?? [])
   if (values.length === 0) return undefined
   if (name === 'min') return values.reduce((a, b) => (compareValues(a, b) <= 0 ? a : b))
   if (name === 'max') return values.reduce((a, b) => (compareValues(a, b) >= 0 ? a : b))
@@ -29,6 +30,21 @@ export function aggregate(
   if (name === 'sum') return sum(numbers)
   const averaged = name === 'median' ? middleOf(numbers) : numbers
   return sum(averaged).dividedBy(averaged.length)
+}
+
+/** A merged cell stands in each of its rows, but it is one value. */
+function onceEach(rows: number[], column: Column, notes: Set<string>): number[] {
+  const seen = new Set<string>()
+  return rows.filter((row) => {
+    const merge = column.mergeAt(row)
+    if (merge === undefined || column.type !== 'number') return true
+    if (!seen.has(merge) && column.isShared(row)) {
+      notes.add(
+        `"${column.name}" has merged cells. Each was counted once in a result, however many rows share it.`,
+      )
+    }
+    return seen.size < seen.add(merge).size
+  })
 }
 
 function counted(count: number): Value | undefined {

@@ -1,5 +1,5 @@
 import { FlowhostError } from '../../core/error.ts'
-import type { Cell, Table } from '../formats/table.ts'
+import type { Cell, CellDetail, Table } from '../formats/table.ts'
 import { type DateOrder, readDate } from './dates.ts'
 import { Decimal } from './decimal.ts'
 import { type DecimalSeparator, readNumber } from './numbers.ts'
@@ -60,12 +60,37 @@ export class Column {
     return (this.#type = isMostly(readNumber) ? 'number' : 'text')
   }
 
+  /** As the sheet shows it. */
   cell(row: number): Cell {
-    return this.#context.table.rows[row]?.[this.#index] ?? ''
+    return this.#detail(row)?.shown ?? this.#stored(row)
+  }
+
+  /** Whether the file stores it as a number, or it reads as one. */
+  isNumber(row: number): boolean {
+    return readNumber(this.#stored(row)) !== undefined
+  }
+
+  /** Names the merged cell that this row shares with others, if it does. */
+  mergeAt(row: number): string | undefined {
+    return this.#detail(row)?.merge
+  }
+
+  /** Whether its merged cell covers another row or column of the table. */
+  isShared(row: number): boolean {
+    const { details } = this.#context.table
+    const around = [
+      [row - 1, 0],
+      [row + 1, 0],
+      [row, -1],
+      [row, 1],
+    ]
+    return around.some(
+      ([at = 0, shift = 0]) => details?.[at]?.[this.#index + shift]?.merge === this.mergeAt(row),
+    )
   }
 
   holds(test: (cell: Cell) => boolean): boolean {
-    return this.#cells().some(test)
+    return this.#context.table.rows.some((_, row) => test(this.cell(row)))
   }
 
   isEmpty(row: number): boolean {
@@ -92,13 +117,13 @@ export class Column {
     if (this.isEmpty(row)) return undefined
     const text = String(this.cell(row))
     // Leading zeros and units tell values apart that are equal as numbers.
-    const isCode = this.type === 'number' && (/^0\d+$/.test(text) || this.#parse(text).unit)
+    const isCode = this.type === 'number' && (/^0\d+$/.test(text) || this.#unitAt(row))
     return this.type === 'text' || isCode ? text : (this.reading(row) ?? text)
   }
 
   /** The cell as a number or a date, if it is one. Throws if it could be either of two. */
   reading(row: number): Value | undefined {
-    const { readings } = this.#parse(this.cell(row))
+    const { readings } = this.#parse(this.#stored(row))
     const [one, other] = Object.values(readings).filter((value) => value !== undefined)
     if (other === undefined || (one !== undefined && compareValues(one, other) === 0)) return one
 
@@ -109,6 +134,18 @@ export class Column {
       row,
       `could mean ${one} or ${other}. Ask the user which, and pass ${option}.`,
     )
+  }
+
+  #stored(row: number): Cell {
+    return this.#context.table.rows[row]?.[this.#index] ?? ''
+  }
+
+  #detail(row: number): CellDetail | undefined {
+    return this.#context.table.details?.[row]?.[this.#index]
+  }
+
+  #unitAt(row: number): string | undefined {
+    return this.#detail(row)?.unit ?? this.#parse(this.#stored(row)).unit
   }
 
   #cells(): Cell[] {
@@ -169,7 +206,7 @@ export class Column {
   }
 
   #checkUnit(row: number): void {
-    const name = this.#parse(this.cell(row)).unit
+    const name = this.#unitAt(row)
     if (!name) return
     if (!this.#unit) this.#context.notes.add(`"${this.name}" is in ${name}.`)
     this.#unit ??= { name, row }

@@ -50,7 +50,7 @@ export function headerDepth(rows: Row[]): number {
 
 /** Whether `lower` names the columns that `upper` groups, as Q1 and Q2 do under Budget. */
 function dividesGroups([upper = [], lower = [], ...below]: Row[]): boolean {
-  const labels = lower.filter(isFilled)
+  const labels = [...upper, ...lower].filter(isFilled)
   const isPeriod = (cell: Cell): boolean => isYear(cell) || /^\d{4}-\d\d-01$/.test(String(cell))
   if (below.length === 0 || labels.some((cell) => isValue(cell) && !isPeriod(cell))) return false
   const groups = spreadRight(upper, lower)
@@ -64,12 +64,14 @@ function dividesGroups([upper = [], lower = [], ...below]: Row[]): boolean {
   )
   const isMerged = divided.some((at) => upper[at] === upper[at - 1] && isFilled(upper[at]))
   const hasStub = groups.some((label, at) => isFilled(label) && label === lower[at])
-  const hasCorner = isFilled(upper.find(isFilled)) && isFilled(upper[0]) !== isFilled(lower[0])
+  const hasCorner = upper.findIndex(isFilled) !== lower.findIndex(isFilled)
   const headsValues = divided.some(
     (at) => !isValue(lower[at]) && below.some((row) => isValue(row[at]) && isValue(row[at - 1])),
   )
   const repeats = new Set(divided.map((at) => lower[at])).size < divided.length
-  return headsValues || (repeats && (isMerged || hasCorner)) || (isMerged && (hasStub || hasCorner))
+  // No one sign is enough: a title above a header, or a header above text, can show any of them.
+  const signs = [isMerged, hasStub || hasCorner, headsValues, repeats]
+  return signs.filter(Boolean).length > 1
 }
 
 /** A label that is not merged still heads the unlabelled columns to its right. */

@@ -1,6 +1,5 @@
 import type { Table } from '../formats/table.ts'
 import type { Column } from './column.ts'
-import { readNumber } from './numbers.ts'
 
 const totalLabel =
   /^((grand |sub-?)?totals?( général| general)?|sum|(gesamt|zwischen)?summe|gesamt|totale|totaal|summa|итого|всего|合計|合计|总计|小計|小计|합계):?$/i
@@ -28,7 +27,8 @@ function holdsTotals(columns: Column[], row: number): boolean {
     .every(
       (column) =>
         column.isEmpty(row) ||
-        readNumber(column.cell(row)) ||
+        column.isNumber(row) ||
+        column.cell(row) === columns[first]?.cell(row) ||
         String(column.cell(row)).startsWith('='),
     )
 }
@@ -38,7 +38,7 @@ function holdsUnits(columns: Column[]): boolean {
   const filled = columns.filter((column) => !/^-?$/.test(String(column.cell(0))))
   const isUnit = (column: Column): boolean =>
     /^\D\S{0,9}$/.test(String(column.cell(0))) &&
-    !readNumber(column.cell(0)) &&
+    !column.isNumber(0) &&
     !column.isEmpty(0) &&
     column.type === 'number'
   return columns.length > 1 && filled.length > 0 && filled.every(isUnit)

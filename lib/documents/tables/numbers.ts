@@ -13,7 +13,7 @@ export interface WrittenNumber {
 const currencies = new Set(Intl.supportedValuesOf('currency'))
 /** `CHF-12.50` is how the Swiss write a debit, whereas `TOP-10` is a name. */
 const layout =
-  /^(?<sign>[+-]?) ?(?<before>[A-Z]{0,2}\p{Sc}|[A-Z]{3}(?!-)|[A-Z]{3}(?=-.*\.\d\d$))? ?(?<innerSign>-?)(?<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?<exponent>[eE][+-]?\d+)?(?<lastSign>-?) ?(?<after>\p{Sc}|%|\p{L}{1,3})?$/u
+  /^(?<sign>[+-]?) ?(?<before>[A-Z]{0,2}\p{Sc}|[A-Z]{3}(?!-)|[A-Z]{3}(?=-.*\.\d\d$))? ?(?<innerSign>-?)(?<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?<exponent>[eE][+-]?\d+)?(?<lastSign>-?) ?(?<after>\p{Sc}|%|\p{L}{1,3}[23]?(?<=\D|m\d))?$/u
 
 /** Thousands come in threes, or in twos before the last three as in India. */
 const shapes = {
@@ -27,7 +27,8 @@ export function readNumber(cell: Cell): WrittenNumber | undefined {
     const value = Decimal.parse(String(cell))
     return value && { readings: { '.': value, ',': value }, unit: '' }
   }
-  if (cell.length > 60) return undefined
+  // Folding would turn 10⁶ into 106. A raised digit may only be part of a unit, as in m².
+  if (cell.length > 60 || /(?<!\p{L})\p{No}/u.test(cell)) return undefined
   const plain = cell
     .normalize('NFKC')
     .replace(/[−–]/g, '-')

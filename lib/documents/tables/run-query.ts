@@ -10,6 +10,8 @@ export interface QueryResult {
   /** Rows in the table, and rows that passed the filters. */
   totalRows: number
   matchingRows: number
+  /** The first and last number of each run of matching rows, for the first hundred runs. */
+  rowRanges: [first: number, last: number][]
   columns: string[]
   rows: (Cell | null)[][]
   /** What was assumed, left out or cut short. */
@@ -30,6 +32,7 @@ interface Listing {
 }
 
 const longestCell = 300
+const mostRanges = 100
 
 export function runQuery(table: Table, query: TableQuery): QueryResult {
   const notes = new Set(table.warnings)
@@ -53,7 +56,23 @@ export function runQuery(table: Table, query: TableQuery): QueryResult {
       `Only ${listing.rows.length} of ${available} results are shown. See limit and offset.`,
     )
   }
-  return { totalRows: all.length, matchingRows: rows.length, ...listing, notes: [...notes] }
+  return {
+    totalRows: all.length,
+    matchingRows: rows.length,
+    rowRanges: rangesOf(rows),
+    ...listing,
+    notes: [...notes],
+  }
+}
+
+function rangesOf(rows: number[]): QueryResult['rowRanges'] {
+  const ranges: QueryResult['rowRanges'] = []
+  for (const row of rows) {
+    const last = ranges.at(-1)
+    if (last?.[1] === row) last[1] = row + 1
+    else if (ranges.length < mostRanges) ranges.push([row + 1, row + 1])
+  }
+  return ranges
 }
 
 /** Cells are shown as they are written, so that looking at a table never fails. */
@@ -88,7 +107,7 @@ function listGroups({ rows, column, notes }: Selection, query: TableQuery): List
 
   const results = groupsOf(rows, keys, query).map((group) => [
     ...group.labels,
-    ...measures.map(({ kind, source }) => aggregate(kind, source, group.rows)),
+    ...measures.map(({ kind, source }) => aggregate(kind, source, group.rows, notes)),
   ])
   const headings = [...keys, ...measures].map(({ name }, index) => ({ name, index }))
   const positions = sort.map((key) => findNamed(headings, key.column, 'result to sort by').index)

@@ -40,9 +40,9 @@ function choose(tables: Table[], sheet: string | undefined): Table {
 
 function outlineOf(table: Table): TableOutline {
   const columns = table.columns.slice(0, 100).map((name, index) => {
-    const { type } = new Column(index, { table, notes: new Set() })
-    const example = table.rows.find((row) => row[index] !== '')?.[index] ?? ''
-    return `${name} (${type}, like ${String(example).slice(0, 40).toWellFormed()})`
+    const column = new Column(index, { table, notes: new Set() })
+    const example = column.cell(table.rows.findIndex((row) => row[index] !== ''))
+    return `${name} (${column.type}, like ${String(example).slice(0, 40).toWellFormed()})`
   })
   return { rows: table.rows.length, columns }
 }

@@ -1,15 +1,15 @@
-import type { TextNodeInit } from '../../document.ts'
+import type { Part } from '../../blocks.ts'
 import { skip } from '../../skipped.ts'
 import { type Archive, resolveLink } from '../archive.ts'
+import { findAll } from '../markup.ts'
+import { parseXml } from '../xml.ts'
 import { readHtml } from './html.ts'
-import { findAll, parseMarkup } from '../markup.ts'
-import { toSections } from '../sections.ts'
 
 /** Reads the chapters in the order of the spine, which need not be the order of their names. */
-export function readEpub(archive: Archive): TextNodeInit[] {
-  const [rootFile] = findAll(parseMarkup(archive.require('META-INF/container.xml')), 'rootfile')
+export function readEpub(archive: Archive): Part[] {
+  const [rootFile] = findAll(parseXml(archive.require('META-INF/container.xml')), 'rootfile')
   const packagePath = rootFile?.attributes['full-path'] ?? 'content.opf'
-  const book = parseMarkup(archive.require(packagePath))
+  const book = parseXml(archive.require(packagePath))
   const links = new Map(
     findAll(book, 'item').map(({ attributes }) => [attributes.id, attributes.href]),
   )
@@ -18,14 +18,15 @@ export function readEpub(archive: Archive): TextNodeInit[] {
     .map((link) => resolveLink(packagePath, link))
 
   // Fonts are often encrypted in books that anyone may read, so only chapters count.
-  const encrypted = findAll(
-    parseMarkup(archive.get('META-INF/encryption.xml') ?? ''),
-    'CipherReference',
-  )
+  const encrypted = findAll(archive.xml('META-INF/encryption.xml'), 'CipherReference')
   if (
     encrypted.some(({ attributes }) => chapters.includes(resolveLink('', attributes.URI ?? '')))
   ) {
     throw skip('password-protected', 'The book is locked with DRM. Use a copy without it.')
   }
-  return chapters.flatMap((chapter) => toSections(readHtml(archive.require(chapter))))
+  return chapters.map((chapter) => {
+    const styleSheet = (link: string): string =>
+      String(archive.get(resolveLink(chapter, link)) ?? '')
+    return { metadata: {}, blocks: readHtml(archive.require(chapter), styleSheet) }
+  })
 }

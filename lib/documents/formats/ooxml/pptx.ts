@@ -1,47 +1,104 @@
-import type { TextNodeInit } from '../../document.ts'
+import { type Block, paragraph, type Part } from '../../blocks.ts'
 import type { Archive } from '../archive.ts'
-import { attributeOf, childOf, type Element, findAll, parseMarkup } from '../markup.ts'
-import { linkedParts, officeBlocks, relationshipsOf } from './relationships.ts'
-import { oneLine } from '../sections.ts'
+import type { EmbeddedObjects } from '../embedded-objects.ts'
+import { childOf, childrenOf, type Element, findAll } from '../markup.ts'
+import { type Box, boxAt, groupOf, type Shape, slidePart } from '../slide.ts'
+import { parseXml } from '../xml.ts'
+import { graphicBlocks, shapeText } from './drawing.ts'
+import { preferredVersion, Relationships } from './relationships.ts'
+
+/** The placeholders of a slide's layout, and then those of its master. */
+type Templates = Element[][]
+
+interface Slide {
+  links: Relationships
+  templates: Templates
+  objects: EmbeddedObjects
+}
 
 /** Part names say nothing of a slide's place or of whose notes are whose: relationships do. */
-export function readPptx(archive: Archive, main: string): TextNodeInit[] {
-  const parts = new Map(relationshipsOf(archive, main).map(({ id, part }) => [id, part]))
-  const slides = findAll(
-    childOf(parseMarkup(archive.require(main)), 'presentation', 'sldIdLst'),
+export function readPptx(archive: Archive, main: string, objects: EmbeddedObjects): Part[] {
+  const deck = new Relationships(archive, main)
+  const entries = findAll(
+    childOf(parseXml(archive.require(main)), 'presentation', 'sldIdLst'),
     'sldId',
   )
+  const layouts = new Map<string, Templates>()
+  const templatesOf = (layout = ''): Templates => {
+    const templates =
+      layouts.get(layout) ??
+      [archive.xml(layout), new Relationships(archive, layout).xmlOfType('slideMaster')].map(
+        (part) => findAll(part, 'sp').filter(placeholderOf),
+      )
+    layouts.set(layout, templates)
+    return templates
+  }
 
-  return slides.map((entry, index) => {
-    const part = parts.get(attributeOf(entry, 'id') ?? '')
-    const links = relationshipsOf(archive, part ?? '')
-    const slide = parseMarkup(archive.require(part), { consume: isSlideNumberOrDate })
-    const titleShape = findAll(slide, 'sp').find((shape) => /title/i.test(placeholderOf(shape)))
-    const title = oneLine(linesOf(titleShape ? [titleShape] : []))
-    const notes = linesOf(
-      linkedParts(archive, links, 'notesSlide')
-        .flatMap((page) => findAll(page, 'sp'))
-        .filter((shape) => !/^(sldNum|dt|hdr|ftr)$/.test(placeholderOf(shape))),
+  return entries.map((entry, index) => {
+    const part = deck.part(entry.attributes.id)
+    const links = new Relationships(archive, part ?? '')
+    const templates = templatesOf(links.partsOfType('slideLayout')[0])
+    const shapes = shapesIn(parseXml(archive.require(part)), { links, templates, objects })
+    return slidePart(
+      index,
+      shapes,
+      links.partsOfType('notesSlide').flatMap((notes) => notesIn(archive, notes)),
     )
-    const body = linesOf([slide, ...linkedParts(archive, links, 'diagramData')])
-    return {
-      text: notes ? `${body}\n\nSpeaker notes: ${notes}`.trim() : body,
-      metadata: { slide_number: index + 1, ...(title && { heading_path: title }) },
-    }
   })
 }
 
-function linesOf(elements: Element[]): string {
-  return elements
-    .flatMap((element) => officeBlocks(element))
-    .map(({ text }) => text)
-    .join('\n')
+function notesIn(archive: Archive, part: string): Block[] {
+  const links = new Relationships(archive, part)
+  return findAll(archive.xml(part), 'sp')
+    .filter((shape) => !/^(sldNum|dt|hdr|ftr)$/.test(placeholderOf(shape)?.type ?? ''))
+    .flatMap((shape) => shapeText(shape, links))
 }
 
-function placeholderOf(shape: Element): string {
-  return childOf(shape, 'nvSpPr', 'nvPr', 'ph')?.attributes.type ?? ''
+function shapesIn(parent: Element | undefined, slide: Slide): Shape[] {
+  return findAll(parent, 'sp', 'grpSp', 'graphicFrame', 'AlternateContent').flatMap(
+    (shape): Shape | Shape[] => {
+      if (shape.name === 'AlternateContent') return shapesIn(preferredVersion(shape), slide)
+      if (shape.name === 'grpSp') {
+        const group = groupOf(shapesIn(shape, slide))
+        return { ...group, box: boxOf(shape) ?? group.box }
+      }
+      const type = placeholderOf(shape)?.type ?? ''
+      if (type === 'sldNum' || type === 'dt') return []
+      const lineage = [shape, ...inheritedBy(shape, slide.templates)]
+      const listStyles = lineage.map((each) => childOf(each, 'txBody', 'lstStyle'))
+      return {
+        blocks:
+          shape.name === 'sp' ? shapeText(shape, slide.links, listStyles) : framed(shape, slide),
+        box: lineage.map(boxOf).find(Boolean),
+        isTitle: type === 'title' || type === 'ctrTitle',
+      }
+    },
+  )
 }
 
-function isSlideNumberOrDate(element: Element): boolean {
-  return element.name === 'sp' && /^(sldNum|dt)$/.test(placeholderOf(element))
+function framed(frame: Element, { links, objects }: Slide): Block[] {
+  const [graphic] = findAll(frame, 'tbl', 'chart', 'relIds', 'oleObj')
+  if (graphic?.name !== 'oleObj') return graphic ? graphicBlocks(graphic, links) : []
+  const object = objects.read(links.archive.get(links.part(graphic.attributes.id)))
+  return typeof object === 'string' ? [paragraph(object)] : object
+}
+
+/** A placeholder that was never moved has its place in the layout, or else in the master. */
+function inheritedBy(shape: Element, [layout = [], master = []]: Templates): Element[] {
+  const own = placeholderOf(shape)
+  if (!own) return []
+  const inLayout = layout.find((each) => (placeholderOf(each)?.idx ?? '0') === (own.idx ?? '0'))
+  const inMaster = master.find((each) => placeholderOf(each)?.type === (own.type ?? 'body'))
+  return [inLayout, inMaster].filter((each) => each !== undefined)
+}
+
+function placeholderOf(shape: Element): Element['attributes'] | undefined {
+  return childOf(childrenOf(shape)[0], 'nvPr', 'ph')?.attributes
+}
+
+function boxOf(shape: Element): Box | undefined {
+  const place = childOf(childOf(shape, 'spPr') ?? childOf(shape, 'grpSpPr') ?? shape, 'xfrm')
+  const { x, y } = childOf(place, 'off')?.attributes ?? {}
+  const { cx, cy } = childOf(place, 'ext')?.attributes ?? {}
+  return place && boxAt(Number(x), Number(y), Number(cx), Number(cy))
 }

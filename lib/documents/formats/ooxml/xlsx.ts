@@ -1,110 +1,173 @@
+import type { Part } from '../../blocks.ts'
+import { oneLine } from '../../render-runs.ts'
 import type { Archive } from '../archive.ts'
-import {
-  attributeOf,
-  childOf,
-  childrenOf,
-  type Element,
-  findAll,
-  parseMarkup,
-  textOf,
-} from '../markup.ts'
-import { linkedParts, relationshipsOf } from './relationships.ts'
-import type { Cell, Table } from '../table.ts'
-import { findTables } from '../sheets/table-finder.ts'
-import { formatNumber, numberFormatsOf } from '../sheets/number-format.ts'
+import { parseHtml } from '../html/parse-html.ts'
+import { checkbox } from '../inline/symbol-fonts.ts'
+import { childOf, childrenOf, type Element, findAll, textOf, valueAt } from '../markup.ts'
+import { builtInFormat, NumberFormat } from '../sheets/number-format.ts'
+import { type CellStyle, type Font, type Range, Sheet, type Stretch } from '../sheets/sheet.ts'
+import { tablePart } from '../table.ts'
+import type { Unpacking } from '../unpacking.ts'
+import { parseXml } from '../xml.ts'
+import { isOn } from './docx-styles.ts'
+import { graphicBlocks, shapeText } from './drawing.ts'
+import { Relationships } from './relationships.ts'
 
 interface Workbook {
-  strings: string[]
-  /** The number format of each cell style. */
-  formats: string[]
-  startsIn1904: boolean
+  strings: Stretch[][]
+  styles: CellStyle[]
 }
 
 /** The tables of every visible sheet, with the values that were last calculated. */
-export function readXlsx(archive: Archive, main: string): Table[] {
-  const root = parseMarkup(archive.require(main))
-  const links = relationshipsOf(archive, main)
+export function readXlsx(archive: Archive, main: string, unpacking: Unpacking): Part[] {
+  const root = parseXml(archive.require(main))
+  const links = new Relationships(archive, main)
+  const startsIn1904 = /^(1|true)$/.test(findAll(root, 'workbookPr')[0]?.attributes.date1904 ?? '')
   const workbook = {
-    strings: findAll(linkedParts(archive, links, 'sharedStrings')[0], 'si').map(richText),
-    formats: numberFormatsOf(linkedParts(archive, links, 'styles')[0]),
-    startsIn1904: /^(1|true)$/.test(findAll(root, 'workbookPr')[0]?.attributes.date1904 ?? ''),
+    strings: findAll(links.xmlOfType('sharedStrings'), 'si').map(richText),
+    styles: stylesOf(links.xmlOfType('styles'), startsIn1904),
   }
 
   return findAll(root, 'sheet')
     .filter(({ attributes }) => !/hidden/i.test(attributes.state ?? ''))
-    .flatMap((sheet) => {
-      const link = links.find(({ id }) => id === attributeOf(sheet, 'id'))
-      const grid = readGrid(archive.require(link?.part), workbook)
-      return findTables(grid, sheet.attributes.name)
+    .flatMap(({ attributes: { id, name } }) => {
+      const part = links.part(id)
+      const sheet = new Sheet(name, unpacking)
+      const sheetLinks = new Relationships(archive, part ?? '')
+      readCells(archive.require(part), sheet, workbook, sheetLinks)
+      addCheckboxes(sheet, sheetLinks)
+      return [...sheet.tables().map(tablePart), ...drawingsOf(sheetLinks, name)]
     })
 }
 
-function readGrid(source: Buffer, workbook: Workbook): Cell[][] {
-  const rows = new Map<number, Cell[]>()
-  const grid: Cell[][] = []
-  let previous = 0
-
-  const addRow = (row: Element): void => {
-    const number = Number(row.attributes.r) || previous + 1
-    const cells: Cell[] = []
-    let column = -1
-    for (const cell of childrenOf(row, 'c')) {
-      column = cell.attributes.r ? positionOf(cell.attributes.r).column : column + 1
-      const value = valueOf(cell, workbook)
-      if (value !== '') cells[column] = value
-    }
-    // One empty row stands for a gap of any height.
-    if (number > previous + 1) grid.push([])
-    grid.push(cells)
-    rows.set((previous = number), cells)
+/** Form controls are drawn in VML, which Excel does not write as well-formed XML. */
+function addCheckboxes(sheet: Sheet, links: Relationships): void {
+  const drawings = links
+    .partsOfType('vmlDrawing')
+    .map((part) => parseHtml(String(links.archive.get(part) ?? '')))
+  for (const shape of drawings.flatMap((drawing) => findAll(drawing, 'shape'))) {
+    const control = childOf(shape, 'clientdata')
+    if (!/^(Checkbox|Radio)$/.test(control?.attributes.objecttype ?? '')) continue
+    const [column = 0, , top = 0, , , , bottom = top] = textOf(childOf(control, 'anchor'))
+      .split(',')
+      .map(Number)
+    const box = checkbox(textOf(childOf(control, 'checked')).trim() === '1')
+    sheet.prepend(
+      Math.floor((top + bottom) / 2),
+      column,
+      `${box} ${oneLine(textOf(childOf(shape, 'textbox')))}`.trim(),
+    )
   }
-
-  const sheet = parseMarkup(source, {
-    consume(element) {
-      if (element.name === 'row') addRow(element)
-      return element.name === 'row'
-    },
-  })
-  for (const merge of findAll(sheet, 'mergeCell')) fillDown(rows, merge.attributes.ref ?? '')
-  return grid
 }
 
-/** A label merged over several rows belongs to each. A number is left alone, to count once. */
-function fillDown(rows: Map<number, Cell[]>, range: string): void {
-  const [first, last] = range.split(':').map(positionOf)
-  const label = first && rows.get(first.row)?.[first.column]
-  if (!first || !last || typeof label !== 'string') return
-  for (let row = first.row + 1; row <= last.row && rows.has(row); row += 1) {
-    const cells = rows.get(row)
-    if (cells?.length) cells[first.column] ??= label
+/** Text boxes, and charts with the values that were saved in them. */
+function drawingsOf(sheetLinks: Relationships, sheet: string | undefined): Part[] {
+  return sheetLinks.partsOfType('drawing').flatMap((part) => {
+    const links = new Relationships(sheetLinks.archive, part)
+    const blocks = findAll(links.archive.xml(part), 'sp', 'chart', 'relIds', 'Fallback').flatMap(
+      (shape) => {
+        if (shape.name === 'Fallback') return []
+        return shape.name === 'sp' ? shapeText(shape, links) : graphicBlocks(shape, links)
+      },
+    )
+    return blocks.length > 0 ? { metadata: { sheet }, blocks } : []
+  })
+}
+
+function readCells(source: Buffer, sheet: Sheet, workbook: Workbook, links: Relationships): void {
+  let row = -1
+  const rest = parseXml(source, (element) => {
+    if (element.name !== 'row') return false
+    row = Number(element.attributes.r) - 1 >= 0 ? Number(element.attributes.r) - 1 : row + 1
+    let column = -1
+    for (const cell of childrenOf(element, 'c')) {
+      column = cell.attributes.r ? positionOf(cell.attributes.r).column : column + 1
+      setCell(sheet, row, column, cell, workbook)
+    }
+    return true
+  })
+  for (const { attributes } of findAll(rest, 'mergeCell')) sheet.merge(rangeOf(attributes.ref))
+  for (const { attributes } of findAll(rest, 'hyperlink')) {
+    const { top, left } = rangeOf(attributes.ref)
+    sheet.link(top, left, links.address(attributes.id, attributes.location))
   }
+}
+
+function setCell(
+  sheet: Sheet,
+  row: number,
+  column: number,
+  cell: Element,
+  workbook: Workbook,
+): void {
+  const { t: type = 'n', s: styleIndex = '0' } = cell.attributes
+  const style = workbook.styles[Number(styleIndex)]
+  const setText = (text: string | Stretch[]): void =>
+    sheet.setText(row, column, typeof text === 'string' ? [{ text }] : text, style?.font)
+  const value = textOf(childOf(cell, 'v'))
+  const formula = textOf(childOf(cell, 'f'))
+  const [, address, label] =
+    /^HYPERLINK\("([^"#][^"]*)"(?:[,;]\s*"([^"]*)"\)$)?/i.exec(formula) ?? []
+  sheet.link(row, column, address)
+
+  if (type === 'inlineStr') setText(richText(childOf(cell, 'is')))
+  // A file written by a program may hold formulas that nothing has calculated yet.
+  else if (value === '') setText(type !== 'str' && formula ? (label ?? `=${formula}`) : '')
+  else if (type === 's') setText(workbook.strings[Number(value)] ?? '')
+  else if (type === 'b') setText(String(value === '1' || value === 'true'))
+  else if (type === 'd') setText(value.replace(/T00:00:00(\.0+)?Z?$/, '').replace('T', ' '))
+  else if (type !== 'n' || !Number.isFinite(Number(value))) setText(value)
+  else sheet.setNumber(row, column, Number(value), style)
+}
+
+function rangeOf(reference = ''): Range {
+  const [from = '', to = from] = reference.split(':')
+  const [first, last] = [positionOf(from), positionOf(to)]
+  return { top: first.row, left: first.column, bottom: last.row, right: last.column }
 }
 
 function positionOf(reference: string): { row: number; column: number } {
   const [, letters = 'A', row] = /^\$?([A-Z]{1,3})\$?(\d+)/.exec(reference.toUpperCase()) ?? []
   const column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0)
-  return { row: Number(row), column: column - 1 }
+  return { row: Number(row) - 1, column: column - 1 }
 }
 
-function valueOf(cell: Element, { strings, formats, startsIn1904 }: Workbook): Cell {
-  const { t: type = 'n', s: style = '0' } = cell.attributes
-  if (type === 'inlineStr') return richText(childOf(cell, 'is'))
-  const value = textOf(childOf(cell, 'v'))
-  // A file written by a program may hold formulas that nothing has calculated yet.
-  if (value === '')
-    return type !== 'str' && childOf(cell, 'f') ? `=${textOf(childOf(cell, 'f'))}` : ''
-  if (type === 's') return strings[Number(value)] ?? ''
-  if (type === 'b') return String(value === '1' || value === 'true')
-  if (type === 'd') return value.replace(/T00:00:00(\.0+)?Z?$/, '').replace('T', ' ')
-  if (type !== 'n' || !Number.isFinite(Number(value))) return value
-  return formatNumber(Number(value), formats[Number(style)] ?? '', startsIn1904)
+/** Leaves out `rPh`, the pronunciation of Japanese text, which the sheet does not show. */
+function richText(item: Element | undefined): Stretch[] {
+  return childrenOf(item)
+    .filter(({ name }) => name === 't' || name === 'r')
+    .map((part) => {
+      const properties = childOf(part, 'rPr')
+      const text = textOf(childOf(part, 't') ?? part).replace(
+        /_x([\da-f]{4})_/gi,
+        (_, code: string) => String.fromCharCode(parseInt(code, 16)),
+      )
+      return { text, font: properties && fontOf(properties) }
+    })
 }
 
-function richText(item: Element | undefined): string {
-  // `rPh` holds the pronunciation of Japanese text, which the sheet does not show.
-  return findAll(item, 't', 'rPh')
-    .map((part) => (part.name === 't' ? textOf(part) : ''))
-    .join('')
-    .replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
-    .normalize()
+function stylesOf(styles: Element, startsIn1904: boolean): CellStyle[] {
+  const listed = (name: string): Element[] => childrenOf(findAll(styles, name)[0])
+  const codes = new Map(
+    listed('numFmts').map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]),
+  )
+  const fonts = listed('fonts').map(fontOf)
+  const formats = new Map<string | undefined, NumberFormat>()
+  return listed('cellXfs').map(({ attributes: { numFmtId, fontId } }) => {
+    const format =
+      formats.get(numFmtId) ??
+      new NumberFormat(codes.get(numFmtId) ?? builtInFormat(Number(numFmtId)), startsIn1904)
+    formats.set(numFmtId, format)
+    return { format, font: fonts[Number(fontId)] }
+  })
+}
+
+function fontOf(font: Element): Font {
+  const position = valueAt(font, 'vertAlign')
+  return {
+    name: valueAt(font, 'name') ?? valueAt(font, 'rFont'),
+    isBold: isOn(childOf(font, 'b')),
+    struck: isOn(childOf(font, 'strike')),
+    position: position === 'superscript' || position === 'subscript' ? position : undefined,
+  }
 }

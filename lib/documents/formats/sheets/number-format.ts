@@ -1,47 +1,162 @@
-import { childrenOf, type Element, findAll } from '../markup.ts'
-import type { Cell } from '../table.ts'
+import type { Cell, CellDetail } from '../table.ts'
 
-/** The number format of each cell style, without the parts that are printed literally. */
-export function numberFormatsOf(styles: Element | undefined): string[] {
-  const custom = new Map(
-    childrenOf(findAll(styles, 'numFmts')[0]).map(({ attributes }) => [
-      attributes.numFmtId,
-      attributes.formatCode,
-    ]),
-  )
-  return childrenOf(findAll(styles, 'cellXfs')[0], 'xf').map(({ attributes: { numFmtId } }) =>
-    (custom.get(numFmtId) ?? builtInFormat(Number(numFmtId)))
-      .replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|standard/gi, '')
-      .toLowerCase(),
-  )
-}
+export type Formatted = CellDetail & { value: Cell }
 
-/** Only the kind of a format matters here. From 27 up they are East Asian and Thai dates. */
-function builtInFormat(id: number): string {
+const lastDate = 2_958_465
+const token =
+  /"([^"]*)"|\\(.)|[_*].|\[\$([^\]-]*)(?:-([\da-f]+))?[^\]]*\]|\[(?![hms]+\])[^\]]*\]|general|standard|[^]/giu
+
+/** Signs that several currencies share, by the sign and the number of the format's locale. */
+const localCurrencies = new Map(
+  Object.entries({
+    $c09: 'A$',
+    $1009: 'CA$',
+    $c0c: 'CA$',
+    $1409: 'NZ$',
+    $80a: 'MX$',
+    $c04: 'HK$',
+    $3c09: 'HK$',
+    $1004: 'S$',
+    $4809: 'S$',
+    '¥804': 'CN¥',
+    kr41d: 'SEK',
+    kr414: 'NOK',
+    kr406: 'DKK',
+    kr40f: 'ISK',
+  }),
+)
+
+/** The formats that a workbook need not spell out. From 27 up they are East Asian and Thai dates. */
+export function builtInFormat(id: number): string {
   const within = (first: number, last: number): boolean => id >= first && id <= last
+  if (within(5, 6) || id === 42) return '$#,##0'
+  if (within(7, 8) || id === 44) return '$#,##0.00'
   if (within(9, 10)) return '0%'
   if (id === 46) return '[h]:mm:ss'
   if (within(18, 21) || within(32, 33) || within(45, 47)) return 'h:mm:ss'
   return within(14, 22) || within(27, 36) || within(50, 58) || within(71, 81) ? 'yyyy-mm-dd' : ''
 }
 
-/** A workbook stores dates, times and percentages as plain numbers. Only the format tells. */
-export function formatNumber(value: number, format: string, startsIn1904: boolean): Cell {
-  const lastDate = 2_958_465
-  if (/[ymdhs]/.test(format) && value >= 0 && value <= lastDate) {
-    const isTime = !/[yd]/.test(format) && /[hs]/.test(format)
-    if (isTime && (value < 1 || format.includes('['))) return timeOf(value)
-    return dateOf(value, startsIn1904)
+/** A workbook stores dates, amounts and percentages as plain numbers. Only the format tells. */
+export class NumberFormat {
+  readonly #startsIn1904: boolean
+  /** The part for positive numbers, without what is printed as it stands. */
+  readonly #pattern: string = ''
+  /** That part in order: each place for a digit, and the text between them. */
+  readonly #pieces: (string | typeof digit)[] = []
+  readonly #write: (value: number) => Formatted
+
+  constructor(code: string, startsIn1904 = false) {
+    this.#startsIn1904 = startsIn1904
+    for (const [whole, quoted, escaped, sign, locale = ''] of code.slice(0, 255).matchAll(token)) {
+      if (whole === ';') break
+      const local = `${sign}${parseInt(locale.slice(-4), 16).toString(16)}`.replace('.', '')
+      const literal = quoted ?? escaped ?? localCurrencies.get(local) ?? sign
+      if (literal !== undefined) this.#pieces.push(literal)
+      else if (/^([0#?]|general|standard)$/i.test(whole)) this.#pieces.push(digit)
+      else if (/^[^\w.,%@[_*/]$/u.test(whole)) this.#pieces.push(whole)
+      if (literal === undefined && (whole.length === 1 || /^\[[hms]+\]$/i.test(whole))) {
+        this.#pattern += whole.toLowerCase()
+      }
+    }
+    this.#write = this.#writer()
   }
-  if (format.includes('%')) return `${withoutNoise(value * 100)}%`
-  // Postcodes and article numbers keep their leading zeros in the format.
-  if (/^0{2,}$/.test(format) && Number.isInteger(value) && value >= 0)
-    return String(value).padStart(format.length, '0')
-  return withoutNoise(value)
+
+  read(value: number): Formatted {
+    if (!/[ymdhs]/.test(this.#pattern) || value < 0 || value > lastDate)
+      return this.#write(withoutNoise(value))
+    const isTime = !/[yd]/.test(this.#pattern) && /[hs]/.test(this.#pattern)
+    const isSpan = isTime && (value < 1 || this.#pattern.includes('['))
+    return { value: isSpan ? timeOf(value) : dateOf(value, this.#startsIn1904) }
+  }
+
+  show(value: number): string {
+    const formatted = this.read(value)
+    return formatted.shown ?? String(formatted.value)
+  }
+
+  #writer(): (value: number) => Formatted {
+    const [pattern, pieces] = [this.#pattern, this.#pieces]
+    if (pattern.includes('%')) return percentage
+    const [first, last] = [pieces.indexOf(digit), pieces.lastIndexOf(digit)]
+    if (first < 0 || /[ymdhs]/.test(pattern)) return (value) => ({ value })
+    const [before, after] = [pieces.slice(0, first).join(''), pieces.slice(last + 1).join('')]
+
+    // Postcodes, telephone and article numbers keep their zeros and dashes in the format.
+    const isDivided = pieces
+      .slice(first, last)
+      .some((piece) => piece !== digit && /[-)]/.test(piece))
+    if (
+      !/[.,]/.test(pattern) &&
+      (isDivided || (/^0{2,}$/.test(pattern) && !/\p{Sc}/u.test(before + after)))
+    ) {
+      return (value) => ({
+        value: Number.isSafeInteger(value) && value >= 0 ? masked(value, pieces, pattern) : value,
+      })
+    }
+
+    // A format that ends in a comma shows thousands, and its "k" would be wrong for the whole value.
+    const isScaled = /[0#?],+(?![0#?,])/.test(pattern)
+    const suffix = isScaled ? (/\p{Sc}/u.exec(after)?.[0] ?? '') : after
+    const [prefix = '', unitAfter = ''] = [before, suffix].map((text) =>
+      text.replace(/[()+-]/g, '').trim(),
+    )
+    const unit = prefix + unitAfter
+    if (!unit) return (value) => ({ value })
+    const places = isScaled ? 0 : (/\.(0*)/.exec(pattern)?.[1]?.length ?? 0)
+    return amountWriter({ prefix, suffix: unitAfter, places, isGrouped: pattern.includes(',') })
+  }
+}
+
+const digit = Symbol('digit')
+
+export function percentage(share: number): Formatted {
+  const value = withoutNoise(share * 100)
+  return { value, shown: `${value}%`, unit: '%' }
+}
+
+export interface AmountStyle {
+  prefix: string
+  suffix: string
+  places: number
+  isGrouped: boolean
+}
+
+/** Cents are shown even where the format hides them, since a reader would take $20 as exact. */
+export function amountWriter({
+  prefix,
+  suffix,
+  places,
+  isGrouped,
+}: AmountStyle): (value: number) => Formatted {
+  const minimumFractionDigits = Math.min(places, 15)
+  const formatTo = (most: number): Intl.NumberFormat =>
+    new Intl.NumberFormat('en-US', {
+      useGrouping: isGrouped,
+      minimumFractionDigits,
+      maximumFractionDigits: Math.max(minimumFractionDigits, most),
+    })
+  const [usual, small] = [formatTo(2), formatTo(6)]
+  const lead = /\p{L}$/u.test(prefix) ? `${prefix} ` : prefix
+  return (value) => {
+    const digits = (Math.abs(value) < 1 ? small : usual).format(Math.abs(value))
+    const shown = `${value < 0 ? '-' : ''}${lead}${digits} ${suffix}`.trimEnd()
+    return { value, shown, unit: prefix + suffix }
+  }
+}
+
+/** Fills the places from the right. The first takes whatever is left over. */
+function masked(value: number, pieces: (string | typeof digit)[], pattern: string): string {
+  const digits = [...String(value).padStart(pattern.split('0').length - 1, '0')]
+  const first = pieces.indexOf(digit)
+  return [...pieces.entries()].reduceRight((text, [at, piece]) => {
+    if (piece !== digit) return piece + text
+    return (at === first ? digits.join('') : (digits.pop() ?? '')) + text
+  }, '')
 }
 
 /** Spreadsheets show 15 digits. The rest is the noise of binary fractions. */
-function withoutNoise(value: number): number {
+export function withoutNoise(value: number): number {
   return Number.isInteger(value) ? value : Number(value.toPrecision(15))
 }
 
@@ -52,7 +167,7 @@ function dateOf(days: number, startsIn1904: boolean): string {
   return moment.replace('T00:00:00', '').replace('T', ' ')
 }
 
-function timeOf(days: number): string {
+export function timeOf(days: number): string {
   const seconds = Math.round(days * 86_400)
   const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60]
   return parts.map((part) => String(part).padStart(2, '0')).join(':')

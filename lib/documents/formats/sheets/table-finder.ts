@@ -1,27 +1,24 @@
-import { oneLine } from '../sections.ts'
+import { columnNames, headerDepth, isDataRow, isValue } from '../../tables/headers.ts'
 import type { Cell, Table } from '../table.ts'
-
-interface Row {
-  /** Empty cells are holes. */
-  cells: Cell[]
-  filled: Cell[]
-  followsGap: boolean
-}
+import { areLabelledValues, labelledValues } from './label-values.ts'
+import { filledRows, isLabelRow, type Line, type Row, shownValues } from './sheet-rows.ts'
 
 /** How far down a header is looked for. */
 const searchDepth = 30
 
 /** Finds the tables in a grid as people lay it out: with titles, gaps, margins and notes. */
-export function findTables(grid: Cell[][], name?: string): Table[] {
-  const rows = filledRows(grid)
+export function findTables(lines: Line[], name?: string): Table[] {
+  const rows = filledRows(lines)
   const tables: Table[] = []
   for (let start = 0; start < rows.length;) {
-    const header = start + headerIndex(rows.slice(start, start + searchDepth))
-    let end = header + 1
-    while (end < rows.length && !startsTable(rows, end, header)) end += 1
-    const table = toTable(rows.slice(start, header), rows.slice(header, end))
+    const [titles, depth] = findHeader(rows.slice(start, start + searchDepth))
+    const header = start + titles
+    let end = header + depth
+    while (end < rows.length && !startsTable(rows, end, header + depth - 1)) end += 1
+    const table = toTable(rows.slice(start, header), rows.slice(header, end), depth)
     tables.push({
       ...table,
+      columns: uniqueNames(table.columns),
       name: tables.length > 0 ? `${name ?? 'table'} (${tables.length + 1})` : name,
     })
     start = end
@@ -29,30 +26,19 @@ export function findTables(grid: Cell[][], name?: string): Table[] {
   return tables
 }
 
-function filledRows(grid: Cell[][]): Row[] {
-  const rows: Row[] = []
-  let followsGap = false
-  for (const line of grid) {
-    const cells: Cell[] = []
-    line.forEach((cell, index) => {
-      const value = typeof cell === 'string' ? oneLine(cell) : cell
-      if (value !== '') cells[index] = value
-    })
-    if (cells.length > 0) rows.push({ cells, filled: Object.values(cells), followsGap })
-    followsGap = cells.length === 0
+/** Where the header starts, and how many rows it has. Its upper rows can look like titles. */
+function findHeader(rows: Row[]): [index: number, depth: number] {
+  const index = headerIndex(rows)
+  const depthFrom = (top: number): number => {
+    const depth = headerDepth(rows.slice(top).map(({ cells }) => cells))
+    return rows.slice(top + 1, top + depth).some(({ followsGap }) => followsGap) ? 1 : depth
   }
-  return rows
-}
-
-/** Numbers, amounts and dates: what a header is not made of. */
-function isValue(cell: Cell | undefined): boolean {
-  return (
-    typeof cell === 'number' || /^[\p{Sc}\s(+−-]*\d[\d\s.,:'/TZ+-]*[\p{Sc}%)]?$/u.test(cell ?? '')
-  )
-}
-
-function isLabelRow({ filled }: Row): boolean {
-  return !filled.some(isValue)
+  for (let top = Math.max(0, index - 3); top < index; top += 1) {
+    const { filled = [], starts = [] } = rows[top] ?? {}
+    const isTitle = filled.length === 1 && (starts[0] ?? 0) <= (rows[index]?.starts[0] ?? 0)
+    if (!isTitle && top + depthFrom(top) > index) return [top, depthFrom(top)]
+  }
+  return [index, depthFrom(index)]
 }
 
 function headerIndex(rows: Row[]): number {
@@ -65,7 +51,8 @@ function headerIndex(rows: Row[]): number {
     const fuller = below.find(({ filled }) => filled.length > row.filled.length)
     if (!fuller) return false
     // A lone cell at the right is the header of a table whose first column has no name.
-    if (row.filled.length === 1) return row.cells.length < fuller.cells.length || isLabelRow(fuller)
+    if (row.filled.length === 1)
+      return (row.starts[0] ?? 0) + 1 < fuller.cells.length || isLabelRow(fuller)
     // Lines such as "Exported, 2024-01-05" stand apart from the header or are much narrower.
     const standsApart = below
       .slice(0, below.indexOf(fuller) + 1)
@@ -83,7 +70,8 @@ function startsTable(rows: Row[], index: number, headerAt: number): boolean {
   const [header, above] = [rows[headerAt], rows[index - 1]]
   if (!rows[index]?.followsGap || !header || !above || index - 1 === headerAt) return false
   const start = rows.slice(index, index + 4).findIndex(({ filled }) => filled.length > 1)
-  const [labels, values] = start < 0 ? [] : rows.slice(index + start, index + start + 2)
+  const top = start < 0 ? [] : rows.slice(index + start, index + start + 8)
+  const [labels, values] = top.slice(headerDepth(top.map(({ cells }) => cells)) - 1)
   if (!labels || !values || !isLabelRow(labels) || isSameRow(labels, header)) return false
   const headsValues = (row: Row): boolean =>
     labels.cells.some(
@@ -93,24 +81,37 @@ function startsTable(rows: Row[], index: number, headerAt: number): boolean {
   return headsValues(values) && (start > 0 || headsValues(above))
 }
 
-function toTable(titles: Row[], rows: Row[]): Table {
+function toTable(titles: Row[], rows: Row[], depth: number): Table {
+  if (depth === 1 && areLabelledValues(rows)) {
+    return { ...labelledValues(rows), captions: captionsOf(titles), warnings: [] }
+  }
   const [first, second] = rows
-  const header = first && !isDataRow(first, second) ? first : undefined
-  const body = rows.filter((row) => !header || !isSameRow(row, header))
-  const notes = (header?.filled.length ?? 0) > 1 ? body.splice(notesIndex(body)) : []
+  const hasHeader =
+    first &&
+    (depth > 1 || !isDataRow(first.filled, second && first.starts.map((at) => second.cells[at])))
+  const header = rows.slice(0, hasHeader ? depth : 0)
+  const body = rows.filter((row) => !header.some((line) => isSameRow(row, line)))
+  const notes = header.some(({ filled }) => filled.length > 1) ? body.splice(notesIndex(body)) : []
 
   const used = new Set<number>()
-  for (const row of [header, ...body]) row?.cells.forEach((_, column) => used.add(column))
+  for (const row of [...header, ...body]) for (const column of row.starts) used.add(column)
   const positions = [...used].sort((a, b) => a - b)
-  const overlong = header ? body.findIndex(({ cells }) => cells.length > header.cells.length) : -1
+  const names = columnNames(
+    header.map(({ cells, details }) => cells.map((cell, at): Cell => details[at]?.shown ?? cell)),
+  )
+  const overlong = hasHeader
+    ? body.findIndex(({ starts }) => (starts.at(-1) ?? 0) >= names.length)
+    : -1
+  const hasDetails = body.some(({ details }) => details.length > 0)
   return {
-    columns: uniqueNames(
-      positions.map((at, index) => String(header?.cells[at] ?? `column ${index + 1}`)),
-    ),
+    columns: positions.map((at, index) => names[at] || `column ${index + 1}`),
     rows: body.map(({ cells }) => positions.map((at) => cells[at] ?? '')),
-    captions: [...titles, ...notes].map(({ filled }) => filled.join(' ')),
+    ...(hasDetails && { details: body.map(({ details }) => positions.map((at) => details[at])) }),
+    captions: [...captionsOf(titles), ...captionsOf(notes)],
     warnings: [
-      ...(header ? [] : ['The first row holds values, so the table is read as having no header.']),
+      ...(hasHeader
+        ? []
+        : ['The first row holds values, so the table is read as having no header.']),
       ...(overlong < 0
         ? []
         : [`Row ${overlong + 1} has more cells than the header, so its values may be shifted.`]),
@@ -118,19 +119,14 @@ function toTable(titles: Row[], rows: Row[]): Table {
   }
 }
 
-/** Years, months and dates can head columns, but then there are several, or text stands below. */
-function isDataRow(row: Row, next: Row | undefined): boolean {
-  const values = row.filled.filter(isValue).map(String)
-  if (values.every((value) => /^(19|20)\d\d$/.test(value))) return false
-  const arePeriods = values.every(
-    (value, index) =>
-      /^\d{4}-\d\d|^\d+[/.]\d+[/.]/.test(value) || Number(value) === Number(values[0]) + index,
-  )
-  if (values.length > 1 && arePeriods && !isValue(row.filled[0])) return false
-  return row.cells.every(
-    (cell, column) =>
-      next?.cells[column] === undefined || isValue(cell) === isValue(next.cells[column]),
-  )
+/** Several lines of two cells, as above the items of an invoice, are labels with their values. */
+function captionsOf(rows: Row[]): string[] {
+  const arePairs = rows.filter(({ filled }) => filled.length === 2).length > 1
+  return rows
+    .map(shownValues)
+    .map((texts) =>
+      texts.join(arePairs && texts.length === 2 && !texts[0]?.endsWith(':') ? ': ' : ' '),
+    )
 }
 
 /** Lone cells at the end are notes if a gap sets them apart, or if they read like notes. */
@@ -151,11 +147,11 @@ function isSameRow(a: Row, b: Row): boolean {
 }
 
 function uniqueNames(names: string[]): string[] {
-  const taken = new Set<string>()
+  const counts = new Map<string, number>()
   return names.map((name) => {
-    let unique = name
-    for (let count = 2; taken.has(unique); count += 1) unique = `${name} (${count})`
-    taken.add(unique)
+    let [unique, count] = [name, counts.get(name) ?? 1]
+    while (counts.has(unique)) unique = `${name} (${++count})`
+    counts.set(unique, 1).set(name, count)
     return unique
   })
 }

@@ -1,0 +1,104 @@
+import type { Part } from '../../blocks.ts'
+import { oneLine } from '../../render-runs.ts'
+import { childrenOf, type Element, findAll, textOf } from '../markup.ts'
+import { runsOf } from '../paragraphs.ts'
+import { type Formatted, percentage, timeOf, withoutNoise } from '../sheets/number-format.ts'
+import { bytesPerCell, mostColumns, Sheet } from '../sheets/sheet.ts'
+import { tablePart } from '../table.ts'
+import type { OdfFile, OdfText } from './odf-text.ts'
+
+const countOf = (count: string | undefined): number => Math.max(1, parseInt(count ?? '') || 1)
+
+/** The tables of one sheet, and then its text boxes and charts. */
+export function readOdfSheet(table: Element, file: OdfFile, text: OdfText): Part[] {
+  const { name } = table.attributes
+  const sheet = new Sheet(name, file.unpacking)
+  const columnStyles: (string | undefined)[] = []
+  for (const { attributes } of findAll(table, 'table-column')) {
+    const end = Math.min(
+      mostColumns,
+      columnStyles.length + countOf(attributes['number-columns-repeated']),
+    )
+    while (columnStyles.length < end) columnStyles.push(attributes['default-cell-style-name'])
+  }
+
+  let top = 0
+  for (const row of findAll(table, 'table-row')) {
+    const height = countOf(row.attributes['number-rows-repeated'])
+    let left = 0
+    for (const cell of childrenOf(row)) {
+      const set = cell.attributes
+      const width = countOf(set['number-columns-repeated'])
+      const font = file.styles.named('table-cell', set['style-name'] ?? columnStyles[left])
+      const lines = { name: '', attributes: {}, children: childrenOf(cell, 'p') }
+      const runs = runsOf(text.blocks(lines))
+      if (cell.name === 'table-cell' && (runs.length > 0 || set['value-type'])) {
+        const value = valueOf(cell, oneLine(runs.map((run) => run.text).join('')))
+        const link =
+          runs.find((run) => run.link)?.link ??
+          /HYPERLINK\("([^"#][^"]*)"/.exec(set.formula ?? '')?.[1]
+        const stretches = runs.map(({ text, position = font.position, struck = font.struck }) => ({
+          text,
+          font: { name: font.name, position, struck },
+        }))
+        file.unpacking.spend((height * width - 1) * (bytesPerCell + textOf(cell).length))
+        for (let at = 0; at < height * width; at += 1) {
+          const [down, across] = [top + Math.floor(at / width), left + (at % width)]
+          if (value) sheet.set(down, across, value, font)
+          else sheet.setText(down, across, stretches, font)
+          sheet.link(down, across, link)
+        }
+        const bottom = top + countOf(set['number-rows-spanned']) - 1
+        const right = left + countOf(set['number-columns-spanned']) - 1
+        if (bottom > top || right > left) sheet.merge({ top, left, bottom, right })
+      }
+      left += width
+    }
+    top += height
+  }
+
+  const blocks = findAll(table, 'frame', 'custom-shape').flatMap((shape) => text.blocks(shape))
+  return [
+    ...sheet.tables().map(tablePart),
+    ...(blocks.length > 0 ? [{ metadata: { sheet: name }, blocks }] : []),
+  ]
+}
+
+/** A cell that is not text. The file holds its value, and also how its format showed that. */
+function valueOf({ attributes: set }: Element, shown: string): Formatted | undefined {
+  const type = set['value-type']
+  if (type === 'boolean') return { value: String(set['boolean-value'] === 'true') }
+  if (type === 'date')
+    return {
+      value: (set['date-value'] ?? shown).replace(/(T00:00:00)?(\.\d+)?Z?$/, '').replace('T', ' '),
+    }
+  if (type === 'time') {
+    const [whole, hours, minutes, seconds] =
+      /^PT(\d+)H(\d+)M([\d.]+)S$/.exec(set['time-value'] ?? '') ?? []
+    return whole
+      ? { value: timeOf((Number(hours) + Number(minutes) / 60 + Number(seconds) / 3600) / 24) }
+      : undefined
+  }
+  const value = withoutNoise(parseFloat(set.value ?? ''))
+  if (!Number.isFinite(value) || type === 'string' || type === 'error') return undefined
+  if (type === 'percentage') return percentage(value)
+
+  const sign = shown.replace(/\d[\d.,'’\s/]*(E[+-]?\d+)?|[\s()#+−-]/gi, '')
+  // Postcodes, telephone and article numbers keep their zeros and dashes in the format.
+  if (/^[^\p{Sc}\d.,]*0\d+$|^[(\d][\d) ]*-[\d-]+$/u.test(shown)) return { value: shown }
+  if (/^(true|false)$/i.test(shown)) return { value: shown.toLowerCase() }
+  const currency = /^[A-Z]{3}$/.exec(set.currency ?? '')?.[0]
+  // A format may show thousands, and its "k" would be wrong for the whole value.
+  const isScaled =
+    /\d/.test(shown) && Math.abs(value) >= 10 ** (shown.replace(/\D/g, '').length + 1)
+  if (isScaled) return amountOf(value, currency ?? /\p{Sc}/u.exec(sign)?.[0])
+  if (!sign) return amountOf(value, currency)
+  const isShared = /^(\$|¥|kr\.?)$/.test(sign) && currency && !/^(USD|JPY)$/.test(currency)
+  return isShared
+    ? { value, shown: `${shown} (${currency})`, unit: currency }
+    : { value, shown, unit: sign }
+}
+
+function amountOf(value: number, unit: string | undefined): Formatted {
+  return unit ? { value, shown: `${value} ${unit}`, unit } : { value }
+}

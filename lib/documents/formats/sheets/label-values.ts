@@ -1,0 +1,75 @@
+import { isValue } from '../../tables/headers.ts'
+import type { Table } from '../table.ts'
+import type { Row } from './sheet-rows.ts'
+
+const mostPairs = 100
+/** What heads the second column of an ordinary table far more often than it is a value. */
+const columnWord =
+  /^(value|amount|price|cost|total|count|quantity|qty|number|date|score|result|details?|description|answer|notes?|status|type|name|wert|preis|betrag|valeur|prix|valor|precio)s?\b/i
+
+/**
+ * Whether each row is a label with its value, as on an invoice or a form. Colons or bold labels
+ * show it, and so does a second column whose cells are not of one kind.
+ */
+export function areLabelledValues(rows: Row[]): boolean {
+  const pairs = rows.filter(({ filled }) => filled.length > 1)
+  const [first] = pairs
+  if (!first || pairs.length < 2 || rows.length > mostPairs) return false
+  const labels = pairs.flatMap(({ filled }) => filled.filter((_, at) => at % 2 === 0))
+  if (labels.some(isValue) || new Set(labels).size < labels.length) return false
+  if (pairs.some(({ filled }) => filled.length % 2 === 1)) return false
+
+  if (labels.filter((label) => /[:：]$/.test(String(label))).length > labels.length * 0.7)
+    return true
+  const isBold = ({ details, starts }: Row, at: number): boolean =>
+    details[starts[at] ?? 0]?.isBold === true
+  if (isBold(first, 1) && !pairs.every((row) => isBold(row, 1))) return false
+  const headsValues = pairs.slice(1).every(({ filled }) => isValue(filled[1]))
+  if (pairs.every((row) => isBold(row, 0)) && !isBold(first, 1) && !headsValues) return true
+  return pairs.every(({ filled }) => filled.length === 2) && holdMixedValues(pairs)
+}
+
+function holdMixedValues(pairs: Row[]): boolean {
+  const [top = '', ...below] = pairs.map(({ filled }) => String(filled[1]))
+  const isGap = (text: string): boolean =>
+    /^(n\/?a|none|null|unknown|tb[acd]|pending|free|[-–?]+|[#=~].*)$/i.test(text)
+  const kinds = below.filter((text) => !isGap(text)).map(kindOf)
+  if (kinds.length < 2 || columnWord.test(top)) return false
+  const share = (kind: string): number =>
+    kinds.filter((each) => each === kind).length / kinds.length
+  // No column is called INV-88 or ann@example.com.
+  if (kindOf(top) !== 'words' && !/^(19|20)\d\d$/.test(top)) {
+    return kinds.every((kind) => share(kind) < 0.7) || share('words') >= 0.7
+  }
+  // A column of numbers with a stray word among them is still a column.
+  const [numbers, dates] = [share('number'), share('date')]
+  const isVaried = numbers + dates > 0 && (share('words') > 0 || (numbers > 0 && dates > 0))
+  const isStray = new Set(kinds).size === 2 && kinds[0] === 'number'
+  return isVaried && !isStray && numbers <= 0.5 && dates <= 0.5 && share('words') <= 0.8
+}
+
+function kindOf(text: string): 'date' | 'number' | 'code' | 'words' {
+  if (/^\d{4}-\d\d-\d\d|^\d\d?[/.]\d\d?[/.]\d{2,4}$/.test(text)) return 'date'
+  if (isValue(text) || /^\d[\d.,]* ?\p{L}{1,3}$/u.test(text)) return 'number'
+  return /^\S*(\d\d|@)\S*$/.test(text) ? 'code' : 'words'
+}
+
+/** One row, with a column for each label. */
+export function labelledValues(rows: Row[]): Pick<Table, 'columns' | 'rows' | 'details'> {
+  const fields = rows.flatMap(({ filled, starts, details }) =>
+    filled.flatMap((label, at) =>
+      at % 2 === 1
+        ? []
+        : {
+            label: String(label).replace(/\s*[:：]$/, ''),
+            value: filled[at + 1] ?? '',
+            detail: details[starts[at + 1] ?? -1],
+          },
+    ),
+  )
+  return {
+    columns: fields.map(({ label }) => label),
+    rows: [fields.map(({ value }) => value)],
+    details: [fields.map(({ detail }) => detail)],
+  }
+}

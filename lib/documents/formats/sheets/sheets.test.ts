@@ -1,0 +1,113 @@
+import { expect, test } from 'vitest'
+import {
+  odfFile,
+  relationships,
+  sheetData,
+  workbookFile,
+  zipFile,
+} from '../../fixtures/archives.ts'
+import { parseText, tablesOf } from '../../fixtures/parse.ts'
+import { runQuery } from '../../tables/run-query.ts'
+import { readCsv } from '../csv.ts'
+
+const sumOf = (column: string) => ({ aggregates: [{ function: 'sum' as const, column }] })
+const merges = (...ranges: string[]) =>
+  ranges.map((range) => `<mergeCell ref="${range}"/>`).join('')
+
+test.each([
+  [
+    'Shop,Budget,,Actual,\n,Q1,Q2,Q1,Q2\nHill,1,2,3,4',
+    ['Shop', 'Budget Q1', 'Budget Q2', 'Actual Q1', 'Actual Q2'],
+  ],
+  ['Plan\n\n,Budget,\nShop,Q1,Q2\nHill,1,2', ['Shop', 'Budget Q1', 'Budget Q2']],
+  [
+    'Shop,Plan,,Real,\n,2023,2024,2023,2024\nHill,1,2,3,4',
+    ['Shop', 'Plan 2023', 'Plan 2024', 'Real 2023', 'Real 2024'],
+  ],
+  ['Exported by,Ann,,\nid,qty,price,tax\n1,2,3,4', ['id', 'qty', 'price', 'tax']],
+  ['name,,note\nAnn,Lee,\nBo,Ek,late', ['name', 'column 2', 'note']],
+  [
+    'Invoice,INV-88\nCustomer,Cafe\nDue,2025-04-01\nAmount,450',
+    ['Invoice', 'Customer', 'Due', 'Amount'],
+  ],
+  ['Name:,Ann,City:,Oslo\nRole:,Cook,Team:,Blue', ['Name', 'City', 'Role', 'Team']],
+  ['item,stock\ntea,ask\ncake,4\njam,2', ['item', 'stock']],
+  ['product,model\nPump,A100\nLamp,Pro\nFan,Max', ['product', 'model']],
+])('%j has the columns %j', (text, columns) => {
+  expect(readCsv(text).map((table) => table.columns)).toEqual([columns])
+})
+
+test('a merged number belongs to each of its rows, and a sum says that it counted once', async () => {
+  const S = sheetData(['Town', 'Fee'], ['Alby', 12], ['Brant'], ['Corve', 19]) + merges('B2:B3')
+  const [table] = await tablesOf('a.xlsx', workbookFile({ S }))
+  expect(runQuery(table, sumOf('Fee'))).toMatchObject({
+    rows: [[31]],
+    notes: [expect.stringContaining('counted once')],
+  })
+  expect(runQuery(table, { ...sumOf('Fee'), groupBy: ['Town'] }).rows).toEqual([
+    ['Alby', 12],
+    ['Brant', 12],
+    ['Corve', 19],
+  ])
+})
+
+test('a total whose label is merged is still left out of a sum', async () => {
+  const S =
+    sheetData(['Zone', 'Town', 'Fee'], ['N', 'Alby', 12], ['Total', '<c/>', 12]) + merges('A3:B3')
+  const [table] = await tablesOf('a.xlsx', workbookFile({ S }))
+  expect(runQuery(table, sumOf('Fee')).rows).toEqual([[12]])
+})
+
+test('an amount is calculated with exactly, and can be filtered by its currency', async () => {
+  const amount = (style: number, value: number) => `<c s="${style}"><v>${value}</v></c>`
+  const S = sheetData(
+    ['Item', 'Cost'],
+    ['a', amount(7, 1000.004)],
+    ['b', amount(8, 5)],
+    ['c', amount(7, 1)],
+  )
+  const [table] = await tablesOf('a.xlsx', workbookFile({ S }))
+  const filters = [{ column: 'Cost', operator: 'contains' as const, value: '$' }]
+  expect(runQuery(table, { ...sumOf('Cost'), filters })).toMatchObject({
+    rows: [[1001.004]],
+    notes: ['"Cost" is in $.'],
+  })
+})
+
+test('a raised digit is not read as part of a number', () => {
+  expect(() => runQuery(readCsv('item,n\na,10⁶\nb,1\nc,2')[0], sumOf('n'))).toThrow(/not a number/)
+})
+
+test('a checkbox is read in the cell that it is drawn over', async () => {
+  const box = (column: number, checked: string) =>
+    `<v:shape><v:textbox><div>Yes<br></div></v:textbox><x:ClientData ObjectType="Checkbox"><x:Anchor>${column},0,1,0,2,0,2,0</x:Anchor>${checked}</x:ClientData></v:shape>`
+  const file = zipFile({
+    'xl/workbook.xml': '<sheet name="S" r:id="rId1"/>',
+    'xl/_rels/workbook.xml.rels': relationships(['worksheet', 's.xml']),
+    'xl/s.xml': sheetData(['Plot', 'Water', 'Power'], ['Elm']),
+    'xl/_rels/s.xml.rels': relationships(['vmlDrawing', 'd.vml']),
+    'xl/d.vml': box(1, '<x:Checked>1</x:Checked>') + box(2, ''),
+  })
+  expect(await parseText('a.xlsx', file)).toBe('Plot: Elm | Water: ☒ Yes | Power: ☐ Yes')
+})
+
+test.each([
+  '<html><table><tr><th>item<th>stock<tr><td>walnut<td>7</table>',
+  'item\tstock\nwalnut\t7',
+  `<?xml version="1.0"?><Workbook><Worksheet ss:Name="S"><Row><Cell><Data>item</Data></Cell><Cell><Data>stock</Data></Cell></Row>
+   <Row><Cell><Data>walnut</Data></Cell><Cell><Data ss:Type="Number">7</Data></Cell></Row></Worksheet></Workbook>`,
+])('an export that is only named .xls is a table too: %j', async (content) => {
+  expect(await parseText('a.xls', content)).toBe('item: walnut | stock: 7')
+  expect(runQuery((await tablesOf('a.xls', content))[0], sumOf('stock')).rows).toEqual([[7]])
+})
+
+test('repeats of an empty cell cost nothing, and those of a full one count as unpacked', async () => {
+  const sheet = (cell: string) =>
+    odfFile(`<office:spreadsheet><table:table><table:table-row><table:table-cell><text:p>a</text:p></table:table-cell></table:table-row>
+      <table:table-row table:number-rows-repeated="1048575"><table:table-cell table:number-columns-repeated="16384">${cell}</table:table-cell></table:table-row>
+      </table:table></office:spreadsheet>`)
+  expect(await parseText('a.ods', sheet(''))).toBe('a')
+  await expect(parseText('a.ods', sheet('<text:p>x</text:p>'))).rejects.toMatchObject({
+    code: 'too-large',
+  })
+})
