@@ -3,7 +3,8 @@ import { estimateTokens } from '../llm/tokens.ts'
 import { uuidOf } from '../core/uuid-of.ts'
 import { type Metadata, TextNode, type TextNodeInit } from './document.ts'
 import { rowSpansOf } from './row-spans.ts'
-import { type Span, type SpanOptions, spansOf } from './text-spans.ts'
+import { type HeadedSpan, spansWithHeaders } from './table-spans.ts'
+import type { SpanOptions } from './text-spans.ts'
 
 const defaultChunkSize = 512
 
@@ -18,7 +19,7 @@ export interface SentenceSplitterOptions {
 
 /**
  * Cuts text between sentences where it can, and tables between rows. Every chunk is a verbatim
- * part of its document.
+ * part of its document, except that one which starts inside a table repeats the header first.
  */
 export class SentenceSplitter {
   readonly chunkSize: number
@@ -48,7 +49,9 @@ export class SentenceSplitter {
 
   splitText(text: string): string[] {
     const source = text.toWellFormed()
-    return spansOf(source, this.#options).map(({ start, end }) => source.slice(start, end))
+    return spansWithHeaders(source, this.#options).map(
+      ({ header = '', start, end }) => header + source.slice(start, end),
+    )
   }
 
   /** Nodes inherit their document's metadata. The same document always gives the same ids. */
@@ -58,11 +61,12 @@ export class SentenceSplitter {
 
   #nodesOf(document: TextNode): TextNode[] {
     const source = document.text.toWellFormed()
-    const spans: (Span & { metadata?: Metadata })[] =
-      rowSpansOf(source, document.metadata, this.#options) ?? spansOf(source, this.#options)
+    const spans: (HeadedSpan & { metadata?: Metadata })[] =
+      rowSpansOf(source, document.metadata, this.#options) ??
+      spansWithHeaders(source, this.#options)
 
-    return spans.map(({ start, end, metadata }) => {
-      const text = source.slice(start, end)
+    return spans.map(({ header = '', start, end, metadata }) => {
+      const text = header + source.slice(start, end)
       return new TextNode({
         ...document,
         id_: uuidOf(JSON.stringify([document.id_, start, text])),
