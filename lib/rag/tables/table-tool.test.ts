@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs'
+import { symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect, test } from 'vitest'
 import { temporaryProject } from '../../../test/temporary-folder.ts'
@@ -6,6 +6,9 @@ import { sheetData, workbookFile } from '../../documents/fixtures/archives.ts'
 import { type TableQuery, tableTool } from './index.ts'
 
 const total: TableQuery = { aggregates: [{ function: 'sum', column: 'price' }] }
+const refusal = (message: RegExp) => ({
+  error: { kind: 'tool-error', message: expect.stringMatching(message) },
+})
 let root: string
 
 beforeEach(() => {
@@ -43,13 +46,20 @@ test.each([
   expect(content).toContain('"rows":[[6.5]]')
   expect(content).toContain(`[citation:${sourceNodes[0]?.node.id_}]`)
   expect(sourceNodes).toMatchObject([
-    { node: { text: 'sum(price)\n6.5', metadata: { file_path: path } } },
+    {
+      node: {
+        text: expect.stringMatching(
+          /^Calculated sum\(price\) over 2 of 2 rows: 1–2\n\nsum\(price\)\n6.5/,
+        ),
+        metadata: { file_path: path, calculation: true, row_ranges: [[1, 2]] },
+      },
+    },
   ])
 })
 
 test('a workbook with several tables needs a sheet', async () => {
-  await expect(tableTool().call({ file: 'prices.xlsx', ...total })).rejects.toThrow(
-    /"About", "Prices"/,
+  expect(await tableTool().call({ file: 'prices.xlsx', ...total })).toEqual(
+    refusal(/"About", "Prices"/),
   )
 })
 
@@ -61,14 +71,33 @@ test('files outside data/ and hidden ones are refused', async () => {
     '..\\private.csv',
     join(root, 'private.csv'),
   ]) {
-    await expect(tableTool().call({ file })).rejects.toThrow(/inside data\//)
+    expect(await tableTool().call({ file })).toEqual(refusal(/inside data\//))
   }
   for (const file of ['link.csv', '.hidden.csv', 'data/../private.csv']) {
-    await expect(tableTool().call({ file })).rejects.toThrow(/no table file/)
+    expect(await tableTool().call({ file })).toEqual(refusal(/no table file/))
   }
 })
 
 test('a misspelt argument is refused, not ignored', async () => {
   const result = await tableTool().call({ file: 'prices.jsonl', filter: [] } as TableQuery)
   expect(result).toMatchObject({ error: { message: expect.stringContaining('filter') } })
+})
+
+test('a bad cell and a damaged file are errors that the model can act on', async () => {
+  writeFileSync(join(root, 'data/bad.csv'), 'item,price\ntea,3\ncake,ask\njam,2')
+  expect(await tableTool().call({ file: 'bad.csv', ...total })).toEqual(refusal(/Row 2 .*"ask"/))
+  expect(await tableTool().call({ file: 'broken.json', ...total })).toEqual(refusal(/not valid/))
+})
+
+test('the source of an answer names the filter, the groups and the rows that passed', async () => {
+  writeFileSync(join(root, 'data/sales.csv'), 'shop,price\nA,1\nB,2\nA,9\nA,3')
+  const { sourceNodes } = await tableTool().call({
+    file: 'sales.csv',
+    filters: [{ column: 'price', operator: '<', value: 5 }],
+    groupBy: ['shop'],
+    ...total,
+  })
+  expect(sourceNodes[0].node.text).toBe(
+    'Calculated sum(price) for each shop over 3 of 4 rows: 1–2, 4\nWhere price < 5\n\nshop | sum(price)\nA | 4\nB | 2',
+  )
 })

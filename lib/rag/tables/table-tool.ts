@@ -1,14 +1,15 @@
-import { randomUUID } from 'node:crypto'
 import { isFlowhostError } from '../../core/error.ts'
-import { globalSlot } from '../../core/global-slot.ts'
 import { scopedSignal } from '../../core/scope.ts'
-import { type Tool, tool } from '../../tools/index.ts'
-import { type NodeWithScore, TextNode } from '../../documents/document.ts'
+import type { NodeWithScore } from '../../documents/document.ts'
 import { type FileLimits, fileLimits } from '../../documents/file-limits.ts'
-import { WorkerPool } from '../../documents/worker-pool.ts'
-import { findTableFile, folderOf, listTableFiles, type TableFile } from './table-files.ts'
+import { isMail } from '../../documents/format-of.ts'
+import { isSkip } from '../../documents/skipped.ts'
 import { type TableQuery, tableQuery } from '../../documents/tables/table-query.ts'
 import type { TableJob, TableReport } from '../../documents/tables/table-worker.ts'
+import { WorkerPool } from '../../documents/worker-pool.ts'
+import { type Tool, tool, ToolError } from '../../tools/index.ts'
+import { findTableFile, folderOf, listTableFiles, type TableFile } from './table-files.ts'
+import { citationOf } from './table-tool-citation.ts'
 
 export interface TableToolOptions extends Pick<TableQuery, 'decimalSeparator' | 'dateOrder'> {
   /** Default: `query_table`. */
@@ -27,7 +28,7 @@ export interface TableToolResult {
 
 const defaultDescription =
   'Gives exact counts, sums, averages, minimums and maximums, and filtered, grouped or sorted ' +
-  'rows, from the CSV, XLSX and JSON files among the documents or attached to this chat. Use it ' +
+  'rows, from the spreadsheets, CSV and JSON files among the documents or in this chat. Use it ' +
   'instead of search for any question about many rows. Call it with no arguments first, to see ' +
   'the tables and columns.'
 
@@ -36,10 +37,9 @@ const mostDescribed = 25
 const mostNamed = 200
 
 /** A pool of its own, so that a question does not wait behind an ingest. */
-const workers = globalSlot(
-  'table-pool',
-  () => new WorkerPool<TableJob, TableReport>('documents/tables/table-worker'),
-)
+const workers = new WorkerPool<TableJob, TableReport>('documents/tables/table-worker')
+
+const refusals = ['unclear_value', 'invalid_table_query', 'path_outside_data']
 
 /** A tool that calculates exact answers over the tables in `data/` and the chat's uploads. */
 export function tableTool(options: TableToolOptions = {}): Tool<TableQuery, TableToolResult> {
@@ -48,8 +48,14 @@ export function tableTool(options: TableToolOptions = {}): Tool<TableQuery, Tabl
     name,
     description,
     parameters: tableQuery,
-    execute: (query) => answer(query, options),
+    execute: (query) => answer(query, options).catch(asToolError),
   })
+}
+
+/** A bad cell, file or query is something for the model to act on, and no crash. */
+function asToolError(error: unknown): never {
+  const isExpected = isFlowhostError(error) && (refusals.includes(error.code) || isSkip(error))
+  throw isExpected ? new ToolError(error.message, { cause: error }) : error
 }
 
 async function answer(query: TableQuery, options: TableToolOptions): Promise<TableToolResult> {
@@ -64,9 +70,10 @@ async function answer(query: TableQuery, options: TableToolOptions): Promise<Tab
     limits,
     query: { ...query, decimalSeparator, dateOrder },
   })
-  const node = citationOf(file, report, query)
+  if (!report || !('rowRanges' in report)) throw new Error('The table worker gave no result.')
+  const node = citationOf(file, query, report)
   return {
-    content: `${JSON.stringify({ file: file.name, ...report })}\nCite this as [citation:${node.id_}].`,
+    content: `${JSON.stringify({ file: file.name, ...report, rowRanges: undefined })}\nCite this as [citation:${node.id_}].`,
     sourceNodes: [{ node, score: 1 }],
   }
 }
@@ -75,7 +82,9 @@ function ask(job: TableJob): Promise<TableReport[]> {
   return workers.run(job, { limits: job.limits, signal: scopedSignal() }, (report) => report)
 }
 
-async function describe(files: TableFile[], limits: FileLimits): Promise<string> {
+async function describe(all: TableFile[], limits: FileLimits): Promise<string> {
+  // Most mail has no table attached, and must not crowd out the files that are tables.
+  const files = all.toSorted((a, b) => Number(isMail(a.path)) - Number(isMail(b.path)))
   const tables = await Promise.all(
     files.slice(0, mostDescribed).map(async ({ path, name: file }) => {
       try {
@@ -90,23 +99,5 @@ async function describe(files: TableFile[], limits: FileLimits): Promise<string>
   return JSON.stringify({
     tables: tables.flat(),
     ...(otherFiles.length > 0 && { otherFiles, totalFiles: files.length }),
-  })
-}
-
-function citationOf(file: TableFile, report: TableReport | undefined, query: TableQuery): TextNode {
-  const rows = Array.isArray(report?.rows) ? [report.columns, ...report.rows] : []
-  const filters = query.filters?.map(({ column, operator, value = '' }) =>
-    `${column} ${operator} ${value}`.trim(),
-  )
-  const heading = filters?.length
-    ? [`Where ${filters.join(query.match === 'any' ? ' or ' : ' and ')}`]
-    : []
-  return new TextNode({
-    id_: randomUUID(),
-    text: [...heading, ...rows.map((row) => row.join(' | '))].join('\n'),
-    metadata: {
-      ...file.metadata,
-      ...(report?.sheet !== undefined && { sheet: report.sheet }),
-    },
   })
 }
