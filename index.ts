@@ -5,6 +5,7 @@ await new ChatServer({
   workflows: readyWorkflows,
   uiConfig: {
     enableFileUpload: true,
+    showReasoning: true,
     componentsDir: 'components',
     devMode: process.argv.includes('--dev'),
     workflowFile: 'workflows/ready-workflows.ts',

@@ -1,7 +1,8 @@
 import { type NextRequest, NextResponse } from 'next/server'
 import { anonymousCookie } from './lib/http/anonymous-cookie.ts'
+import { pageOptions } from './lib/server/dispatch.ts'
 
-function contentSecurityPolicy(nonce: string): string {
+function contentSecurityPolicy(nonce: string, frameAncestors: string[]): string {
   // Under `next dev`, React evaluates code to rebuild stack traces.
   const development = process.env.NODE_ENV === 'development' ? " 'unsafe-eval'" : ''
   return [
@@ -15,14 +16,15 @@ function contentSecurityPolicy(nonce: string): string {
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",
-    "frame-ancestors 'self'",
+    ["frame-ancestors 'self'", ...frameAncestors].join(' '),
   ].join('; ')
 }
 
 /** Secures the page, and names its visitor before the page's first requests race to do so. */
 export function proxy(request: NextRequest): NextResponse {
   const nonce = btoa(crypto.randomUUID())
-  const policy = contentSecurityPolicy(nonce)
+  const { frameAncestors } = pageOptions(request.headers)
+  const policy = contentSecurityPolicy(nonce, frameAncestors)
 
   // Next finds the nonce for its own scripts in the request's policy.
   const headers = new Headers(request.headers)
@@ -32,7 +34,7 @@ export function proxy(request: NextRequest): NextResponse {
   const response = NextResponse.next({ request: { headers } })
   response.headers.set('Content-Security-Policy', policy)
   response.headers.set('X-Content-Type-Options', 'nosniff')
-  response.headers.set('X-Frame-Options', 'SAMEORIGIN')
+  if (frameAncestors.length === 0) response.headers.set('X-Frame-Options', 'SAMEORIGIN')
   response.headers.set('Referrer-Policy', 'same-origin')
   response.headers.set('Permissions-Policy', 'camera=(), microphone=(), geolocation=()')
   const cookie = anonymousCookie(request)

@@ -1,6 +1,7 @@
 import type { Viewport } from 'next'
 import { headers } from 'next/headers'
 import type { ReactNode } from 'react'
+import { pageOptions } from '../lib/server/dispatch.ts'
 import { themeScript } from './_chat/shell/theme.ts'
 import './globals.css'
 
@@ -10,9 +11,10 @@ export const viewport: Viewport = { interactiveWidget: 'resizes-content' }
 const zodScript = 'globalThis.__zod_globalConfig = { jitless: true };'
 
 export default async function RootLayout({ children }: { children: ReactNode }) {
-  const nonce = (await headers()).get('x-nonce') ?? undefined
+  const request = await headers()
+  const nonce = request.get('x-nonce') ?? undefined
   return (
-    <html lang="en" suppressHydrationWarning>
+    <html lang="en" data-base-path={pageOptions(request).basePath} suppressHydrationWarning>
       <head>
         <script nonce={nonce} suppressHydrationWarning>
           {zodScript + themeScript}

@@ -1,14 +1,16 @@
-import Link from 'next/link'
+import { headers } from 'next/headers'
+import { pageOptions } from '../lib/server/dispatch.ts'
 import { Placard } from './_chat/widgets/placard.tsx'
 
-export default function NotFound() {
+export default async function NotFound() {
+  const { basePath } = pageOptions(await headers())
   return (
     <main className="flex h-dvh">
       <title>Page not found</title>
       <Placard title="Page not found" detail="There is nothing at this address.">
-        <Link href="/" prefetch={false} className="text-sm font-medium text-primary underline">
+        <a href={basePath || '/'} className="text-sm font-medium text-primary underline">
           Go to the chat
-        </Link>
+        </a>
       </Placard>
     </main>
   )

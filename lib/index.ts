@@ -17,6 +17,7 @@ export type {
   DocumentArtifact,
   SourceNode,
 } from './protocol/parts.ts'
+export type { AskedQuestion } from './protocol/record.ts'
 export * from './rag/index.ts'
 export * from './server/index.ts'
 export * from './tools/index.ts'

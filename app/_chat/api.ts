@@ -8,7 +8,7 @@ import type {
 } from '../../lib/protocol/api.ts'
 import type { AnyArtifact } from '../../lib/protocol/parts.ts'
 
-export const basePath = process.env.NEXT_PUBLIC_BASE_PATH ?? ''
+export const basePath = globalThis.document?.documentElement.dataset.basePath ?? ''
 
 /** Puts the base path before a path on this server. Any other URL is returned as it is. */
 export function withBasePath(url: string): string {

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import { imageSource, linkTarget } from './safe-url.ts'
 
-afterEach(() => vi.unstubAllEnvs())
+afterEach(() => vi.unstubAllGlobals())
 
 test.each(['javascript:alert(1)', ' JaVa\tScript:alert(1)', 'data:text/html,a', 'file:///a', ''])(
   'does not link to %j',
@@ -16,7 +16,7 @@ test.each([
 ])('does not fetch %j', (url) => expect(imageSource(url)).toBeUndefined())
 
 test('puts the base path before our own files only', async () => {
-  vi.stubEnv('NEXT_PUBLIC_BASE_PATH', '/help')
+  vi.stubGlobal('document', { documentElement: { dataset: { basePath: '/help' } } })
   vi.resetModules()
   const { imageSource, linkTarget } = await import('./safe-url.ts')
   expect(imageSource('/api/files/output/a%20b.png')).toBe('/help/api/files/output/a%20b.png')

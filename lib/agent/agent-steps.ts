@@ -3,7 +3,8 @@ import { extractText } from '../llm/extract-text.ts'
 import { fitMessages, promptBudget } from '../llm/fit-messages.ts'
 import { requireLlm } from '../llm/settings.ts'
 import { readStructured, structuredOutput } from '../llm/structured-output.ts'
-import type { ChatMessage } from '../llm/types.ts'
+import { estimateMessageTokens, estimateTokens } from '../llm/tokens.ts'
+import type { ChatMessage, LLM } from '../llm/types.ts'
 import { getContext, or, type Workflow, workflowEvent } from '../workflow/index.ts'
 import { approvalAnswerEvent, approvalAsked, approvalPart } from './approval-question.ts'
 import {
@@ -13,6 +14,8 @@ import {
   startAgentEvent,
   stopAgentEvent,
 } from './events.ts'
+import { fitHistory } from './fit-history.ts'
+import { messagesOf, readHistory } from './history.ts'
 import { takeTurn } from './model-turn.ts'
 import { describeCall, openCall } from './open-call.ts'
 import type { AgentState } from './state.ts'
@@ -33,7 +36,7 @@ export function addAgentSteps(workflow: Workflow<unknown, AgentState>, team: Tea
     { accepts: [or(startAgentEvent, toolsAnswered)], emits: [toolsCalled, stopAgentEvent] },
     async (event) => {
       const { state } = getContext<AgentState>()
-      if (startAgentEvent.include(event)) begin(team.root, state, event.data)
+      if (startAgentEvent.include(event)) await begin(team.root, state, event.data)
       const message = await nextMessage(team, state)
       if (state.openCalls.length > 0) return toolsCalled.with()
       return stopAgentEvent.with(await conclude(team, state, message))
@@ -65,23 +68,46 @@ export function addAgentSteps(workflow: Workflow<unknown, AgentState>, team: Tea
   )
 }
 
-function begin({ memory }: Member, state: AgentState, input: Partial<AgentInputData>): void {
+async function begin(
+  member: Member,
+  state: AgentState,
+  input: Partial<AgentInputData>,
+): Promise<void> {
+  const { memory } = member
   const { userInput, chatHistory } = input ?? {}
   // A server passes each chat's own history, which must never reach a memory that chats share.
   state.usesMemory = memory !== undefined && chatHistory === undefined
-  state.history = [...(chatHistory ?? memory?.getAllMessages() ?? [])]
+  const earlier = [...(chatHistory ?? memory?.getAllMessages() ?? [])]
   const question: ChatMessage | undefined = userInput?.length
     ? { role: 'user', content: userInput }
-    : state.history.pop()
+    : earlier.pop()
   if (question?.role !== 'user') {
     const message = 'The agent has nothing to answer. Send a message with some text or an image.'
     throw new FlowhostError('no_input', message)
   }
   state.messages = [question]
+  const history = readHistory(earlier)
+  // A memory keeps everything, and is only read through its limit.
+  if (history.turns.length > 0 && !state.usesMemory) {
+    const llm = requireLlm(member.llm)
+    await fitHistory(history, roomForHistory(member, llm, question), llm)
+  }
+  state.history = messagesOf(history)
+}
+
+function roomForHistory(
+  { memory, tools, systemPrompt = '' }: Member,
+  llm: LLM,
+  question: ChatMessage,
+): number {
+  const fixed = estimateTokens(systemPrompt + JSON.stringify(tools.map(({ metadata }) => metadata)))
+  const room = Math.min(memory?.tokenLimit ?? Infinity, promptBudget(llm.metadata) - fixed)
+  // One long question is clipped, and is no reason to sum up all that came before it.
+  return Math.max(room / 2, room - estimateMessageTokens([question]))
 }
 
 async function nextMessage(team: Team, state: AgentState): Promise<ChatMessage> {
-  const member = team.member(state.currentAgentName)
+  const member = team.current(state)
   const isLast = team.isOutOfTurns(state)
   const handoff = team.handoffTool(state)
   const tools = isLast ? [] : [...member.tools, ...(handoff ? [handoff] : [])]
@@ -101,7 +127,7 @@ async function conclude(
   state: AgentState,
   message: ChatMessage,
 ): Promise<AgentResultData> {
-  const { responseFormat: schema, llm: own } = team.member(state.currentAgentName)
+  const { responseFormat: schema, llm: own } = team.current(state)
   const conversation = [...state.history, ...state.messages]
   const result: AgentResultData = { result: message.content, message }
   if (schema) {

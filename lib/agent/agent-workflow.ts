@@ -41,7 +41,13 @@ export class AgentWorkflow<Data = unknown> extends Workflow<AgentResult<Data>, A
 
   constructor(team: Team, { timeout, verbose }: AgentWorkflowOptions) {
     const { name } = team.root
-    super({ name, timeout, verbose, state: () => initialState(name) })
+    super({
+      name,
+      timeout,
+      verbose,
+      state: () => initialState(name),
+      checkState: (state) => team.checkState(state),
+    })
     this.name = name
     this.team = team
     this.#options = { timeout, verbose }

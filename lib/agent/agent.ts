@@ -1,7 +1,8 @@
 import type { ZodType } from 'zod'
 import { FlowhostError } from '../core/error.ts'
+import { warnOfUnknownOptions } from '../core/unknown-options.ts'
 import type { ChatMemoryBuffer } from '../llm/chat-memory-buffer.ts'
-import type { LLM } from '../llm/types.ts'
+import type { ModelSource } from '../llm/types.ts'
 import { defaultExecutor, type ToolExecutor } from '../tools/tool-executor.ts'
 import { ToolRegistry } from '../tools/tool-registry.ts'
 import type { ToolSource } from '../tools/tool-source.ts'
@@ -19,7 +20,7 @@ export interface AgentOptions<Data = unknown> extends AgentWorkflowOptions {
   description?: string
   tools?: ToolSource
   /** Default: `Settings.llm`. */
-  llm?: LLM
+  llm?: ModelSource
   systemPrompt?: string
   /** Inside `multiAgent`, the agents that this one may pass the request to. */
   canHandoffTo?: readonly AgentReference[]
@@ -41,6 +42,31 @@ export interface MultiAgentOptions extends AgentWorkflowOptions, TeamLimits {
   memory?: ChatMemoryBuffer
 }
 
+const workflowOptions = ['timeout', 'verbose', 'memory', 'maxIterations']
+const teamOptions = [...workflowOptions, 'agents', 'rootAgent', 'maxHandoffs']
+const agentOptions = [
+  ...workflowOptions,
+  ...[
+    'name',
+    'description',
+    'tools',
+    'llm',
+    'systemPrompt',
+    'canHandoffTo',
+    'executor',
+    'responseFormat',
+  ],
+]
+/** What other libraries call them. */
+const hints = {
+  model: 'llm',
+  system: 'systemPrompt',
+  instructions: 'systemPrompt',
+  maxSteps: 'maxIterations',
+  stopWhen: 'maxIterations',
+  handoffs: 'canHandoffTo',
+}
+
 const functionCalling: CallingStyle = (llm, messages, tools) =>
   llm.chat({ messages, tools, stream: true })
 
@@ -59,6 +85,7 @@ export function reactAgent<Data = undefined>(
 /** A workflow in which agents pass a request between them. They share one conversation. */
 export function multiAgent(options: MultiAgentOptions): AgentWorkflow {
   const { agents = [], rootAgent = agents[0], memory } = options
+  warnOfUnknownOptions('multiAgent()', options, teamOptions, hints)
   const members = agents.flatMap(({ team }) => team?.members ?? refuse('Make agents with agent()'))
   if (!rootAgent) refuse('multiAgent() needs at least one agent')
   const team = new Team(members, nameOf(rootAgent), options)
@@ -79,8 +106,9 @@ function single<Data>(options: AgentOptions<Data>, style: CallingStyle): AgentWo
   if (maxIterations !== undefined && !(maxIterations >= 0)) {
     refuse('maxIterations must be a number from 0 up')
   }
-  if (options.llm && typeof options.llm.chat !== 'function') {
-    refuse("llm must be a model, such as openai('gpt-4.1')")
+  warnOfUnknownOptions('agent()', options, agentOptions, hints)
+  if (options.llm && !['chat', 'doStream'].some((method) => method in Object(options.llm))) {
+    refuse('llm must be a model, such as openai() or one from an AI SDK provider')
   }
   const member: Member = {
     ...options,

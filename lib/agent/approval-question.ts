@@ -1,8 +1,13 @@
-import { z } from 'zod'
 import { FlowhostError } from '../core/error.ts'
+import { type BuiltInPart, builtInPart } from '../protocol/part-types.ts'
+import {
+  type ApprovalResponse,
+  approvalResponseSchema,
+  type ToolApproval,
+} from '../protocol/parts.ts'
 import { validateArguments } from '../tools/tool-executor.ts'
 import { isToolFailure } from '../tools/tool-failure.ts'
-import type { Tool, ToolRequest } from '../tools/types.ts'
+import type { Tool } from '../tools/types.ts'
 import {
   type HumanResponse,
   humanInputEvent,
@@ -11,27 +16,11 @@ import {
   workflowEvent,
 } from '../workflow/index.ts'
 
-interface Approval extends ToolRequest {
-  status: 'pending' | 'approved' | 'denied'
-}
+export type ApprovalAnswerEvent = WorkflowEvent<HumanResponse<ApprovalResponse>>
 
-const answerSchema = z.object({
-  toolCallId: z.string(),
-  approved: z.boolean(),
-  editedArgs: z.unknown().optional(),
-  reason: z.string().optional(),
-})
+type ApprovalPart = BuiltInPart<'tool_approval'>
 
-export type ApprovalAnswer = z.infer<typeof answerSchema>
-export type ApprovalAnswerEvent = WorkflowEvent<HumanResponse<ApprovalAnswer>>
-
-export interface ApprovalPart {
-  type: 'data-tool_approval'
-  id: string
-  data: Approval
-}
-
-export const approvalAsked = humanInputEvent<Approval>({ name: 'toolApproval' })
+export const approvalAsked = humanInputEvent<ToolApproval>({ name: 'toolApproval' })
 
 /** Shows the decision in place of the question. */
 export const approvalSettled = workflowEvent<ApprovalPart>({
@@ -39,17 +28,17 @@ export const approvalSettled = workflowEvent<ApprovalPart>({
   streamOnly: true,
 })
 
-export function approvalPart(data: Approval): ApprovalPart {
-  return { type: 'data-tool_approval', id: data.toolCallId, data }
+export function approvalPart(data: ToolApproval): ApprovalPart {
+  return builtInPart('tool_approval', data, data.toolCallId)
 }
 
 /** The type of an answer. Edits that fail the tool's schema are refused, and the question stays. */
 export function approvalAnswerEvent(toolsNamed: (name: string) => Tool[]): ApprovalAnswerEvent {
-  return humanResponseEvent<ApprovalAnswer>({
+  return humanResponseEvent<ApprovalResponse>({
     name: 'toolApprovalAnswer',
-    schema: answerSchema,
+    schema: approvalResponseSchema,
     async check({ toolCallId, approved, editedArgs }, asked) {
-      const question = asked as Approval
+      const question = asked as ToolApproval
       if (toolCallId !== question.toolCallId) {
         const message = `This question is about the call "${question.toolCallId}", not "${toolCallId}".`
         throw new FlowhostError('invalid_answer', message)

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
+import { withScope } from '../core/scope.ts'
 import type { ChatMessage } from '../llm/types.ts'
-import { notePendingInput, withPendingInput } from './pending-input.ts'
+import { withPendingInput } from './pending-input.ts'
 
 const unanswered: ChatMessage = { role: 'user', content: 'Earlier' }
 const question: ChatMessage = { role: 'user', content: 'Now' }
@@ -16,19 +17,20 @@ const result: ChatMessage = {
   options: { toolResult: { id: 'c', result: '1', isError: false } },
 }
 
+const completed = (messages: ChatMessage[]) =>
+  withScope({ input: { userInput: 'Now', chatHistory: [unanswered] } }, () =>
+    withPendingInput(messages),
+  )
+
 test.each([
   ['nothing', [], [question]],
   ['a round of tools', [call, result], [question, call, result]],
   ['a question of its own', [reworded], [reworded]],
 ])('completes a history to which a workflow has added %s', (_, added, expected) => {
-  const history = [unanswered]
-  notePendingInput(history, 'Now')
-  history.push(...added)
-  expect(withPendingInput(history)).toEqual([unanswered, ...expected])
+  expect(completed([unanswered, ...added])).toEqual([unanswered, ...expected])
 })
 
-test('leaves any other array alone', () => {
-  const history = [unanswered]
-  notePendingInput(history, 'Now')
-  expect(withPendingInput([...history])).toEqual([unanswered])
+test('leaves any other conversation alone', () => {
+  expect(completed([reworded])).toEqual([reworded])
+  expect(withPendingInput([unanswered])).toEqual([unanswered])
 })

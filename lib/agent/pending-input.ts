@@ -1,35 +1,31 @@
-import { globalSlot } from '../core/global-slot.ts'
-import type { ChatMessage, MessageContent } from '../llm/types.ts'
+import { currentScope } from '../core/scope.ts'
+import { extractText } from '../llm/extract-text.ts'
+import type { ChatMessage } from '../llm/types.ts'
+import type { AgentInputData } from './events.ts'
+import { isQuestion } from './history.ts'
 
-interface PendingInput {
-  userInput: MessageContent
-  /** The length of the history as it was given. */
-  position: number
-}
-
-const inputs = globalSlot('pending-inputs', () => new WeakMap<object, PendingInput>())
-
-/** Says which message follows this history. */
-export function notePendingInput(chatHistory: ChatMessage[], userInput: MessageContent): void {
-  inputs.set(chatHistory, { userInput, position: chatHistory.length })
+declare module '../core/scope.ts' {
+  interface Scope {
+    /** What the server started the run with. Absent once the run has been continued. */
+    input?: AgentInputData
+  }
 }
 
 /**
  * Workflows written for `@llamaindex/server` give a model their `chatHistory` as it is, since there
- * it ends with the message to answer. For that very array, this puts the message in its place.
+ * it ends with the message to answer. Where `messages` asks just the questions of the run's
+ * history, this puts that message in its place.
  */
 export function withPendingInput(messages: readonly ChatMessage[]): readonly ChatMessage[] {
-  const pending = inputs.get(messages)
-  if (!pending) return messages
-  const { userInput: content, position } = pending
-  const isQuestion = ({ role, options }: ChatMessage): boolean =>
-    role === 'user' && !options?.toolResult
-  if (messages.slice(position).some(isQuestion)) return messages
-  const firstCall = messages.findIndex(
-    ({ options }, index) => index >= position && options?.toolCall,
-  )
-  return messages.toSpliced(firstCall < 0 ? messages.length : firstCall, 0, {
-    role: 'user',
-    content,
-  })
+  const { input } = currentScope()
+  if (!input) return messages
+  const [asked, before] = [messages, input.chatHistory ?? []].map((list) =>
+    list.filter(isQuestion).map(({ content }) => extractText(content)),
+  ) as [string[], string[]]
+  if (asked.length !== before.length || asked.at(-1) !== before.at(-1)) return messages
+
+  const last = messages.findLastIndex(isQuestion)
+  const firstCall = messages.findIndex(({ options }, index) => index > last && options?.toolCall)
+  const question: ChatMessage = { role: 'user', content: input.userInput }
+  return messages.toSpliced(firstCall < 0 ? messages.length : firstCall, 0, question)
 }

@@ -1,9 +1,10 @@
 import { z, type ZodType } from 'zod'
 import { FlowhostError } from '../core/error.ts'
 import type { ChatMemoryBuffer } from '../llm/chat-memory-buffer.ts'
-import type { ChatMessage, ChatResponseChunk, LLM } from '../llm/types.ts'
+import type { ChatMessage, ChatResponseChunk, LLM, ModelSource } from '../llm/types.ts'
 import type { ToolExecutor } from '../tools/tool-executor.ts'
-import { ToolError } from '../tools/tool-failure.ts'
+import { isToolFailure, ToolError } from '../tools/tool-failure.ts'
+import { findTool } from '../tools/tool-registry.ts'
 import { tool } from '../tools/tool.ts'
 import type { Tool } from '../tools/types.ts'
 import type { AgentState } from './state.ts'
@@ -19,7 +20,7 @@ export interface Member {
   name: string
   description: string
   tools: readonly Tool[]
-  llm?: LLM
+  llm?: ModelSource
   systemPrompt?: string
   canHandoffTo?: readonly string[]
   maxIterations?: number
@@ -59,6 +60,30 @@ export class Team {
     throw new FlowhostError('invalid_agent', message)
   }
 
+  /** The agent whose turn it is. One that has worked alone is the same agent under a new name. */
+  current(state: AgentState): Member {
+    return this.#isAlone(state) ? this.root : this.member(state.currentAgentName)
+  }
+
+  /** Throws if a saved run needs an agent or a tool that is gone, before a reply is spent on it. */
+  checkState(state: AgentState): void {
+    const refuse = (what: string): never => {
+      throw new Error(`the ${what} is gone`)
+    }
+    for (const name of [
+      this.#isAlone(state) ? undefined : state.currentAgentName,
+      state.nextAgentName,
+    ]) {
+      if (name && !this.members.some((member) => member.name === name)) refuse(`agent "${name}"`)
+    }
+    const { tools } = this.current(state)
+    for (const { call, result } of state.openCalls) {
+      // Only counted calls: a model may also have made a tool up, and is told so in the next step.
+      if (!result && state.callCounts.has(call.name) && isToolFailure(findTool(tools, call.name)))
+        refuse(`tool "${call.name}"`)
+    }
+  }
+
   /** The same team, with `changes` made to every member. */
   with(changes: Partial<Member>): Team {
     const members = this.members.map((member) => ({ ...member, ...changes }))
@@ -71,15 +96,16 @@ export class Team {
   }
 
   /** Whether the current agent must now answer with what it has. */
-  isOutOfTurns({ turns, currentAgentName }: AgentState): boolean {
-    const own = turns.filter((name) => name === currentAgentName).length
-    const { maxIterations = Infinity } = this.member(currentAgentName)
+  isOutOfTurns(state: AgentState): boolean {
+    const { turns } = state
+    const { name, maxIterations = Infinity } = this.current(state)
+    const own = turns.filter((each) => each === name).length
     return turns.length >= this.#maxIterations || own >= maxIterations
   }
 
   /** The tool with which the current agent passes the request on, while it may. */
   handoffTool(state: AgentState): Tool | undefined {
-    const targets = this.#targetsOf(this.member(state.currentAgentName))
+    const targets = this.#targetsOf(this.current(state))
     if (targets.length === 0 || state.handoffs >= this.#maxHandoffs) return undefined
     const roster = targets.map(({ name, description }) => `- ${name}: ${description}`).join('\n')
     return tool({
@@ -95,6 +121,10 @@ export class Team {
         return `${toAgent} now handles the request. ${reason ?? ''}`.trim()
       },
     })
+  }
+
+  #isAlone({ handoffs }: AgentState): boolean {
+    return this.members.length === 1 && handoffs === 0
   }
 
   #targetsOf(from: Member): Member[] {

@@ -1,9 +1,10 @@
 import type { JsonObject } from '../core/json.ts'
+import type { ApprovalResponse } from '../protocol/parts.ts'
 import { type AdmittedCall, type CallOptions, denial } from '../tools/tool-executor.ts'
 import { isToolFailure, type ToolFailure } from '../tools/tool-failure.ts'
 import { findTool } from '../tools/tool-registry.ts'
 import { getContext } from '../workflow/index.ts'
-import { type ApprovalAnswer, approvalPart, approvalSettled } from './approval-question.ts'
+import { approvalPart, approvalSettled } from './approval-question.ts'
 import { type CallOutcome, caught, outcomeOf, resultMessage, runOnce } from './call-outcome.ts'
 import { agentToolCallEvent, agentToolCallResultEvent } from './events.ts'
 import { describeCall } from './open-call.ts'
@@ -19,7 +20,7 @@ export class ToolRound {
   constructor(team: Team, state: AgentState) {
     this.#team = team
     this.#state = state
-    this.#member = team.member(state.currentAgentName)
+    this.#member = team.current(state)
   }
 
   /** Runs, in parallel, the calls that need no person. Returns those that do. */
@@ -44,7 +45,7 @@ export class ToolRound {
   }
 
   /** Runs or drops a call that waited. Its arguments come from the state, or from checked edits. */
-  async decide({ toolCallId, approved, editedArgs, reason }: ApprovalAnswer): Promise<void> {
+  async decide({ toolCallId, approved, editedArgs, reason }: ApprovalResponse): Promise<void> {
     const open = this.#state.openCalls.find(({ toolId }) => toolId === toolCallId)
     if (!open || open.result) return
     const { name: toolName, input: proposed } = open.call

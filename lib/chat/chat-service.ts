@@ -1,20 +1,17 @@
 import { logger } from '../core/log.ts'
+import { type DatabaseChoice, openStore } from '../db/chat-store.ts'
 import { checkIndex } from '../rag/indexing/app-index.ts'
-import { openStore } from '../db/chat-store.ts'
 import { Answers, shuttingDown } from './answering/answers.ts'
-import { Chats } from './conversations/chats.ts'
-import type { Limits } from './limits.ts'
-import { startRetention } from './conversations/retention.ts'
-import { Runner } from './answering/runner.ts'
-import { Uploads } from './conversations/uploads.ts'
+import { Runner, type RunnerOptions } from './answering/runner.ts'
 import type { Workflows } from './answering/workflows.ts'
+import { Chats } from './conversations/chats.ts'
+import { startRetention } from './conversations/retention.ts'
+import { Uploads } from './conversations/uploads.ts'
 
-export interface ChatServiceOptions {
-  workflows: Workflows
-  limits: Limits
-  devMode: boolean
+export interface ChatServiceOptions extends Omit<RunnerOptions, 'store'> {
+  database: DatabaseChoice
+  uploadsEnabled: boolean
   retentionDays?: number
-  databaseUrl?: string
 }
 
 /** Everything that a server does, with no HTTP in it. */
@@ -30,33 +27,36 @@ export interface ChatService {
 
 /** Resolves once the store is open and the runs of dead servers have been taken over. */
 export async function openChatService(options: ChatServiceOptions): Promise<ChatService> {
-  const { workflows, limits, devMode, retentionDays, databaseUrl } = options
-  const store = await openStore(databaseUrl)
-  const runner = new Runner({ store, workflows, limits, devMode })
+  const { workflows, limits, budget, devMode, showReasoning, retentionDays } = options
+  const store = await openStore(options.database)
+  const runnerOptions = { store, workflows, limits, budget, devMode, showReasoning }
+  const runner = new Runner(runnerOptions)
   await runner.keeper.start().catch(async (error: unknown) => {
     await store.close()
     throw error
   })
-  const answers = new Answers(runner, { store, workflows, limits, devMode })
-  const retention = retentionDays === undefined ? undefined : startRetention(store, retentionDays)
+  const answers = new Answers(runner, runnerOptions)
+  const retention = startRetention(store, { ...limits, retentionDays })
   let closing: Promise<void> | undefined
 
   async function close(): Promise<void> {
-    retention?.stop()
+    const swept = retention.stop()
     await answers.close()
     await runner.close().catch((err: unknown) => {
       logger().error({ err }, 'Could not hand runs over. They continue when the lease ends.')
     })
+    await swept
     await store.close()
   }
 
   return {
     answers,
-    chats: new Chats(store, runner, answers),
-    uploads: new Uploads(store),
+    chats: new Chats(store, runner, answers, limits),
+    uploads: new Uploads(store, options.uploadsEnabled),
     workflows,
     async checkHealth() {
       if (closing) throw shuttingDown()
+      if (store.damage) throw store.damage
       // A write, so that a full disk shows.
       await runner.keeper.lease.renew()
       await checkIndex()

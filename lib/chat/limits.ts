@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8'
 import { z } from 'zod'
 
 const megabyte = 2 ** 20
@@ -5,13 +6,29 @@ const count = z.number().int().positive()
 /** Timers overflow past this. */
 const duration = count.max(2 ** 31 - 1)
 
+/** What is counted is copied a few times on its way to the store, a model or a client. */
+const heapShare = (): number => Math.floor(getHeapStatistics().heap_size_limit / 8)
+
 export const limitsSchema = z.strictObject({
-  /** The size of a chat request's body. */
+  /** The size of a chat request's body, without the files that are attached inside it. */
   bodyBytes: count.default(10 * megabyte),
+  /** The number of files inside one request, and the size of them all. */
+  attachments: count.default(500),
+  attachmentBytes: count.default(500 * megabyte),
+  /** The number of values in a request's JSON. */
+  jsonValues: count.default(250_000),
   /** How deeply a request's JSON may nest. */
   jsonDepth: count.default(64),
   /** The number of messages in a conversation. */
   messages: count.default(5000),
+  /** The size of a chat's messages, on all its branches. */
+  chatBytes: count.default(() => Math.min(128 * megabyte, Math.floor(heapShare() / 2))),
+  /** The size of all bodies and conversations that the server has in memory at once. */
+  bytesInFlight: count.default(heapShare),
+  /** How long a client may stop sending its body, or stop reading its response. */
+  stallMs: duration.default(60_000),
+  /** How long an upload stays if no message uses it. */
+  unusedUploadMs: count.default(24 * 60 * 60_000),
   /** The size of an uploaded file. */
   uploadBytes: count.default(50 * megabyte),
   /** The size of a file in `data/`. */

@@ -11,12 +11,12 @@ it('passes PostgreSQL before and after the first start, and makes no tables', as
   const untouched = { status: 'ok', message: expect.stringContaining('will be made') }
   expect(await examine()).toMatchObject(untouched)
   expect(await examine()).toMatchObject(untouched)
-  await (await openStore()).close()
+  await (await openStore({ url: process.env.DATABASE_URL })).close()
   expect((await examine()).message).toMatch(/^PostgreSQL [\d.]+$/)
 })
 
 it('fails a store of a newer format', async () => {
-  await (await openStore()).close()
+  await (await openStore({ url: process.env.DATABASE_URL })).close()
   const client = new pg.Client(process.env.DATABASE_URL)
   await client.connect()
   await client.query('INSERT INTO flowhost_format VALUES (999)').finally(() => client.end())

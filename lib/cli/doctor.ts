@@ -5,17 +5,21 @@ import { checkDatabase } from './doctor/database.ts'
 import { checkModel } from './doctor/model.ts'
 import { checkNode } from './doctor/node.ts'
 import { checkRetrieval } from './doctor/retrieval.ts'
+import { entryOption } from './entry-file.ts'
+import { inProject } from './project.ts'
 
 interface DoctorOptions {
   /** In seconds. */
   timeout: number
   json?: boolean
+  entry?: string
 }
 
 export function doctorCommand(): Command {
   return new Command('doctor')
-    .description('check Node, the models, Qdrant, the index and the database, as set in .env')
+    .description('check Node, the models, Qdrant, the index and the database')
     .option('--timeout <seconds>', 'the longest that one check may take', parseSeconds, 30)
+    .addOption(entryOption())
     .option('--json', 'print the findings as JSON')
     .action(doctor)
 }
@@ -26,8 +30,11 @@ function parseSeconds(text: string): number {
   throw new InvalidArgumentError('Give a number of seconds, above 0 and up to 3600.')
 }
 
-async function doctor({ timeout, json }: DoctorOptions): Promise<void> {
-  const checks = await checkAll(checkRunner(timeout))
+async function doctor({ timeout, json, entry }: DoctorOptions): Promise<void> {
+  const checks = await inProject(
+    (settings) => checkAll(checkRunner(timeout), settings?.databaseUrl),
+    entry,
+  )
   const failures = checks.filter(({ status }) => status === 'fail').length
   if (failures > 0) process.exitCode = 1
   if (json) return console.log(JSON.stringify({ ok: failures === 0, checks }, null, 2))
@@ -36,8 +43,13 @@ async function doctor({ timeout, json }: DoctorOptions): Promise<void> {
   console.log([...checks.map(describe), '', summary].join('\n'))
 }
 
-async function checkAll(run: CheckRunner): Promise<Check[]> {
-  const groups = [checkNode(run), checkModel(run), checkRetrieval(run), checkDatabase(run)]
+async function checkAll(run: CheckRunner, databaseUrl?: string): Promise<Check[]> {
+  const groups = [
+    checkNode(run),
+    checkModel(run),
+    checkRetrieval(run),
+    checkDatabase(run, databaseUrl),
+  ]
   return (await Promise.all(groups)).flat()
 }
 

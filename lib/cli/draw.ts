@@ -1,24 +1,20 @@
 import { resolve } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { Command } from 'commander'
 import type { z } from 'zod'
 import type { ChatBody } from '../chat/authoring/workflow-factory.ts'
-import type { Workflows } from '../chat/answering/workflows.ts'
 import { FlowhostError } from '../core/error.ts'
+import { inScope } from '../core/scope.ts'
+import { createAppScope } from '../server/app-scope.ts'
 import { hostedWorkflows } from '../server/catalog.ts'
-import { launcher } from '../server/launcher.ts'
-import { type ServerSettings, workflowOptionsSchema } from '../server/options.ts'
+import { workflowOptionsSchema } from '../server/settings.ts'
 import { drawAllFlows, isWorkflow } from '../workflow/index.ts'
 import { entryOption, findEntry, isFile } from './entry-file.ts'
-
-type Exports = Record<string, unknown>
+import { type Exports, runEntry, withLogsOnStandardError } from './project.ts'
 
 interface DrawOptions {
   entry?: string
   json?: boolean
 }
-
-const startPatienceMs = 30_000
 
 export function drawCommand(): Command {
   return new Command('draw')
@@ -32,7 +28,13 @@ export function drawCommand(): Command {
 async function draw(target: string | undefined, { entry, json }: DrawOptions): Promise<void> {
   const file = target !== undefined && isFile(target) ? resolve(target) : undefined
   const workflow = await withLogsOnStandardError(async () => {
-    const workflows = await loadWorkflows(file ?? findEntry(process.cwd(), entry))
+    const path = file ?? findEntry('.', entry)
+    const options = await runEntry(path, async (exports) => exportedWorkflows(exports))
+    if (!options) {
+      const message = `${path} starts no ChatServer, and exports no workflow, "workflowFactory" or "workflows".`
+      throw new FlowhostError('no_workflow', message)
+    }
+    const workflows = hostedWorkflows(options, undefined)
     const choose = await workflows.chooser(file ? undefined : target)
     const name = choose()
     const body: ChatBody = {
@@ -40,42 +42,11 @@ async function draw(target: string | undefined, { entry, json }: DrawOptions): P
       workflow: name,
       messages: [{ id: 'draw', role: 'user', parts: [{ type: 'text', text: 'Hello' }] }],
     }
-    return workflows.build(name, body, { user: null, signal: new AbortController().signal })
+    const app = 'uiConfig' in options ? createAppScope(options) : undefined
+    const context = { user: null, signal: new AbortController().signal }
+    return inScope({ app }, () => workflows.build(name, body, context))
   })
   console.log(json ? JSON.stringify(workflow.graph(), null, 2) : drawAllFlows(workflow))
-}
-
-/** What the project prints must not end up in the chart. */
-async function withLogsOnStandardError<T>(action: () => Promise<T>): Promise<T> {
-  const { log, info, debug, error } = console
-  Object.assign(console, { log: error, info: error, debug: error })
-  try {
-    return await action()
-  } finally {
-    Object.assign(console, { log, info, debug })
-  }
-}
-
-/** Runs `file` for the workflows that it exports or gives to a server. No server starts. */
-async function loadWorkflows(file: string): Promise<Workflows> {
-  const started = new Promise<ServerSettings>((resolve) => {
-    launcher.current = async (settings) => {
-      resolve(settings)
-      return { url: '', close: async () => {} }
-    }
-  })
-  const { register } = await import('tsx/esm/api')
-  register()
-  const commonJs = await import('tsx/cjs/api')
-  commonJs.register()
-  const exported = exportedWorkflows(await import(pathToFileURL(file).href))
-  // The options of a server that has started win, and it may yet do so unless there are exports.
-  const options = await Promise.race([started, exported ?? gaveUp()])
-  if (options) return hostedWorkflows(options, undefined)
-  throw new FlowhostError(
-    'no_workflow',
-    `${file} starts no ChatServer, and exports no workflow, "workflowFactory" or "workflows".`,
-  )
 }
 
 function exportedWorkflows(module: Exports): z.output<typeof workflowOptionsSchema> | undefined {
@@ -90,12 +61,4 @@ function exportedWorkflows(module: Exports): z.output<typeof workflowOptionsSche
   const workflows = exports.workflows ?? exports.readyWorkflows
   if (!workflow && !workflows) return undefined
   return workflowOptionsSchema.safeParse({ workflow, workflows }).data
-}
-
-/** Resolves when the program has nothing left to do, or has had its time. */
-function gaveUp(): Promise<undefined> {
-  return new Promise((resolve) => {
-    process.once('beforeExit', () => resolve(undefined))
-    setTimeout(() => resolve(undefined), startPatienceMs).unref()
-  })
 }

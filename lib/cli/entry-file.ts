@@ -10,6 +10,8 @@ const usualEntries = ['', 'src/', 'app/'].flatMap((folder) =>
   ),
 )
 
+const startsServer = /\b(ChatServer|LlamaIndexServer|createChatApp)\b/
+
 export function entryOption(): Option {
   return new Option('--entry <file>', 'the file that starts the server, if it is not found')
 }
@@ -35,10 +37,10 @@ export function findEntry(root: string, named?: string): string {
     ...usualEntries,
   ]
     .map((name) => resolve(root, name))
-    .find((path) => isFile(path) && /\b(Chat|LlamaIndex)Server\b/.test(readFileSync(path, 'utf8')))
+    .find((path) => isFile(path) && startsServer.test(readFileSync(path, 'utf8')))
   if (entry) return entry
   throw new FlowhostError(
     'no_entry',
-    `Found no file in ${root} that starts a ChatServer. Run this in your project, or name the file with --entry.`,
+    `Found no file in ${resolve(root)} that starts a ChatServer. Run this in your project, or name the file with --entry.`,
   )
 }

@@ -1,5 +1,6 @@
 import { basename, dirname, extname } from 'node:path'
 import type { BuildOptions, Loader, Plugin } from 'esbuild'
+import { projectRoot } from '../core/project-folders.ts'
 import type { CodeProblem, ComponentBundle } from '../protocol/components.ts'
 import { componentImports } from './module-resolution.ts'
 import { buildProblems } from './problems.ts'
@@ -56,10 +57,10 @@ export async function bundleComponent(
       stdin: {
         contents: `export { default } from ${JSON.stringify(path)}`,
         sourcefile: entryName,
-        resolveDir: process.cwd(),
+        resolveDir: projectRoot(),
       },
       metafile: true,
-      absWorkingDir: process.cwd(),
+      absWorkingDir: projectRoot(),
       nodePaths: providedPackagePaths(),
       minify: !readable,
       plugins: [

@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { codeOf } from '../core/error.ts'
 import { logger } from '../core/log.ts'
+import { projectRoot } from '../core/project-folders.ts'
 import type { CompiledComponent, ComponentFile } from '../protocol/components.ts'
 import { bundleComponent } from './bundle-component.ts'
 import { describeProblems } from './problems.ts'
@@ -27,7 +28,7 @@ export class ComponentFolder {
     path: string | undefined,
     options: { types?: readonly string[]; readable?: boolean } = {},
   ) {
-    this.#path = path ? resolve(/* turbopackIgnore: true */ path) : undefined
+    this.#path = path ? resolve(/* turbopackIgnore: true */ projectRoot(), path) : undefined
     this.#types = options.types
     this.#readable = options.readable ?? false
   }

@@ -4,6 +4,7 @@ import { relative, resolve, sep } from 'node:path'
 import type { ZodType } from 'zod'
 import { FlowhostError, messageOf } from '../core/error.ts'
 import { logger } from '../core/log.ts'
+import { projectRoot } from '../core/project-folders.ts'
 import { describeIssues } from '../core/zod-issues.ts'
 import type { CodeProblem, WorkflowFile } from '../protocol/components.ts'
 import { bundleWorkflow, type WorkflowBundle } from './bundle-workflow.ts'
@@ -35,7 +36,7 @@ export class DevWorkflows {
 
   constructor(file?: string, { schema, loadTimeoutMs = 30_000 }: DevWorkflowOptions = {}) {
     this.#candidates = (file ? [file] : usualFiles).map((path) =>
-      resolve(/* turbopackIgnore: true */ path),
+      resolve(/* turbopackIgnore: true */ projectRoot(), path),
     )
     this.#schema = schema
     this.#loadTimeoutMs = loadTimeoutMs
@@ -179,5 +180,5 @@ async function modifiedAt(path: string): Promise<number> {
 }
 
 function shown(path: string): string {
-  return relative(process.cwd(), path).replaceAll(sep, '/')
+  return relative(projectRoot(), path).replaceAll(sep, '/')
 }

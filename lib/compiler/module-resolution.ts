@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from 'esbuild'
 import { libraryRoot, moduleExtension, packageRoot } from '../core/package-root.ts'
+import { projectRoot } from '../core/project-folders.ts'
 import { pageModules } from '../protocol/components.ts'
 
 const primitivesFolder = join(/* turbopackIgnore: true */ packageRoot, 'components', 'ui')
@@ -60,7 +61,7 @@ async function resolveAlias(
     : undefined
   const candidates = [
     { path, resolveDir: args.resolveDir },
-    { path: `.${path.slice(1)}`, resolveDir: process.cwd() },
+    { path: `.${path.slice(1)}`, resolveDir: projectRoot() },
     ...(primitive ? [{ path: `./ui/${primitive}`, resolveDir: dirname(entry) }] : []),
   ]
   for (const { path: candidate, resolveDir } of candidates) {

@@ -7,3 +7,17 @@ export interface JsonObject {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
+
+/** What an object, or a slot in one, takes in memory, however few characters wrote it. */
+export const bytesPerValue = 64
+
+/** About the memory that a JSON value takes once it is parsed. */
+export function weigh(value: unknown): number {
+  if (typeof value === 'string') return bytesPerValue + value.length
+  let bytes = bytesPerValue
+  if (Array.isArray(value)) for (const item of value) bytes += weigh(item)
+  else if (typeof value === 'object' && value !== null) {
+    for (const [key, field] of Object.entries(value)) bytes += key.length + weigh(field)
+  }
+  return bytes
+}

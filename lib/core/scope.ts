@@ -20,7 +20,7 @@ export interface Scope {
   /** Stays the same when a run is recovered or resumed. */
   runId?: string
   /** The chat that the run answers, and the name that its workflow is served under. */
-  chat?: { id: string; workflow: string }
+  chat?: { id: string; workflow: string; hasOtherBranches?: boolean }
   /** The files uploaded to the current chat. Retrieval may see these uploads and no others. */
   uploadIds?: readonly string[]
   /** Receives each finished model call, tool call and retrieval. */

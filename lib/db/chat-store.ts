@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events'
-import { FlowhostError } from '../core/error.ts'
 import { projectPath } from '../core/project-folders.ts'
 import { ChatTable } from './chat-table.ts'
 import type { Database, Sql } from './database.ts'
@@ -34,6 +33,10 @@ export class ChatStore {
     return this.#database.pollMs
   }
 
+  get damage(): Error | undefined {
+    return this.#database.damage
+  }
+
   /** For statements that stand alone. */
   use<T>(action: (tables: Tables) => Promise<T>): Promise<T> {
     return this.#database.session((sql) => action(tablesOn(sql)))
@@ -49,15 +52,18 @@ export class ChatStore {
   }
 }
 
+export interface DatabaseChoice {
+  url?: string
+  /** Without a URL, keeps everything in memory instead of in a file. */
+  inMemory?: boolean
+}
+
 /** Opens PostgreSQL when there is a URL, and otherwise SQLite in `storage/`. */
-export async function openStore(url = process.env.DATABASE_URL): Promise<ChatStore> {
-  if (!url) return new ChatStore(await openSqlite(projectPath('storage', 'chats.db')))
-  if (!/^postgres(ql)?:\/\//.test(url)) {
-    throw new FlowhostError(
-      'invalid_setting',
-      'DATABASE_URL must start with postgres://. Unset it to keep chats in storage/.',
+export async function openStore({ url, inMemory }: DatabaseChoice = {}): Promise<ChatStore> {
+  if (!url)
+    return new ChatStore(
+      await openSqlite(inMemory ? ':memory:' : projectPath('storage', 'chats.db')),
     )
-  }
   const { openPostgres } = await import('./postgres-database.ts')
   return new ChatStore(await openPostgres(url))
 }

@@ -33,6 +33,8 @@ export interface Sql {
 export interface Database {
   /** How often to look for changes that `listen` did not report. */
   readonly pollMs: number
+  /** Set once a statement has met damage, which other statements may well not touch. */
+  readonly damage?: Error
   /** Runs statements outside a transaction. */
   session<T>(action: (sql: Sql) => Promise<T>): Promise<T>
   /** `action` may run twice, so it must do nothing but use `sql`. */

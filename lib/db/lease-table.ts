@@ -11,6 +11,7 @@ export interface Instance {
 export interface Holding {
   id: string
   epoch: number
+  recoveries: number
   holder: string | null
   host: string | null
   pid: number | null
@@ -35,7 +36,7 @@ export class LeaseTable {
 
   holdings(): Promise<Holding[]> {
     return this.#sql.all(
-      `SELECT run.id, run.epoch, run.holder, instance.host, instance.pid
+      `SELECT run.id, run.epoch, run.recoveries, run.holder, instance.host, instance.pid
        FROM flowhost_runs AS run LEFT JOIN flowhost_instances AS instance
          ON instance.id = run.holder AND instance.lease_until > ${this.#sql.dialect.now}
        WHERE run.status = 'running'`,

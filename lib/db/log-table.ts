@@ -1,8 +1,9 @@
+import type { MessageMetadata } from '../protocol/message.ts'
 import type { Sql } from './database.ts'
 import type { RunStatus } from './run-table.ts'
 
 /** How an answer ended. */
-export interface AnswerEnding {
+export interface AnswerEnding extends Pick<MessageMetadata, 'questions' | 'resumable'> {
   status: Exclude<RunStatus, 'running'>
   error?: string
 }

@@ -1,20 +1,31 @@
+import { weigh } from '../core/json.ts'
+import type { MessageMetadata, MessagePart } from '../protocol/message.ts'
+import type { MessageMemory, TranscriptEntry } from '../protocol/record.ts'
 import type { Sql } from './database.ts'
 import { searchable } from './text-column.ts'
-
-type Part = { type: string; [key: string]: unknown }
 
 /** A chat's messages form a tree: an edit or a regenerated answer is a second child. */
 export interface MessageRecord {
   id: string
   parentId: string | null
   role: 'system' | 'user' | 'assistant'
-  parts: Part[]
-  metadata: Record<string, unknown>
+  parts: MessagePart[]
+  metadata: MessageMetadata
+}
+
+/** A message's place in its chat, and the memory that its content and its transcript take. */
+export interface MessageOutline extends Pick<MessageRecord, 'id' | 'parentId' | 'role'> {
+  size: number
+  transcriptSize: number
 }
 
 type MessageRow = Omit<MessageRecord, 'parts' | 'metadata'> & { parts: string; metadata: string }
 
 const columns = 'id, parent_id AS "parentId", role, parts, metadata'
+
+export function sizeOf({ parts, metadata }: MessageRecord): number {
+  return weigh(parts) + weigh(metadata)
+}
 
 export class MessageTable {
   readonly #sql: Sql
@@ -23,53 +34,105 @@ export class MessageTable {
     this.#sql = sql
   }
 
-  /** Every branch, oldest message first. */
-  async list(chatId: string): Promise<MessageRecord[]> {
-    const rows = await this.#sql.all<MessageRow>(
-      `SELECT ${columns} FROM flowhost_messages WHERE chat_id = ? ORDER BY position`,
+  /** Every branch, oldest message first. It is read from an index, and touches no content. */
+  outline(chatId: string): Promise<MessageOutline[]> {
+    return this.#sql.all(
+      `SELECT id, parent_id AS "parentId", role, size, transcript_size AS "transcriptSize"
+       FROM flowhost_messages WHERE chat_id = ? ORDER BY position`,
       [chatId],
     )
-    return rows.map(toRecord)
   }
 
   async get(chatId: string, id: string): Promise<MessageRecord | undefined> {
-    const [row] = await this.#sql.all<MessageRow>(
-      `SELECT ${columns} FROM flowhost_messages WHERE chat_id = ? AND id = ?`,
-      [chatId, id],
-    )
-    return row && toRecord(row)
+    return (await this.#select('chat_id = ? AND id = ?', [chatId, id]))[0]
   }
 
-  async add(chatId: string, messages: MessageRecord[]): Promise<void> {
-    const [row] = await this.#sql.all<{ stored: number }>(
-      'SELECT count(*) AS stored FROM flowhost_messages WHERE chat_id = ?',
+  /** In no particular order. */
+  getMany(chatId: string, ids: string[]): Promise<MessageRecord[]> {
+    const condition = `chat_id = ? AND id IN ${this.#sql.dialect.list}`
+    return this.#select(condition, [chatId, JSON.stringify(ids)])
+  }
+
+  /** The answers with which a run has paused. */
+  askedBy(runId: string): Promise<MessageRecord[]> {
+    return this.#select('asked_by = ?', [runId])
+  }
+
+  /** The transcripts of the messages `ids`, and every summary in the chat, by message id. */
+  async memories(chatId: string, ids: string[]): Promise<Map<string, MessageMemory>> {
+    const rows = await this.#sql.all<{
+      id: string
+      transcript: string | null
+      summary: string | null
+    }>(
+      `SELECT id, NULL AS transcript, summary FROM flowhost_messages
+       WHERE chat_id = ? AND summary IS NOT NULL
+       UNION ALL SELECT id, transcript, NULL FROM flowhost_messages
+       WHERE chat_id = ? AND id IN ${this.#sql.dialect.list}`,
+      [chatId, chatId, JSON.stringify(ids)],
+    )
+    const memories = new Map<string, MessageMemory>()
+    for (const { id, transcript, summary } of rows) {
+      memories.set(id, {
+        ...memories.get(id),
+        ...(transcript && { transcript: JSON.parse(transcript) }),
+        ...(summary && { summary: JSON.parse(summary) }),
+      })
+    }
+    return memories
+  }
+
+  async add(
+    chatId: string,
+    messages: (MessageRecord & { transcript?: TranscriptEntry[]; askedBy?: string })[],
+  ): Promise<void> {
+    const [last] = await this.#sql.all<{ position: number | null }>(
+      'SELECT max(position) AS position FROM flowhost_messages WHERE chat_id = ?',
       [chatId],
     )
     await this.#sql.insert(
-      `INSERT INTO flowhost_messages
-         (chat_id, id, position, parent_id, role, parts, metadata, search_text) VALUES ?`,
-      messages.map(({ id, parentId, role, parts, metadata }, index) => [
+      `INSERT INTO flowhost_messages (chat_id, id, position, parent_id, role, parts, metadata,
+         search_text, size, transcript, transcript_size, asked_by) VALUES ?`,
+      messages.map(({ transcript = [], askedBy = null, ...message }, index) => [
         chatId,
-        id,
-        (row?.stored ?? 0) + index,
-        parentId,
-        role,
-        JSON.stringify(parts),
-        JSON.stringify(metadata),
-        searchable(parts.map((part) => (part.type === 'text' ? part.text : '')).join(' ')),
+        message.id,
+        (last?.position ?? -1) + 1 + index,
+        message.parentId,
+        message.role,
+        JSON.stringify(message.parts),
+        JSON.stringify(message.metadata),
+        searchable(message.parts.map((part) => (part.type === 'text' ? part.text : '')).join(' ')),
+        sizeOf(message),
+        transcript.length > 0 ? JSON.stringify(transcript) : null,
+        transcript.length > 0 ? weigh(transcript) : 0,
+        askedBy,
       ]),
     )
   }
 
   /** Changes data parts and metadata. A message's text and its place in the tree never change. */
-  async update(chatId: string, { id, parts, metadata }: MessageRecord): Promise<void> {
+  async update(chatId: string, message: MessageRecord): Promise<void> {
+    const { id, parts, metadata } = message
     await this.#sql.run(
-      'UPDATE flowhost_messages SET parts = ?, metadata = ? WHERE chat_id = ? AND id = ?',
-      [JSON.stringify(parts), JSON.stringify(metadata), chatId, id],
+      'UPDATE flowhost_messages SET parts = ?, metadata = ?, size = ? WHERE chat_id = ? AND id = ?',
+      [JSON.stringify(parts), JSON.stringify(metadata), sizeOf(message), chatId, id],
     )
   }
-}
 
-function toRecord(row: MessageRow): MessageRecord {
-  return { ...row, parts: JSON.parse(row.parts), metadata: JSON.parse(row.metadata) }
+  async saveSummary(chatId: string, id: string, summary: string): Promise<void> {
+    await this.#sql.run('UPDATE flowhost_messages SET summary = ? WHERE chat_id = ? AND id = ?', [
+      JSON.stringify(summary),
+      chatId,
+      id,
+    ])
+  }
+
+  async #select(condition: string, values: string[]): Promise<MessageRecord[]> {
+    const query = `SELECT ${columns} FROM flowhost_messages WHERE ${condition}`
+    return (await this.#sql.all<MessageRow>(query, values)).map((row) => ({
+      ...row,
+      parts: JSON.parse(row.parts),
+      metadata: JSON.parse(row.metadata),
+    }))
+  }
 }

@@ -1,11 +1,12 @@
 import { FlowhostError } from '../core/error.ts'
 import type { Sql } from './database.ts'
+import { toFormat2 } from './format-2.ts'
 
 /**
  * Migration n takes a store from format n - 1 to n, on both databases. Never edit a released one.
  * Tables have a prefix because a PostgreSQL database may be shared with another application.
  */
-const migrations: readonly string[] = [
+const migrations: readonly (string | ((sql: Sql) => Promise<void>))[] = [
   `CREATE TABLE flowhost_chats (
      id TEXT PRIMARY KEY,
      owner TEXT NOT NULL,
@@ -92,6 +93,7 @@ const migrations: readonly string[] = [
      PRIMARY KEY (chat_id, upload_id)
    );
    CREATE INDEX flowhost_chat_uploads_by_upload ON flowhost_chat_uploads (upload_id);`,
+  toFormat2,
 ]
 
 /** Returns the store's format, unless this version cannot read it. */
@@ -115,7 +117,7 @@ export async function migrate(sql: Sql): Promise<void> {
   const current = await refuseNewerFormat(sql)
   for (const [index, migration] of migrations.entries()) {
     if (index < current) continue
-    await sql.script(migration)
+    await (typeof migration === 'string' ? sql.script(migration) : migration(sql))
     await sql.run('INSERT INTO flowhost_format (version) VALUES (?)', [index + 1])
   }
 }

@@ -1,8 +1,8 @@
 import pg from 'pg'
-import { codeOf, messageOf } from '../core/error.ts'
-import { withoutSecrets } from '../core/log.ts'
-import { type Database, type Sql, storageFull, storageUnavailable, type Value } from './database.ts'
+import { codeOf } from '../core/error.ts'
+import { type Database, type Sql, storageFull, type Value } from './database.ts'
 import { migrate } from './migrations.ts'
+import { connectionString, unreachable } from './postgres-connection.ts'
 import { channel, PostgresListener } from './postgres-listener.ts'
 
 const deadlock = '40P01'
@@ -13,7 +13,7 @@ const rowsPerInsert = 1000
 
 export async function openPostgres(url: string): Promise<Database> {
   const config: pg.ClientConfig = {
-    connectionString: url,
+    connectionString: connectionString(url),
     application_name: 'flowhost',
     connectionTimeoutMillis: 10_000,
     query_timeout: 20_000,
@@ -125,9 +125,4 @@ function sqlOn(client: pg.PoolClient, onBroken: () => void): Sql {
       await query(text, [JSON.stringify(topics)])
     },
   }
-}
-
-function unreachable(error: unknown): Error {
-  const reason = withoutSecrets(messageOf(error) || (codeOf(error) ?? 'no answer'))
-  return storageUnavailable(`${reason}. Check PostgreSQL and DATABASE_URL.`, error)
 }

@@ -107,6 +107,19 @@ export class RunTable {
     )
   }
 
+  /** Takes up a run that `finish` left resumable, with a new answer to the same message. */
+  reopen(
+    run: RunRecord,
+    next: Pick<RunRecord, 'holder' | 'answerId'>,
+  ): Promise<RunRecord | undefined> {
+    return this.#one(
+      `UPDATE flowhost_runs SET status = 'running', epoch = epoch + 1, recoveries = 0, error = NULL,
+         questions = '[]', holder = ?, answer_id = ?, updated_at = ?
+       WHERE id = ? AND epoch = ? AND status IN ('failed', 'cancelled') RETURNING ${columns}`,
+      [next.holder, next.answerId, Date.now(), run.id, run.epoch],
+    )
+  }
+
   /** Takes a running run from its holder, unless someone else did so first. */
   takeOver(
     run: { id: string; epoch: number },
@@ -159,18 +172,19 @@ export class RunTable {
     )
   }
 
-  /** Ends a run, and drops all that only served to continue it. */
+  /** Ends a run. Unless it is `resumable`, all that only served to continue it is dropped. */
   async finish(
     id: string,
-    end: { status: RunStatus; error?: string; report?: string },
+    end: { status: RunStatus; error?: string; report?: string; resumable?: boolean },
   ): Promise<void> {
+    const dropped = end.resumable ? '' : ', request = NULL, replies = NULL, checkpoint = NULL'
     await this.#sql.run(
       `UPDATE flowhost_runs SET status = ?, error = ?, report = coalesce(?, report), updated_at = ?,
-         holder = NULL, request = NULL, questions = NULL, replies = NULL, checkpoint = NULL
-       WHERE id = ?`,
+         holder = NULL, questions = NULL ${dropped} WHERE id = ?`,
       [end.status, end.error ? storable(end.error) : null, end.report ?? null, Date.now(), id],
     )
-    await this.#sql.run('DELETE FROM flowhost_run_values WHERE run_id = ?', [id])
+    if (!end.resumable)
+      await this.#sql.run('DELETE FROM flowhost_run_values WHERE run_id = ?', [id])
   }
 
   /** What `once` recorded, and the large pieces of the checkpoint, by name. */

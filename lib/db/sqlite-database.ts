@@ -1,35 +1,52 @@
-import { codeOf, messageOf } from '../core/error.ts'
-import { globalSlot } from '../core/global-slot.ts'
 import { Sqlite } from '../core/sqlite.ts'
-import { type Database, type Sql, storageFull, storageUnavailable } from './database.ts'
+import { type Database, type Sql, storageUnavailable } from './database.ts'
 import { DiskSync } from './disk-sync.ts'
 import { migrate, refuseNewerFormat } from './migrations.ts'
+import { explainFailure, isDamage, refuseEmptiedFile } from './sqlite-failure.ts'
 
 /** Should `DiskSync` fall this far behind, a commit does its work. */
 const maxLogPages = 16_000
 
-const turns = globalSlot('sqlite-turns', () => ({ last: Promise.resolve<unknown>(undefined) }))
+let lastTurn: Promise<unknown> = Promise.resolve()
 
 /**
  * Callers share a connection, so each waits for the one before it. The queue is the whole
  * process's, as waiting for a lock blocks the thread that a second server's transaction needs.
  */
 function inTurn<T>(action: () => Promise<T>): Promise<T> {
-  const result = turns.last.then(action)
-  turns.last = result.catch(() => {})
+  const result = lastTurn.then(action)
+  lastTurn = result.catch(() => {})
   return result
 }
 
+/** Calls the driver, and explains its failure. */
+type Attempt = <T>(action: () => T) => T
+
 export async function openSqlite(file: string): Promise<Database> {
+  let damage: Error | undefined
+  const attempt: Attempt = (action) => {
+    try {
+      return action()
+    } catch (error) {
+      const failure = explainFailure(error)
+      if (isDamage(error)) damage = failure as Error
+      throw failure
+    }
+  }
+
+  await refuseEmptiedFile(file)
   const sqlite = attempt(() => new Sqlite(file))
-  const sql = sqlOn(sqlite)
-  const sync = new DiskSync(file, inTurn)
+  const sql = sqlOn(sqlite, attempt)
+  const sync = file === ':memory:' ? undefined : new DiskSync(file, inTurn)
 
   const session: Database['session'] = (action) => inTurn(() => action(sql))
 
   let closed = false
   const database: Database = {
     pollMs: 250,
+    get damage() {
+      return damage
+    },
     session: (action) =>
       closed ? Promise.reject(storageUnavailable('it is closed.', undefined)) : session(action),
     transaction: (action) =>
@@ -38,7 +55,7 @@ export async function openSqlite(file: string): Promise<Database> {
         try {
           const result = await action(sql)
           await sql.run('COMMIT')
-          sync.soon()
+          sync?.soon()
           return result
         } catch (error) {
           sqlite.rollBack()
@@ -50,7 +67,7 @@ export async function openSqlite(file: string): Promise<Database> {
       if (closed) return
       closed = true
       await session(async () => sqlite.close())
-      await sync.close()
+      await sync?.close()
     },
   }
 
@@ -69,7 +86,7 @@ export async function openSqlite(file: string): Promise<Database> {
   }
 }
 
-function sqlOn(sqlite: Sqlite): Sql {
+function sqlOn(sqlite: Sqlite, attempt: Attempt): Sql {
   return {
     dialect: {
       now: `CAST(unixepoch('subsec') * 1000 AS INTEGER)`,
@@ -88,17 +105,5 @@ function sqlOn(sqlite: Sqlite): Sql {
     // A transaction already excludes every other writer, and other processes poll.
     async lock() {},
     async notify() {},
-  }
-}
-
-function attempt<T>(action: () => T): T {
-  try {
-    return action()
-  } catch (error) {
-    const code = codeOf(error) ?? ''
-    if (code === 'SQLITE_FULL' || code === 'ENOSPC') throw storageFull(error)
-    if (error instanceof TypeError || /^SQLITE_(CONSTRAINT|ERROR)/.test(code)) throw error
-    const reason = messageOf(error)
-    throw storageUnavailable(`${reason}. Check that storage/ is writable and has space.`, error)
   }
 }

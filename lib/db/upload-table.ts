@@ -19,11 +19,28 @@ export class UploadTable {
     this.#sql = sql
   }
 
-  async create({ id, owner, name, type, size }: UploadRecord): Promise<void> {
-    await this.#sql.insert(
-      'INSERT INTO flowhost_uploads (id, owner, name, type, size, created_at) VALUES ?',
-      [[id, owner, storable(name), type, size, Date.now()]],
+  /** Returns false if it was there already. It then counts as uploaded now, for the sweep. */
+  async create({ id, owner, name, type, size }: UploadRecord): Promise<boolean> {
+    const now = Date.now()
+    const created = await this.#sql.run(
+      `INSERT INTO flowhost_uploads (id, owner, name, type, size, created_at)
+       VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+      [id, owner, storable(name), type, size, now],
     )
+    if (created > 0) return true
+    await this.#sql.run(
+      `UPDATE flowhost_uploads SET created_at = ? WHERE id = ? AND ${unattached}`,
+      [now, id],
+    )
+    return false
+  }
+
+  /** Records why the file's text cannot be searched. */
+  async noteProblem(id: string, problem: string): Promise<void> {
+    await this.#sql.run('UPDATE flowhost_uploads SET problem = ? WHERE id = ?', [
+      storable(problem),
+      id,
+    ])
   }
 
   async get(id: string): Promise<UploadRecord | undefined> {

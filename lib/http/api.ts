@@ -1,14 +1,20 @@
 import { nobody } from '../chat/caller.ts'
+import type { Limits } from '../chat/limits.ts'
+import type { Hold, MemoryBudget } from '../chat/memory-budget.ts'
+import { heldUntilSent } from './held-response.ts'
 import { type ApiKey, type Auth, identify } from './identify.ts'
 import { openAIError } from './openai/error.ts'
 import { addCorsHeaders, hostRefusal, type OriginPolicy, refuseForeignOrigin } from './origins.ts'
 import { explain, Refusal, refusalResponse } from './refusal.ts'
 import type { Routes } from './resource.ts'
-import { createRouter, handlerFor } from './router.ts'
+import { nothingAt, Router } from './router.ts'
 
 export interface ApiOptions {
   routes: Routes
+  basePath: string
   origins: OriginPolicy
+  limits: Limits
+  budget: MemoryBudget
   apiKey?: ApiKey
   auth?: Auth
   devMode: boolean
@@ -18,53 +24,78 @@ export interface ApiOptions {
 export interface Connection {
   /** It came straight from this machine, through no proxy. */
   local: boolean
+  /** Whether that server listens on a loopback address only. Default: as `hostname` says. */
+  loopbackOnly?: boolean
+  /** The start of the path that a framework has already taken off. It replaces `basePath`. */
+  mountedAt?: string
 }
 
-export type Api = (request: Request, connection?: Connection) => Promise<Response>
+export interface Api {
+  /** Answers any request. It never rejects. */
+  fetch(request: Request, connection?: Connection): Promise<Response>
+  /** Whether a route has this path. */
+  serves(pathname: string, connection?: Connection): boolean
+}
 
-const openToAll = new Set(['/api/health', '/api/session'])
+export function createApi(options: ApiOptions): Api {
+  const { origins, limits, budget, apiKey, auth, devMode } = options
+  const router = new Router(options.routes)
 
-/** The whole HTTP API as one function. It never rejects. */
-export function createApi({ routes, origins, apiKey, auth, devMode }: ApiOptions): Api {
-  const find = createRouter(routes)
+  /** The path as the routes name it, or nothing if it is outside the base path. */
+  function pathOf(pathname: string, connection: Connection | undefined): string | undefined {
+    return connection?.mountedAt ? pathname : below(options.basePath, pathname)
+  }
 
-  async function respond(request: Request, connection?: Connection): Promise<Response> {
-    const foreignHost = hostRefusal(origins, request.headers.get('host'))
+  async function respond(request: Request, hold: Hold, connection?: Connection): Promise<Response> {
+    const { loopbackOnly = origins.loopbackOnly, mountedAt } = connection ?? {}
+    const foreignHost = hostRefusal({ ...origins, loopbackOnly }, request.headers.get('host'))
     if (foreignHost) throw foreignHost
     const url = new URL(request.url)
-    const { pattern, resource, params } = find(url.pathname)
+    const path = pathOf(url.pathname, connection)
+    if (path === undefined) throw nothingAt(url.pathname)
     if (request.method === 'OPTIONS') {
-      return new Response(null, {
-        status: 204,
-        headers: { Allow: Object.keys(resource).join(', ') },
-      })
+      return new Response(null, { status: 204, headers: { Allow: router.allowed(path) } })
     }
-    const handler = handlerFor(resource, request.method)
+    const { pattern, handler, params } = router.find(request.method, path)
     refuseForeignOrigin(origins, request)
     if (pattern.startsWith('/api/dev/')) refuseUnlessLocal(request, connection)
-    if (openToAll.has(pattern)) return handler({ request, url, params, caller: nobody })
-
-    apiKey?.require(request)
-    return handler({ request, url, params, caller: await identify(request, auth) })
+    if (!handler.isPublic) apiKey?.require(request)
+    const caller = handler.isPublic ? nobody : await identify(request, auth)
+    const basePath = mountedAt || options.basePath
+    return handler({ request, url, basePath, params, caller, limits, hold })
   }
 
-  return async (request, connection) => {
-    const response = await respond(request, connection).catch((error: unknown) =>
-      refuse(request, explain(error, devMode)),
-    )
-    const { headers } = response
-    headers.set('X-Content-Type-Options', 'nosniff')
-    if (!headers.has('Cache-Control')) headers.set('Cache-Control', 'no-store')
-    addCorsHeaders(origins, request, headers)
-    if (request.method !== 'HEAD' || !response.body) return response
-    await response.body.cancel()
-    return new Response(null, response)
+  return {
+    serves: (pathname, connection) => router.has(pathOf(pathname, connection) ?? ''),
+
+    async fetch(request, connection) {
+      const hold = budget.hold()
+      const response = await respond(request, hold, connection).catch((error: unknown) =>
+        refuse(pathOf(new URL(request.url).pathname, connection), explain(error, devMode)),
+      )
+      const { headers } = response
+      headers.set('X-Content-Type-Options', 'nosniff')
+      if (!headers.has('Cache-Control')) headers.set('Cache-Control', 'no-store')
+      addCorsHeaders(origins, request, headers)
+      if (request.method !== 'HEAD' || !response.body) {
+        return heldUntilSent(response, hold, limits.stallMs)
+      }
+      hold.release()
+      await response.body.cancel()
+      return new Response(null, response)
+    },
   }
+}
+
+/** The rest of `path` after `base`, if it is that or lies under it. */
+export function below(base: string, path: string): string | undefined {
+  if (path === base) return '/'
+  return path.startsWith(`${base}/`) ? path.slice(base.length) : undefined
 }
 
 /** OpenAI's clients expect its shape of error for all that can go wrong, a missing key included. */
-function refuse(request: Request, refusal: Refusal): Response {
-  if (!new URL(request.url).pathname.startsWith('/v1/')) return refusalResponse(refusal)
+function refuse(path: string | undefined, refusal: Refusal): Response {
+  if (!path?.startsWith('/v1/')) return refusalResponse(refusal)
   return Response.json(openAIError(refusal), { status: refusal.status, headers: refusal.headers })
 }
 

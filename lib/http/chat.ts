@@ -1,28 +1,18 @@
+import type { ChatService } from '../chat/chat-service.ts'
 import type { AnswerFeed, FeedPage } from '../chat/stream/answer-feed.ts'
-import type { Answers } from '../chat/answering/answers.ts'
-import type { Limits } from '../chat/limits.ts'
 import { chatRequestSchema } from '../protocol/chat-request.ts'
 import { eventStream } from './event-stream.ts'
-import { readJson } from './read-body.ts'
+import { readConversation } from './read-conversation.ts'
 import { Refusal } from './refusal.ts'
 import type { Call, Routes } from './resource.ts'
 
-export interface ChatRouteOptions {
-  answers: Answers
-  limits: Limits
-  suggestNextQuestions: boolean
-}
-
-export function chatRoutes({ answers, limits, suggestNextQuestions }: ChatRouteOptions): Routes {
-  function stream({ request }: Call, feed: AnswerFeed, onDisconnect: () => void): Response {
-    return eventStream(
-      { next: () => feed.next().then(toEvents), onDisconnect },
-      {
-        heartbeatMs: limits.heartbeatMs,
-        signal: request.signal,
-        headers: { 'X-Chat-Id': feed.address.chatId, 'x-vercel-ai-ui-message-stream': 'v1' },
-      },
-    )
+export function chatRoutes(
+  { answers, uploads }: ChatService,
+  suggestNextQuestions: boolean,
+): Routes {
+  function stream(call: Call, feed: AnswerFeed, onDisconnect: () => void): Response {
+    const headers = { 'X-Chat-Id': feed.address.chatId, 'x-vercel-ai-ui-message-stream': 'v1' }
+    return eventStream(call, { next: () => feed.next().then(toEvents), onDisconnect }, headers)
   }
 
   async function finishedMessage(
@@ -40,13 +30,16 @@ export function chatRoutes({ answers, limits, suggestNextQuestions }: ChatRouteO
   return {
     '/api/chat': {
       async POST(call) {
-        const body = await readJson(call.request, chatRequestSchema, limits)
+        const { caller, hold } = call
+        const body = await readConversation(call, chatRequestSchema, uploads)
         const streams = body.stream !== false
-        const feed = await answers.ask(call.caller, body, {
+        const feed = await answers.ask(caller, body, {
           suggest: suggestNextQuestions && streams,
+          hold,
         })
         // With no chat id of its own, a client that has left cannot come back for the answer.
-        const leave = (): void => (body.id ? feed.close() : answers.abandon(call.caller, feed))
+        const mayReturn = body.id !== undefined
+        const leave = (): void => (mayReturn ? feed.close() : answers.abandon(caller, feed))
         return streams ? stream(call, feed, leave) : finishedMessage(call, feed, leave)
       },
     },

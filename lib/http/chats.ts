@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import type { Chats } from '../chat/conversations/chats.ts'
-import type { Limits } from '../chat/limits.ts'
 import { describeIssues } from '../core/zod-issues.ts'
 import { artifactEditRequestSchema, chatChangeSchema } from '../protocol/api.ts'
 import { readJson } from './read-body.ts'
@@ -13,7 +12,7 @@ export const chatListQuerySchema = z.object({
   limit: z.coerce.number().int().min(1).max(200).default(50),
 })
 
-export function chatsRoutes(chats: Chats, limits: Limits): Routes {
+export function chatsRoutes(chats: Chats): Routes {
   return {
     '/api/chats': {
       async GET({ caller, url }) {
@@ -25,11 +24,18 @@ export function chatsRoutes(chats: Chats, limits: Limits): Routes {
     },
 
     '/api/chats/:id': {
-      GET: async ({ caller, params: { id = '' } }) => Response.json(await chats.get(caller, id)),
+      async GET({ caller, hold, params: { id = '' } }) {
+        return Response.json(await chats.get(caller, id, hold))
+      },
 
-      async PATCH({ caller, request, params: { id = '' } }) {
-        const change = await readJson(request, chatChangeSchema, limits)
-        return Response.json(await chats.change(caller, id, change))
+      async PATCH(call) {
+        const {
+          caller,
+          hold,
+          params: { id = '' },
+        } = call
+        const change = await readJson(call, chatChangeSchema)
+        return Response.json(await chats.change(caller, id, change, hold))
       },
 
       async DELETE({ caller, params: { id = '' } }) {
@@ -39,9 +45,14 @@ export function chatsRoutes(chats: Chats, limits: Limits): Routes {
     },
 
     '/api/chats/:id/artifacts': {
-      async POST({ caller, request, params: { id = '' } }) {
-        const { artifact } = await readJson(request, artifactEditRequestSchema, limits)
-        return Response.json(await chats.addArtifactEdit(caller, id, artifact))
+      async POST(call) {
+        const {
+          caller,
+          hold,
+          params: { id = '' },
+        } = call
+        const { artifact } = await readJson(call, artifactEditRequestSchema)
+        return Response.json(await chats.addArtifactEdit(caller, id, artifact, hold))
       },
     },
 

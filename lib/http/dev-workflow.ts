@@ -21,8 +21,8 @@ export function devWorkflowRoutes(workflows: DevWorkflows): Routes {
     '/api/dev/files/workflow': {
       GET: async () => Response.json(await workflows.read().catch(refuse), { headers }),
 
-      async PUT({ request }) {
-        const { content, expected_last_modified } = await readJson(request, workflowChangeSchema)
+      async PUT(call) {
+        const { content, expected_last_modified } = await readJson(call, workflowChangeSchema)
         const outcome = await workflows.save(content, expected_last_modified).catch(refuse)
         if ('saved' in outcome) return Response.json(outcome.saved, { headers })
 

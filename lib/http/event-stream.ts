@@ -1,3 +1,5 @@
+import type { Call } from './resource.ts'
+
 const encoder = new TextEncoder()
 
 /** Proxies must neither buffer the stream nor compress it. */
@@ -14,16 +16,13 @@ export interface EventSource {
   onDisconnect(): void
 }
 
-export interface EventStreamOptions {
-  heartbeatMs: number
-  /** The request's. */
-  signal: AbortSignal
-  headers?: Record<string, string>
-}
-
-/** Server-sent events, pulled only as fast as the client reads them. */
-export function eventStream(source: EventSource, options: EventStreamOptions): Response {
-  const { heartbeatMs, signal, headers } = options
+/** Server-sent events, pulled only as fast as the client reads them. One that stalls is dropped. */
+export function eventStream(
+  { request: { signal }, limits: { heartbeatMs, stallMs } }: Call,
+  source: EventSource,
+  headers: Record<string, string>,
+): Response {
+  let readAt = Date.now()
   let heartbeat: NodeJS.Timeout | undefined
   let ended = false
   function end(): void {
@@ -40,10 +39,17 @@ export function eventStream(source: EventSource, options: EventStreamOptions): R
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
       heartbeat = setInterval(() => {
-        if ((controller.desiredSize ?? 0) > 0) controller.enqueue(encoder.encode(': heartbeat\n\n'))
+        if ((controller.desiredSize ?? 0) > 0) {
+          readAt = Date.now()
+          controller.enqueue(encoder.encode(': heartbeat\n\n'))
+        } else if (Date.now() - readAt > stallMs) {
+          disconnect()
+          controller.error(new Error('The client stopped reading.'))
+        }
       }, heartbeatMs)
     },
     async pull(controller) {
+      readAt = Date.now()
       let events = await source.next()
       // A pull that enqueues nothing is not repeated.
       while (!events.text && !events.done) events = await source.next()

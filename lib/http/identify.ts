@@ -6,7 +6,7 @@ import { anonymousId } from './anonymous-cookie.ts'
 import { readCookie, writeCookie } from './cookies.ts'
 import { readJson } from './read-body.ts'
 import { Refusal } from './refusal.ts'
-import type { Routes } from './resource.ts'
+import { openToAll, type Routes } from './resource.ts'
 
 /** Says who is calling, or returns null to refuse them. */
 export type Auth = (request: Request) => User | null | undefined | Promise<User | null | undefined>
@@ -42,14 +42,11 @@ export class ApiKey {
 export function sessionRoutes(apiKey: ApiKey | undefined): Routes {
   return {
     '/api/session': {
-      async POST({ request }) {
-        const { key } = await readJson(request, sessionRequestSchema, {
-          bodyBytes: 8192,
-          jsonDepth: 4,
-        })
-        const headers = apiKey && { 'Set-Cookie': apiKey.exchange(request, key) }
+      POST: openToAll(async (call) => {
+        const { key } = await readJson(call, sessionRequestSchema, 8192)
+        const headers = apiKey && { 'Set-Cookie': apiKey.exchange(call.request, key) }
         return new Response(null, { status: 204, headers })
-      },
+      }),
     },
   }
 }

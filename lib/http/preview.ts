@@ -11,7 +11,7 @@ export const previewRequestSchema = z.object({
   language: z.enum(['html', 'react']),
   code: z.string(),
 })
-const limits = { bodyBytes: 2 ** 20, jsonDepth: 4 }
+const maxBytes = 2 ** 20
 
 /** The frame in which the canvas runs code, and the compiler for that code. */
 export function previewRoutes(): Routes {
@@ -22,8 +22,8 @@ export function previewRoutes(): Routes {
         document ??= await frameDocument()
         return new Response(document, { headers: frameHeaders })
       },
-      async POST({ request }) {
-        const { language, code } = await readJson(request, previewRequestSchema, limits)
+      async POST(call) {
+        const { language, code } = await readJson(call, previewRequestSchema, maxBytes)
         try {
           return Response.json(await compilePreview(language, code))
         } catch (error) {

@@ -1,84 +1,145 @@
 import type { z } from 'zod'
 import { messageOf } from '../core/error.ts'
 import { formatBytes } from '../core/format-bytes.ts'
+import { bytesPerValue } from '../core/json.ts'
 import { describeIssues } from '../core/zod-issues.ts'
 import { Refusal } from './refusal.ts'
+import type { Call } from './resource.ts'
 
-export interface BodyLimits {
-  bodyBytes: number
-  jsonDepth: number
-}
+export type Chunks = AsyncIterable<Uint8Array>
 
-const smallBody: BodyLimits = { bodyBytes: 10 * 2 ** 20, jsonDepth: 64 }
-
-/** Reads a body, and stops at the first byte past `maxBytes`. */
-export async function readBytes(
-  request: Request,
+/** A request's body as it arrives. It is refused past `maxBytes`, and when its sender stalls. */
+export async function* bodyChunks(
+  { request, limits }: Call,
   maxBytes: number,
-  tooLarge = `The request body is over the limit of ${formatBytes(maxBytes)}. Send less.`,
-): Promise<Buffer<ArrayBuffer>> {
-  const refuse = (): Refusal => new Refusal(413, 'too_large', tooLarge)
-  if (Number(request.headers.get('content-length')) > maxBytes) throw refuse()
-  if (!request.body) return Buffer.alloc(0)
-
+  tooLarge = (): Error => bodyTooLarge(maxBytes),
+): Chunks {
+  if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge()
+  if (!request.body) return
   // The reader is never cancelled: that would close the socket before the refusal is sent.
   const reader = request.body.getReader()
-  const chunks: Uint8Array[] = []
-  let size = 0
-  for (;;) {
-    const { done, value } = await reader.read().catch(() => {
-      throw new Refusal(400, 'incomplete_body', 'The connection closed before the body ended.')
-    })
-    if (done) return Buffer.concat(chunks, size)
-    size += value.length
-    if (size > maxBytes) throw refuse()
-    chunks.push(value)
+  for (let size = 0; ;) {
+    const chunk = await nextChunk(reader, limits.stallMs)
+    if (!chunk) return
+    if ((size += chunk.length) > maxBytes) throw tooLarge()
+    yield chunk
   }
+}
+
+function nextChunk(
+  reader: ReadableStreamDefaultReader<Uint8Array>,
+  stallMs: number,
+): Promise<Uint8Array | undefined> {
+  let timer: NodeJS.Timeout | undefined
+  return new Promise<Uint8Array | undefined>((resolve, reject) => {
+    timer = setTimeout(() => {
+      reject(new Refusal(408, 'stalled', `No more of the body came for ${stallMs / 1000} s.`))
+    }, stallMs)
+    reader.read().then(
+      ({ value }) => resolve(value),
+      () => {
+        reject(new Refusal(400, 'incomplete_body', 'The connection closed before the body ended.'))
+      },
+    )
+  }).finally(() => clearTimeout(timer))
+}
+
+export function bodyTooLarge(maxBytes: number): Refusal {
+  const message = `The request body is over the limit of ${formatBytes(maxBytes)}. Send less.`
+  return new Refusal(413, 'too_large', message)
+}
+
+/** The request for a route that reads its own body, which fails past the same limits as ours. */
+export function limitedBody(call: Call): Request {
+  const { request, limits, hold } = call
+  if (!request.body) return request
+  const chunks = bodyChunks(call, limits.bodyBytes)[Symbol.asyncIterator]()
+  const shape = /json/i.test(request.headers.get('content-type') ?? '') && new JsonShape(call)
+  const body = new ReadableStream<Uint8Array>(
+    {
+      async pull(controller) {
+        const { done, value } = await chunks.next()
+        if (done) return controller.close()
+        if (shape) shape.add(value)
+        hold.take(value.length)
+        controller.enqueue(value)
+      },
+    },
+    { highWaterMark: 0 },
+  )
+  const { url, method, headers, signal } = request
+  return new Request(url, { method, headers, signal, body, duplex: 'half' } as RequestInit)
 }
 
 export async function readJson<Schema extends z.ZodType>(
-  request: Request,
+  call: Call,
   schema: Schema,
-  limits: BodyLimits = smallBody,
+  maxBytes = call.limits.bodyBytes,
 ): Promise<z.output<Schema>> {
-  return parseJson(await readBytes(request, limits.bodyBytes), schema, limits.jsonDepth)
+  return checked(await collectJson(call, bodyChunks(call, maxBytes), maxBytes), schema)
 }
 
-export function parseJson<Schema extends z.ZodType>(
-  bytes: Uint8Array,
-  schema: Schema,
-  maxDepth: number,
-): z.output<Schema> {
-  if (nestsDeeperThan(bytes, maxDepth)) {
-    throw new Refusal(400, 'too_deep', `The JSON is nested more than ${maxDepth} levels deep.`)
+/** Parses `chunks`, once they are known to be within every limit. */
+export async function collectJson(call: Call, chunks: Chunks, maxBytes: number): Promise<unknown> {
+  const shape = new JsonShape(call)
+  const collected: Uint8Array[] = []
+  let size = 0
+  for await (const chunk of chunks) {
+    if ((size += chunk.length) > maxBytes) throw bodyTooLarge(maxBytes)
+    shape.add(chunk)
+    call.hold.take(chunk.length)
+    collected.push(chunk)
   }
-  let json: unknown
   try {
-    json = JSON.parse(utf8.decode(bytes))
+    return JSON.parse(utf8.decode(Buffer.concat(collected, size)))
   } catch (error) {
-    const cause = bytes.length === 0 ? 'it is empty' : messageOf(error).replace(/\.$/, '')
+    const cause = size === 0 ? 'it is empty' : messageOf(error).replace(/\.$/, '')
     throw new Refusal(400, 'invalid_json', `The body is not valid JSON: ${cause}.`)
   }
+}
+
+export function checked<Schema extends z.ZodType>(json: unknown, schema: Schema): z.output<Schema> {
   const parsed = schema.safeParse(json)
   if (!parsed.success) throw new Refusal(400, 'invalid_request', describeIssues(parsed.error))
   return parsed.data
 }
 
 const utf8 = new TextDecoder('utf-8', { fatal: true })
-const [quote, backslash, openBrace, closeBrace, openBracket, closeBracket] = Buffer.from('"\\{}[]')
+const [quote, backslash, comma, openBrace, closeBrace, openBracket, closeBracket] =
+  Buffer.from('"\\,{}[]')
 
-/** Looks at the text, so that a hostile body is refused before it becomes millions of objects. */
-function nestsDeeperThan(bytes: Uint8Array, maxDepth: number): boolean {
-  let depth = 0
-  let inString = false
-  for (let index = 0; index < bytes.length; index++) {
-    const byte = bytes[index]
-    if (inString) {
-      if (byte === backslash) index++
-      else if (byte === quote) inString = false
-    } else if (byte === quote) inString = true
-    else if (byte === closeBrace || byte === closeBracket) depth--
-    else if ((byte === openBrace || byte === openBracket) && ++depth > maxDepth) return true
+/** Looks at JSON as text, so that a hostile body is refused before it becomes millions of objects. */
+class JsonShape {
+  readonly #call: Call
+  #depth = 0
+  #values = 0
+  #inString = false
+  #isEscaped = false
+
+  constructor(call: Call) {
+    this.#call = call
   }
-  return false
+
+  add(bytes: Uint8Array): void {
+    const { jsonDepth, jsonValues } = this.#call.limits
+    const before = this.#values
+    for (let index = 0; index < bytes.length; index++) {
+      const byte = bytes[index]
+      if (this.#isEscaped) this.#isEscaped = false
+      else if (byte === quote) this.#inString = !this.#inString
+      else if (this.#inString) this.#isEscaped = byte === backslash
+      else if (byte === comma) this.#values++
+      else if (byte === closeBrace || byte === closeBracket) this.#depth--
+      else if (byte === openBrace || byte === openBracket) {
+        this.#values++
+        if (++this.#depth <= jsonDepth) continue
+        throw new Refusal(400, 'too_deep', `The JSON is nested more than ${jsonDepth} levels deep.`)
+      }
+    }
+    if (this.#values > jsonValues) {
+      const message = `The JSON holds more than ${jsonValues} values. Send less.`
+      throw new Refusal(413, 'too_many_values', message)
+    }
+    this.#call.hold.take((this.#values - before) * bytesPerValue)
+  }
 }

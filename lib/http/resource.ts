@@ -1,4 +1,6 @@
 import type { Caller } from '../chat/caller.ts'
+import type { Limits } from '../chat/limits.ts'
+import type { Hold } from '../chat/memory-budget.ts'
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
 
@@ -6,14 +8,27 @@ export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
 export interface Call {
   request: Request
   url: URL
+  /** What the caller puts before every path of the API, such as `/support`. Usually empty. */
+  basePath: string
   /** The decoded `:name` segments of the route's pattern. A final `*` is `params['*']`. */
   params: Record<string, string>
   caller: Caller
+  limits: Limits
+  /** Counts the memory that this request takes, until its response has been sent. */
+  hold: Hold
 }
 
-export type Handler = (call: Call) => Response | Promise<Response>
+export interface Handler {
+  (call: Call): Response | Promise<Response>
+  /** It needs neither sign-in nor the API key, and its caller is nobody. */
+  isPublic?: boolean
+}
 
 export type Resource = Partial<Record<Method, Handler>>
 
 /** Resources by path pattern, such as `/api/chats/:id` or `/api/files/data/*`. */
 export type Routes = Record<string, Resource>
+
+export function openToAll(handler: Handler): Handler {
+  return Object.assign(handler, { isPublic: true })
+}

@@ -3,46 +3,67 @@ import type { Handler, Method, Resource, Routes } from './resource.ts'
 
 export interface Match {
   pattern: string
-  resource: Resource
+  handler: Handler
   params: Record<string, string>
 }
 
-/** Returns what finds the resource for a path, or throws a 404. */
-export function createRouter(routes: Routes): (path: string) => Match {
-  const table = Object.entries(routes).map(([pattern, resource]) => {
-    return { pattern, resource, names: pattern.split('/') }
-  })
-  return (path) => {
-    const segments = path.split('/')
-    for (const { pattern, resource, names } of table) {
-      const params = matchSegments(names, segments)
-      if (params) return { pattern, resource, params }
+interface Entry {
+  pattern: string
+  resource: Resource
+  names: string[]
+}
+
+/** Finds the handler of a request. Of several patterns that fit, the first with its method wins. */
+export class Router {
+  readonly #entries: Entry[]
+
+  constructor(routes: Routes) {
+    this.#entries = Object.entries(routes).map(([pattern, resource]) => {
+      return { pattern, resource, names: pattern.split('/') }
+    })
+  }
+
+  has(path: string): boolean {
+    return this.#entriesFor(path).length > 0
+  }
+
+  /** The methods that `path` takes, as an `Allow` header lists them. Throws a 404 for none. */
+  allowed(path: string): string {
+    const methods = this.#entriesFor(path).flatMap(({ resource }) => Object.keys(resource))
+    if (methods.length === 0) throw nothingAt(path)
+    return [...new Set(methods)].join(', ')
+  }
+
+  /** Throws a 404 or a 405. */
+  find(method: string, path: string): Match {
+    for (const { pattern, resource, names } of this.#entriesFor(path)) {
+      const handler = resource[(method === 'HEAD' ? 'GET' : method) as Method]
+      if (handler) return { pattern, handler, params: paramsOf(names, path.split('/')) }
     }
-    throw new Refusal(404, 'not_found', `There is nothing at ${path.slice(0, 200)}.`)
+    const allowed = this.allowed(path)
+    const message = `The method ${method} is not allowed here. Use ${allowed}.`
+    throw new Refusal(405, 'method_not_allowed', message, { Allow: allowed })
+  }
+
+  #entriesFor(path: string): Entry[] {
+    const segments = path.split('/')
+    return this.#entries.filter(({ names }) => fits(names, segments))
   }
 }
 
-export function handlerFor(resource: Resource, method: string): Handler {
-  const handler = resource[(method === 'HEAD' ? 'GET' : method) as Method]
-  if (handler) return handler
-  const allowed = Object.keys(resource).join(', ')
-  throw new Refusal(
-    405,
-    'method_not_allowed',
-    `The method ${method} is not allowed here. Use ${allowed}.`,
-    {
-      Allow: allowed,
-    },
-  )
+export function nothingAt(path: string): Refusal {
+  return new Refusal(404, 'not_found', `There is nothing at ${path.slice(0, 200)}.`)
 }
 
-function matchSegments(names: string[], segments: string[]): Record<string, string> | undefined {
-  const takesRest = names.at(-1) === '*'
-  if (takesRest ? segments.length < names.length : segments.length !== names.length)
-    return undefined
-  const isParam = (name: string): boolean => name === '*' || name.startsWith(':')
-  if (!names.every((name, index) => isParam(name) || name === segments[index])) return undefined
+const isParam = (name: string): boolean => name === '*' || name.startsWith(':')
 
+function fits(names: string[], segments: string[]): boolean {
+  const extra = segments.length - names.length
+  if (names.at(-1) === '*' ? extra < 0 : extra !== 0) return false
+  return names.every((name, index) => isParam(name) || name === segments[index])
+}
+
+function paramsOf(names: string[], segments: string[]): Record<string, string> {
   const params: Record<string, string> = {}
   for (const [index, name] of names.entries()) {
     if (name === '*') params[name] = decode(segments.slice(index).join('/'))

@@ -1,7 +1,7 @@
 import type { PageConfig } from '../protocol/api.ts'
 import { anonymousCookie } from './anonymous-cookie.ts'
 import { Refusal, toRefusal } from './refusal.ts'
-import type { Routes } from './resource.ts'
+import { openToAll, type Routes } from './resource.ts'
 
 export interface StatusOptions {
   checkHealth(): Promise<void>
@@ -13,13 +13,13 @@ export interface StatusOptions {
 export function statusRoutes({ checkHealth, pageConfig, llamaCloud }: StatusOptions): Routes {
   return {
     '/api/health': {
-      async GET() {
+      GET: openToAll(async () => {
         await checkHealth().catch((error: unknown) => {
           const { code = 'unhealthy', message = 'A check failed.' } = toRefusal(error) ?? {}
           throw new Refusal(503, code, message)
         })
         return Response.json({ status: 'ok' })
-      },
+      }),
     },
 
     '/api/config': {

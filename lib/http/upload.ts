@@ -1,82 +1,95 @@
+import { once } from 'node:events'
 import { z } from 'zod'
-import type { Limits } from '../chat/limits.ts'
+import { IncomingFile, uploadTooLarge } from '../chat/conversations/incoming-file.ts'
 import type { Uploads } from '../chat/conversations/uploads.ts'
-import { formatBytes } from '../core/format-bytes.ts'
-import { parseJson, readBytes } from './read-body.ts'
+import { isFlowhostError } from '../core/error.ts'
+import { InlineFiles } from './inline-files.ts'
+import { bodyChunks, checked, collectJson } from './read-body.ts'
 import { Refusal } from './refusal.ts'
-import type { Routes } from './resource.ts'
+import type { Call, Routes } from './resource.ts'
 
-/** Room for the form's or the JSON's own text around the file. */
-const envelopeBytes = 64 * 1024
-const maxNameLength = 255
+/** Room for the form's or the JSON's own text around the file, and for a small file in the JSON. */
+const envelopeBytes = 128 * 1024
 
 export const jsonUploadSchema = z.object({ name: z.string(), base64: z.string() })
 
-interface ReceivedFile {
-  name: string
-  bytes: Uint8Array
-}
-
-export function uploadRoutes(uploads: Uploads | undefined, limits: Limits): Routes {
+export function uploadRoutes(uploads: Uploads): Routes {
   return {
     '/api/files': {
-      async POST({ request, caller }) {
-        if (!uploads) {
+      async POST(call) {
+        if (!uploads.enabled) {
           throw new Refusal(404, 'uploads_off', 'Uploads are off. Set uiConfig.enableFileUpload.')
         }
-        const { name, bytes } = await receive(request, limits)
-        return Response.json(await uploads.add(caller, name, bytes))
+        const isForm = /^multipart\/form-data/i.test(call.request.headers.get('content-type') ?? '')
+        const add = async (name: string, file: IncomingFile): Promise<Response> =>
+          Response.json(await uploads.add(call.caller, name, file))
+        return isForm ? fromForm(call, add) : fromJson(call, add)
       },
     },
   }
 }
 
-async function receive(
-  request: Request,
-  { uploadBytes, jsonDepth }: Limits,
-): Promise<ReceivedFile> {
-  const tooLarge = `The file is over the upload limit of ${formatBytes(uploadBytes)}.`
-  const type = request.headers.get('content-type') ?? ''
-  const isForm = /^multipart\/form-data/i.test(type)
-  const maxBytes = (isForm ? uploadBytes : (uploadBytes * 4) / 3) + envelopeBytes
-  const body = await readBytes(request, maxBytes, tooLarge)
+type Add = (name: string, file: IncomingFile) => Promise<Response>
 
-  const file = isForm ? await fromForm(body, type) : fromJson(body, jsonDepth)
-  if (file.bytes.length > uploadBytes) throw new Refusal(413, 'too_large', tooLarge)
-  if (file.bytes.length === 0) throw new Refusal(400, 'empty_file', 'The file is empty.')
-  const name = file.name
-    .replace(/^.*[\\/]/s, '')
-    .replace(/\p{Cc}/gu, '')
-    .toWellFormed()
-  if (!name.trim() || name.length > maxNameLength) {
-    throw new Refusal(
-      400,
-      'invalid_name',
-      `The file needs a name of 1 to ${maxNameLength} characters.`,
-    )
-  }
-  return { name, bytes: file.bytes }
-}
-
-async function fromForm(body: Buffer<ArrayBuffer>, type: string): Promise<ReceivedFile> {
-  const form = await new Response(body, { headers: { 'Content-Type': type } })
-    .formData()
-    .catch(() => {
+async function fromForm(call: Call, add: Add): Promise<Response> {
+  const file = new IncomingFile(call.limits.uploadBytes)
+  try {
+    const [name, ...others] = await readForm(call, file).catch((error: unknown) => {
+      if (isFlowhostError(error)) throw error
       throw new Refusal(400, 'invalid_request', 'The body is not a valid multipart form.')
     })
-  const [file, ...others] = form.getAll('file')
-  if (file === undefined || typeof file === 'string' || others.length > 0) {
+    if (name !== undefined && others.length === 0) return await add(name, file)
     throw new Refusal(400, 'invalid_request', 'Send one file in the form field "file".')
+  } finally {
+    await file.discard()
   }
-  return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) }
 }
 
-function fromJson(body: Uint8Array, maxDepth: number): ReceivedFile {
-  const { name, base64 } = parseJson(body, jsonUploadSchema, maxDepth)
-  const digits = base64.replace(/^data:[^,]{0,200};base64,/, '')
-  // Node's decoder skips what it does not understand, which would store a different file.
-  if (/[^\w+/=\s-]|=[^=\s]/.test(digits)) {
-    throw new Refusal(400, 'invalid_request', 'The field "base64" is not valid base64.')
+/** Writes the field "file" to `file`. Returns the name of each file in that field. */
+async function readForm(call: Call, file: IncomingFile): Promise<string[]> {
+  const { Busboy } = await import('@fastify/busboy')
+  const { uploadBytes } = call.limits
+  const form = new Busboy({
+    headers: { 'content-type': call.request.headers.get('content-type') ?? '' },
+    limits: { fieldSize: 0 },
+    isPartAFile: (_field, _type, filename) => filename !== undefined,
+  })
+  const names: string[] = []
+  const received: Buffer[] = []
+  form.on('file', (field, stream, name) => {
+    const isWanted = field === 'file' && names.push(name) === 1
+    stream.on('data', (bytes: Buffer) => isWanted && received.push(bytes))
+    stream.on('error', (error) => form.emit('error', error))
+  })
+  const finished = once(form, 'finish')
+  finished.catch(() => {})
+  form.on('error', () => {})
+
+  const tooLarge = (): Error => uploadTooLarge(uploadBytes)
+  for await (const chunk of bodyChunks(call, uploadBytes + envelopeBytes, tooLarge)) {
+    form.write(chunk)
+    await new Promise(setImmediate)
+    await file.write(Buffer.concat(received.splice(0)))
   }
-  return { name, bytes: Buffer.from(digits, 'base64') }
+  form.end()
+  await finished
+  await file.write(Buffer.concat(received))
+  return names
+}
+
+async function fromJson(call: Call, add: Add): Promise<Response> {
+  const { uploadBytes } = call.limits
+  const inline = new InlineFiles(call, /"base64"\s{0,8}:\s{0,8}"(data:[^",]{0,200};base64,)?/)
+  try {
+    const tooLarge = (): Error => uploadTooLarge(uploadBytes)
+    // Twice the size leaves room for base64, and for its line breaks and escapes.
+    const chunks = inline.extractFrom(bodyChunks(call, uploadBytes * 2 + envelopeBytes, tooLarge))
+    const { name, base64 } = checked(
+      await collectJson(call, chunks, envelopeBytes),
+      jsonUploadSchema,
+    )
+    return await add(name, await inline.fileOf(base64.replace(/^data:[^,]{0,200};base64,/, '')))
+  } finally {
+    await inline.discard()
+  }
 }

@@ -10,13 +10,16 @@ const messageIdSchema = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, {
   error: 'Use 1 to 200 printable characters',
 })
 
-const imageContentSchema = z.object({ image_url: z.object({ url: z.string() }) })
+const imageContentSchema = z.object({
+  image_url: z.object({ url: z.string(), mediaType: z.string().optional() }),
+})
 
 /** OpenAI's image content becomes the AI SDK's file part. */
 function toPart(content: MessagePart): MessagePart {
-  const url = imageContentSchema.safeParse(content).data?.image_url.url
-  if (url === undefined) return content
-  return { type: 'file', mediaType: /^data:(image\/[\w.+-]+)/.exec(url)?.[1] ?? 'image/*', url }
+  const image = imageContentSchema.safeParse(content).data?.image_url
+  if (!image) return content
+  const { url, mediaType = /^data:(image\/[\w.+-]+)/.exec(url)?.[1] ?? 'image/*' } = image
+  return { type: 'file', mediaType, url }
 }
 
 function toParts(content: string | MessagePart[]): MessagePart[] {

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { AskedQuestion } from './record.ts'
 
 /** Parts of any type pass through, as the AI SDK adds new ones from version to version. */
 export const messagePartSchema = z
@@ -8,6 +9,15 @@ export const messagePartSchema = z
   })
 
 export const answerStatusSchema = z.enum(['completed', 'waiting', 'cancelled', 'failed'])
+
+const questionSchema = z.object({
+  id: z.string(),
+  type: z.string(),
+  partId: z.string().optional(),
+  schema: z.record(z.string(), z.unknown()).optional(),
+  reply: z.object({ data: z.unknown() }).optional(),
+  closed: z.literal(true).optional(),
+}) as z.ZodType<AskedQuestion>
 
 /** What the server knows about a stored message. */
 export const messageMetadataSchema = z.looseObject({
@@ -19,6 +29,10 @@ export const messageMetadataSchema = z.looseObject({
   runId: z.string().optional(),
   status: answerStatusSchema.optional(),
   error: z.string().optional(),
+  /** The questions that were open when the answer paused, and what has become of each. */
+  questions: z.array(questionSchema).optional(),
+  /** It ended early after a person's reply. Asked for again, it goes on from where it was. */
+  resumable: z.boolean().optional(),
 })
 
 export const uiMessageSchema = z.object({

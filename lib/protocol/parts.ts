@@ -51,6 +51,13 @@ export const filePartSchema = z.object({
 
 export const imagePartSchema = z.object({ url: z.string(), alt: z.string().optional() })
 
+export const reasoningPartSchema = z.object({
+  text: z.string(),
+  state: z.enum(['streaming', 'done']),
+})
+
+export const noticePartSchema = z.object({ text: z.string() })
+
 export const toolApprovalSchema = z.object({
   toolCallId: z.string(),
   toolName: z.string(),
@@ -62,6 +69,7 @@ export const approvalResponseSchema = z.object({
   toolCallId: z.string(),
   approved: z.boolean(),
   editedArgs: z.unknown().optional(),
+  reason: z.string().optional(),
 })
 
 export type EventPartData = z.infer<typeof eventPartSchema>
@@ -73,5 +81,7 @@ export type AnyArtifact = z.infer<typeof artifactSchema>
 export type SourcesPartData = z.infer<typeof sourcesPartSchema>
 export type FilePartData = z.infer<typeof filePartSchema>
 export type ImagePartData = z.infer<typeof imagePartSchema>
+export type ReasoningPartData = z.infer<typeof reasoningPartSchema>
+export type NoticePartData = z.infer<typeof noticePartSchema>
 export type ToolApproval = z.infer<typeof toolApprovalSchema>
 export type ApprovalResponse = z.infer<typeof approvalResponseSchema>

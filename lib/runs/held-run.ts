@@ -1,27 +1,20 @@
 import { createHash } from 'node:crypto'
 import { FlowhostError } from '../core/error.ts'
 import type { Json } from '../core/json.ts'
+import type { LogPage } from '../db/log-table.ts'
+import type { RunRecord } from '../db/run-table.ts'
 import type { OnceRecord } from '../workflow/host.ts'
 import { CheckpointPacker, unpackCheckpoint } from './checkpoint-packer.ts'
+import { FrameBuffer } from './frame-buffer.ts'
 import type { Journal, Writer } from './journal.ts'
 import { LiveLog, type LogState } from './live-log.ts'
 import type { RunWrite, Settlement } from './run-write.ts'
-import type { LogPage } from '../db/log-table.ts'
-import type { RunRecord } from '../db/run-table.ts'
 
 /** A run as the store has it. */
 export interface StoredRun {
   record: RunRecord
   values: ReadonlyMap<string, string>
   log?: LogPage
-}
-
-/** What produces a held run's answer. */
-export interface RunSource {
-  /** The answer so far: the same array while it grows, and a new one after a rewrite. */
-  frames(): readonly string[]
-  /** The run can no longer be written by this process, so work on it must stop. */
-  onLost(reason: FlowhostError): void
 }
 
 interface Waiter {
@@ -37,11 +30,17 @@ const nothingPending = (): Pending => ({ values: new Map(), waiters: [] })
 export class HeldRun implements Writer {
   readonly record: RunRecord
   readonly log = new LiveLog()
+  /** The answer. It starts as the frames that earlier holders committed, and changes go out soon. */
+  readonly answer: FrameBuffer
+  /** Resolves if this process can no longer write the run, so that work on it must stop. */
+  readonly lost: Promise<FlowhostError>
+  /** How often it had been recovered without progress when it was taken. A checkpoint clears it. */
+  suspicion: number
   readonly #journal: Journal
   readonly #onRelease: () => void
   readonly #values: Map<string, string>
   readonly #packer: CheckpointPacker
-  #source: RunSource | undefined
+  #onLost: ((reason: FlowhostError) => void) | undefined
   /** The log as it will be once the write in flight has committed. */
   #taken: LogState
   #pending = nothingPending()
@@ -57,6 +56,9 @@ export class HeldRun implements Writer {
     this.#packer = new CheckpointPacker(values)
     const frames = log?.frames ?? []
     this.#taken = { firstSeq: log?.firstSeq ?? 1, frames, count: frames.length }
+    this.answer = new FrameBuffer(frames, () => journal.soon(this))
+    this.lost = new Promise((resolve) => (this.#onLost = resolve))
+    this.suspicion = Math.max(0, record.recoveries - 1)
   }
 
   /** Whether its last write has been asked for. */
@@ -64,29 +66,19 @@ export class HeldRun implements Writer {
     return this.#settling
   }
 
-  /** The frames that earlier holders committed. Read them before `attach`. */
-  get storedFrames(): readonly string[] {
-    return this.#taken.frames
-  }
-
   storedCheckpoint(): Json | undefined {
     const { checkpoint } = this.record
     return checkpoint === null ? undefined : unpackCheckpoint(checkpoint, this.#values)
   }
 
-  attach(source: RunSource): void {
-    this.#source = source
-    if (this.#lost) source.onLost(this.#lost)
-    else this.#journal.now(this)
-  }
-
-  /** Tells the journal that the source has new frames. */
-  flush(when: 'now' | 'soon'): void {
-    this.#journal[when](this)
+  /** Commits the answer so far in this turn of the event loop. */
+  flush(): void {
+    this.#journal.now(this)
   }
 
   checkpoint(checkpoint: Json, report: string | null): Promise<void> {
     this.#stageCheckpoint(checkpoint, report)
+    this.suspicion = 0
     return this.#commit()
   }
 
@@ -103,8 +95,8 @@ export class HeldRun implements Writer {
   }
 
   /** Ends the answer and gives the run up. A waiting run leaves a checkpoint to continue from. */
-  settle(settlement: Settlement, checkpoint?: Json): Promise<void> {
-    if (checkpoint !== undefined) this.#stageCheckpoint(checkpoint, settlement.report)
+  settle(settlement: Settlement, pause?: { checkpoint: Json; report: string }): Promise<void> {
+    if (pause) this.#stageCheckpoint(pause.checkpoint, pause.report)
     this.#pending.settlement = settlement
     const committed = this.#commit()
     this.#settling = true
@@ -112,12 +104,12 @@ export class HeldRun implements Writer {
   }
 
   takeWrite(): RunWrite | undefined {
-    if (this.#lost || !this.#source || this.#taken.ending) return undefined
+    if (this.#lost || this.#taken.ending) return undefined
     const { waiters, ...pending } = this.#pending
     this.#pending = nothingPending()
     this.#inFlight = waiters
 
-    const frames = this.#source.frames()
+    const frames = this.answer.frames()
     const replacesLog = !continues(frames, this.#taken)
     const stored = replacesLog ? 0 : this.#taken.count
     // A rewritten log skips a number, so that its readers can tell.
@@ -145,7 +137,7 @@ export class HeldRun implements Writer {
     this.#lost = lost
     this.#onRelease()
     this.log.abandon(error)
-    this.#source?.onLost(lost)
+    this.#onLost?.(lost)
     for (const waiter of [...this.#inFlight, ...this.#pending.waiters]) waiter.reject(lost)
   }
 

@@ -3,10 +3,10 @@ import { readFileSync, readlinkSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { codeOf } from '../core/error.ts'
 import { globalSlot } from '../core/global-slot.ts'
-import type { Holding, Instance } from '../db/lease-table.ts'
 import type { ChatStore } from '../db/chat-store.ts'
+import type { Holding, Instance } from '../db/lease-table.ts'
 
-/** One process may run several servers. */
+/** One process may run several servers, even from several copies of this package. */
 const instancesHere = globalSlot('instances', () => new Set<string>())
 
 /** This server's claim to be alive. While it lasts, no other server takes its runs. */

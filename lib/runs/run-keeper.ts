@@ -1,10 +1,11 @@
 import { logger } from '../core/log.ts'
+import type { ChatStore } from '../db/chat-store.ts'
+import { type Holding, holdingsTopic } from '../db/lease-table.ts'
 import { HeldRun, type StoredRun } from './held-run.ts'
 import { Journal } from './journal.ts'
 import { Lease } from './lease.ts'
 import { type LogPosition, LogReader } from './log-reader.ts'
-import { type Holding, holdingsTopic } from '../db/lease-table.ts'
-import type { ChatStore } from '../db/chat-store.ts'
+import { nextToRecover } from './suspects.ts'
 
 /** How long the log of an ended answer stays, for readers on other instances. */
 const logGraceMs = 30_000
@@ -40,7 +41,7 @@ export class RunKeeper {
   /** Resolves once the runs of dead servers have been taken over. */
   async start(): Promise<void> {
     await this.#sweep()
-    const sweep = (): void => void (this.#sweeping ??= this.#sweepAndReport())
+    const sweep = (): void => this.#sweepNow()
     this.#timer = setInterval(sweep, Math.min(1000, this.#options.leaseMs / 4)).unref()
     this.#store.news.on(holdingsTopic, sweep)
   }
@@ -51,6 +52,8 @@ export class RunKeeper {
     this.#held.get(id)?.lose()
     const run: HeldRun = new HeldRun(stored, this.#journal, () => {
       if (this.#held.get(id) === run) this.#held.delete(id)
+      // Other suspects may have been waiting for this one to end.
+      if (run.suspicion > 0 && this.#recovering) this.#sweepNow()
     })
     this.#held.set(id, run)
     return run
@@ -96,6 +99,10 @@ export class RunKeeper {
     await this.lease.end()
   }
 
+  #sweepNow(): void {
+    this.#sweeping ??= this.#sweepAndReport()
+  }
+
   async #sweepAndReport(): Promise<void> {
     try {
       await this.#sweep()
@@ -123,7 +130,8 @@ export class RunKeeper {
       if (!run.settling && epochs.get(run.record.id) !== run.record.epoch) run.lose()
     }
 
-    for (const holding of this.#abandoned(holdings)) {
+    const running = [...this.#held.values()].map(({ suspicion }) => suspicion)
+    for (const holding of nextToRecover(this.#abandoned(holdings), running)) {
       if (!this.#recovering) return
       const run = await this.takeOver(holding, { wait: false })
       if (run) this.#options.recover(run)

@@ -1,15 +1,12 @@
-import type { AnswerEnding, LogPage } from '../db/log-table.ts'
-import type { MessageRecord } from '../db/message-table.ts'
-import type { RunRecord } from '../db/run-table.ts'
 import type { Tables } from '../db/chat-store.ts'
+import type { AnswerEnding, LogPage } from '../db/log-table.ts'
+import type { RunRecord } from '../db/run-table.ts'
 
-/** The end of an answer: the message that it becomes, and what becomes of its run. */
+/** The end of an answer. */
 export interface Settlement {
   ending: AnswerEnding
-  parts: MessageRecord['parts']
-  report: string
-  /** What a waiting run waits for. */
-  questions?: string
+  /** Stores what the answer becomes, and ends or pauses the run, in the same transaction. */
+  store(tables: Tables): Promise<void>
 }
 
 /** All that one run has to store since its last write. It is stored whole or not at all. */
@@ -33,29 +30,10 @@ export async function storeWrites(tables: Tables, writes: RunWrite[]): Promise<S
     if (replacesLog) await log.clear(run.answerId)
     if (values.size > 0) await runs.saveValues(run.id, values)
     if (checkpoint) await runs.saveCheckpoint(run.id, checkpoint.text, checkpoint.report)
-    if (settlement) await storeSettlement(tables, run, settlement)
+    await settlement?.store(tables)
   }
   await log.append(
     accepted.flatMap(({ run, page }) => (page ? [{ answerId: run.answerId, ...page }] : [])),
   )
   return new Set(accepted)
-}
-
-async function storeSettlement(
-  { chats, messages, runs }: Tables,
-  run: RunRecord,
-  { ending, parts, report, questions }: Settlement,
-): Promise<void> {
-  await chats.advance(run.chatId, run.answerId, run.workflow)
-  await messages.add(run.chatId, [
-    {
-      id: run.answerId,
-      parentId: run.parentId,
-      role: 'assistant',
-      parts,
-      metadata: { createdAt: Date.now(), runId: run.id, ...ending },
-    },
-  ])
-  if (questions === undefined) await runs.finish(run.id, { ...ending, report })
-  else await runs.pause(run.id, questions)
 }

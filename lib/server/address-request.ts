@@ -1,16 +1,9 @@
 import type { IncomingMessage } from 'node:http'
-import { hostnameOf, isLoopback } from '../http/origins.ts'
-import { applicationHeader, localHeader } from './dispatch.ts'
+import { applicationHeader, connectionHeader } from './dispatch.ts'
+import { connectionOf } from './node-listener.ts'
 
-/**
- * Marks a request for the application `id`, overwriting whatever a client put in these headers.
- * Call it before Next sees the request, since Next adds forwarding headers of its own.
- */
+/** Marks a request that Next will serve for the application `id`, over whatever a client wrote. */
 export function addressRequest(request: IncomingMessage, id: string): void {
-  const { headers, socket } = request
-  const proxied = ['forwarded', 'x-forwarded-for', 'x-real-ip'].some((name) => name in headers)
-  const local =
-    !proxied && isLoopback(socket.remoteAddress ?? '') && isLoopback(hostnameOf(headers.host ?? ''))
-  headers[applicationHeader] = id
-  headers[localHeader] = String(local)
+  request.headers[connectionHeader] = JSON.stringify(connectionOf(request))
+  request.headers[applicationHeader] = id
 }

@@ -1,11 +1,13 @@
 import { openChatService } from '../chat/chat-service.ts'
+import { MemoryBudget } from '../chat/memory-budget.ts'
 import { DevWorkflows } from '../compiler/dev-workflows.ts'
-import { globalSlot } from '../core/global-slot.ts'
 import { logger } from '../core/log.ts'
+import { inScope } from '../core/scope.ts'
 import { type Api, createApi } from '../http/api.ts'
-import { chatRoutes } from '../http/chat.ts'
 import { chatsRoutes } from '../http/chats.ts'
+import { chatRoutes } from '../http/chat.ts'
 import { componentRoutes } from '../http/components.ts'
+import { withCustomRoutes } from '../http/custom-routes.ts'
 import { devWorkflowRoutes } from '../http/dev-workflow.ts'
 import { fileRoutes } from '../http/files.ts'
 import { ApiKey, sessionRoutes } from '../http/identify.ts'
@@ -17,86 +19,125 @@ import { previewRoutes } from '../http/preview.ts'
 import type { Routes } from '../http/resource.ts'
 import { statusRoutes } from '../http/status.ts'
 import { uploadRoutes } from '../http/upload.ts'
-import { setFileLimits } from '../documents/file-limits.ts'
-import { startIndexing } from '../rag/indexing/app-index.ts'
+import { type Indexing, startIndexing } from '../rag/indexing/app-index.ts'
 import { syncDisplay } from '../rag/indexing/sync-display.ts'
-import { configureLlamaCloud, llamaCloudSelector } from '../rag/llama-cloud/selector.ts'
+import { llamaCloudSelector } from '../rag/llama-cloud/selector.ts'
+import { createAppScope } from './app-scope.ts'
 import { hostedWorkflows } from './catalog.ts'
-import { type ServerSettings, workflowOptionsSchema } from './options.ts'
 import { pageConfig } from './page-config.ts'
+import { type ServerSettings, workflowOptionsSchema } from './settings.ts'
 
 /** A whole server but for its socket and its page. */
-export interface Application {
-  fetch: Api
+export interface Application extends Api {
   routes: Routes
   /** Lets runs finish for a bounded time, hands the rest over, and closes the store. */
   close(): Promise<void>
 }
 
+export interface ApplicationOptions {
+  /** Keeps chats and the index in memory, asks for no API key, and masks no error of a run. */
+  forTest?: boolean
+}
+
+/** Next sets NODE_ENV when it starts, so only what the process had before that counts. */
+let isProduction: boolean | undefined
+
 export function originPolicy({ hostname, allowedHosts, cors }: ServerSettings): OriginPolicy {
   return { loopbackOnly: isLoopback(hostname), allowedHosts, cors }
 }
 
-export async function createApplication(settings: ServerSettings): Promise<Application> {
-  const { uiConfig, limits, llamaCloud, retentionDays, suggestNextQuestions, auth } = settings
+/** Every request, run and timer of the application is in its scope, which holds what is its own. */
+export async function createApplication(
+  settings: ServerSettings,
+  options: ApplicationOptions = {},
+): Promise<Application> {
+  const app = createAppScope(settings, { inMemory: options.forTest })
+  const cleanups: (() => Promise<void>)[] = [() => app.index.close()]
+  let closing: Promise<void> | undefined
+  const close = (): Promise<void> =>
+    (closing ??= inScope({ app }, async () => {
+      for (const cleanup of cleanups.toReversed()) await cleanup()
+    }))
+  try {
+    const { api, routes } = await inScope({ app }, () => assemble(settings, options, cleanups))
+    const fetch: Api['fetch'] = (...call) => inScope({ app }, () => api.fetch(...call))
+    return { fetch, serves: api.serves, routes, close }
+  } catch (error) {
+    await close()
+    throw error
+  }
+}
+
+async function assemble(
+  settings: ServerSettings,
+  { forTest = false }: ApplicationOptions,
+  cleanups: (() => Promise<void>)[],
+): Promise<{ api: Api; routes: Routes }> {
+  const { uiConfig, limits, llamaCloud, basePath, auth } = settings
+  const { DATABASE_URL, FLOWHOST_API_KEY } = forTest ? ({} as NodeJS.ProcessEnv) : process.env
   const devMode = isDevMode(settings)
   const dev = devMode
     ? new DevWorkflows(uiConfig.workflowFile, { schema: workflowOptionsSchema })
     : undefined
+  if (dev) cleanups.push(() => dev.close())
   const workflows = hostedWorkflows(settings, dev)
-  const apiKey = process.env.FLOWHOST_API_KEY ? new ApiKey(process.env.FLOWHOST_API_KEY) : undefined
-  if (devMode) process.setSourceMapsEnabled(true)
-  setFileLimits({ fileBytes: limits.fileBytes, unpackedBytes: limits.unpackedBytes })
-  if (llamaCloud) configureLlamaCloud(llamaCloud)
+  const apiKey = FLOWHOST_API_KEY ? new ApiKey(FLOWHOST_API_KEY) : undefined
+  const budget = new MemoryBudget(limits.bytesInFlight)
 
   // Indexing starts first, so that a recovered run which searches finds it under way.
-  const display = settings.quiet ? undefined : syncDisplay()
-  const indexing = startIndexing(
-    display ?? { onError: (err) => logger().error({ err }, 'Indexing failed') },
-  )
-  void indexing.firstSync.then((report) => report && display?.finish(report))
-  const service = await openChatService({ workflows, limits, devMode, retentionDays }).catch(
-    async (error: unknown) => {
-      await indexing.close()
-      throw error
-    },
-  )
+  const indexing = forTest ? undefined : keepIndexed(settings)
+  const service = await openChatService({
+    ...settings,
+    workflows,
+    budget,
+    devMode: devMode || forTest,
+    showReasoning: uiConfig.showReasoning,
+    uploadsEnabled: uiConfig.enableFileUpload,
+    database: { url: settings.databaseUrl ?? DATABASE_URL, inMemory: forTest },
+  })
+  cleanups.push(service.close)
 
-  const routes: Routes = {
-    ...chatRoutes({ answers: service.answers, limits, suggestNextQuestions }),
-    ...chatsRoutes(service.chats, limits),
+  const builtIn: Routes = {
+    ...chatRoutes(service, settings.suggestNextQuestions),
+    ...chatsRoutes(service.chats),
     ...modelRoutes(workflows),
-    ...completionRoutes({ service, limits, devMode }),
+    ...completionRoutes({ service, devMode }),
     ...mcpRoutes({ service, limits, devMode }),
     ...fileRoutes(service.uploads),
-    ...uploadRoutes(uiConfig.enableFileUpload ? service.uploads : undefined, limits),
+    ...uploadRoutes(service.uploads),
     ...componentRoutes({ ...uiConfig, devMode }),
     ...previewRoutes(),
     ...sessionRoutes(apiKey),
     ...statusRoutes({
       checkHealth: service.checkHealth,
       pageConfig: async () =>
-        pageConfig(settings, await workflows.catalog(), { devMode, indexing: indexing.progress() }),
+        pageConfig(settings, await workflows.catalog(), {
+          devMode,
+          indexing: indexing?.progress() ?? null,
+        }),
       llamaCloud: llamaCloud && llamaCloudSelector,
     }),
     ...(dev && devWorkflowRoutes(dev)),
   }
-  return {
-    fetch: createApi({ routes, origins: originPolicy(settings), apiKey, auth, devMode }),
-    routes,
-    async close() {
-      await service.close()
-      await Promise.all([indexing.close(), dev?.close()])
-    },
-  }
+  const routes = withCustomRoutes(builtIn, settings.routes)
+  const origins = originPolicy(settings)
+  const api = createApi({ routes, basePath, origins, limits, budget, apiKey, auth, devMode })
+  return { api, routes }
+}
+
+/** It stops when the application's index is closed. */
+function keepIndexed({ quiet }: ServerSettings): Indexing {
+  const display = quiet ? undefined : syncDisplay()
+  const indexing = startIndexing(
+    display ?? { onError: (err) => logger().error({ err }, 'Indexing failed') },
+  )
+  void indexing.firstSync.then((report) => report && display?.finish(report))
+  return indexing
 }
 
 function isDevMode({ uiConfig }: ServerSettings): boolean {
-  // Next sets NODE_ENV when it starts, so only what the process began with counts.
-  const { production } = globalSlot('launch', () => ({
-    production: process.env.NODE_ENV === 'production',
-  }))
+  isProduction ??= process.env.NODE_ENV === 'production'
   const wanted = uiConfig.devMode ?? uiConfig.dev_mode ?? false
-  if (wanted && production) logger().warn('Dev mode stays off, because NODE_ENV is "production"')
-  return wanted && !production
+  if (wanted && isProduction) logger().warn('Dev mode stays off, because NODE_ENV is "production"')
+  return wanted && !isProduction
 }

@@ -1,8 +1,8 @@
 import type { z } from 'zod'
-import type { WorkflowCatalog, WorkflowEntry } from '../chat/authoring/workflow-factory.ts'
 import { Workflows } from '../chat/answering/workflows.ts'
+import type { WorkflowCatalog, WorkflowEntry } from '../chat/authoring/workflow-factory.ts'
 import type { DevWorkflows } from '../compiler/dev-workflows.ts'
-import { workflowOptionsSchema } from './options.ts'
+import { workflowOptionsSchema } from './settings.ts'
 
 type WorkflowOptions = z.output<typeof workflowOptionsSchema>
 

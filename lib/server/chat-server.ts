@@ -1,24 +1,29 @@
 /// <reference types="node" preserve="true" />
 import { randomUUID } from 'node:crypto'
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import {
+  createServer,
+  type IncomingMessage,
+  type RequestListener,
+  type ServerResponse,
+} from 'node:http'
 import { setFlagsFromString } from 'node:v8'
 import { isFlowhostError } from '../core/error.ts'
 import { logger } from '../core/log.ts'
+import { below } from '../http/api.ts'
 import { hostRefusal } from '../http/origins.ts'
+import type { Refusal } from '../http/refusal.ts'
+import { nothingAt } from '../http/router.ts'
 import { addressRequest } from './address-request.ts'
 import { createApplication, originPolicy } from './application.ts'
 import { register } from './dispatch.ts'
-import { launcher } from './launcher.ts'
+import { launcher, type RunningServer } from './launcher.ts'
 import { listen, stopListening } from './listen.ts'
-import { type NextHandler, startNext } from './next-handler.ts'
-import { type ChatServerOptions, parseOptions, type ServerSettings } from './options.ts'
+import { startNext } from './next-handler.ts'
+import { nodeListener, urlOf } from './node-listener.ts'
+import type { ChatServerOptions } from './options.ts'
+import { moveUnder } from './page-base-path.ts'
+import { parseOptions, type ServerSettings } from './settings.ts'
 import { closeOnSignal } from './shutdown.ts'
-
-export interface RunningServer {
-  url: string
-  /** Lets runs finish for a bounded time, leaves the rest to the next start, and frees the port. */
-  close(): Promise<void>
-}
 
 /** Hosts workflows behind a streaming chat API and a chat page. */
 export class ChatServer {
@@ -37,7 +42,8 @@ export class ChatServer {
    * port, and this gives it the options.
    */
   async start(): Promise<RunningServer> {
-    if (launcher.current) return launcher.current(this.#settings)
+    const elsewhere = launcher.inspect ?? launcher.start
+    if (elsewhere) return elsewhere(this.#settings)
     const running = await serve(this.#settings).catch((error: unknown) => {
       throw reportedInOneLine(error)
     })
@@ -56,28 +62,29 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
   const close = (): Promise<void> => (closing ??= cleanUp())
 
   limitHeapGrowth()
+  if (settings.uiConfig.devMode ?? settings.uiConfig.dev_mode) process.setSourceMapsEnabled(true)
   // The port comes first: a second copy of the app must fail before it touches any run.
   const server = createServer({ keepAliveTimeout: 65_000 })
   const { port, url } = await listen(server, settings)
   cleanups.push(() => stopListening(server))
 
-  async function prepare(): Promise<NextHandler> {
+  async function prepare(): Promise<RequestListener> {
     const application = await createApplication(settings)
-    cleanups.push(register(id, application.fetch), application.close)
+    cleanups.push(register(id, { ...application, page: () => settings }), application.close)
     const next = await startNext(settings, port)
     cleanups.unshift(next.close)
-    return next
+    const api = nodeListener(application, settings.basePath, settings.limits.stallMs)
+    // The API is answered without Next, which would cost each stream more than all the rest does.
+    return (request, response) =>
+      api(request, response, () => {
+        if (!preparePage(settings, request, response)) return
+        addressRequest(request, id)
+        next.handle(request, response).catch((err: unknown) => fail(response, err))
+      })
   }
   const ready = prepare()
   server.on('request', (request, response) => {
-    if (refuseForeignHost(settings, request, response)) return
-    addressRequest(request, id)
-    ready
-      .then((next) => next.handle(request, response))
-      .catch((err: unknown) => {
-        logger().error({ err }, 'Request failed')
-        response.destroy()
-      })
+    ready.then((handle) => handle(request, response)).catch((err: unknown) => fail(response, err))
   })
 
   try {
@@ -87,7 +94,7 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
     throw error
   }
   cleanups.unshift(closeOnSignal(close))
-  return { url, close }
+  return { url: url + settings.basePath, close }
 }
 
 /**
@@ -99,18 +106,32 @@ function limitHeapGrowth(): void {
   if (!isChosen) setFlagsFromString('--heap-growing-percent=60')
 }
 
-/** The API checks this too, but the page does not pass through it. */
-function refuseForeignHost(
+/** Readies a request for Next. Returns false if it has been answered instead. */
+function preparePage(
   settings: ServerSettings,
   request: IncomingMessage,
   response: ServerResponse,
 ): boolean {
-  const refusal = hostRefusal(originPolicy(settings), request.headers.host)
-  if (!refusal) return false
-  const { status, code, message } = refusal
+  const { basePath } = settings
+  const { pathname, search } = urlOf(request)
+  const path = below(basePath, pathname)
+  const foreignHost = hostRefusal(originPolicy(settings), request.headers.host)
+  if (foreignHost) refuse(response, foreignHost)
+  else if (path === undefined && pathname === '/')
+    response.writeHead(307, { Location: basePath }).end()
+  else if (path === undefined) refuse(response, nothingAt(pathname))
+  else if (basePath) moveUnder(basePath, path + search, request, response)
+  return !response.writableEnded
+}
+
+function refuse(response: ServerResponse, { status, code, message }: Refusal): void {
   response.writeHead(status, { 'Content-Type': 'application/json' })
   response.end(JSON.stringify({ error: { code, message } }))
-  return true
+}
+
+function fail(response: ServerResponse, err: unknown): void {
+  logger().error({ err }, 'Request failed')
+  response.destroy()
 }
 
 /** If the program does not catch it, a known failure to start is one line, not a stack trace. */

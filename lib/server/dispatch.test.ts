@@ -1,16 +1,21 @@
 import { expect, it, onTestFinished } from 'vitest'
-import { applicationHeader, dispatch, fallbackId, localHeader, register } from './dispatch.ts'
+import { applicationHeader, connectionHeader, dispatch, fallbackId, register } from './dispatch.ts'
 
 const claimingLocal = (id: string) =>
   dispatch(
     new Request('http://localhost/', {
-      headers: { [applicationHeader]: id, [localHeader]: 'true' },
+      headers: { [applicationHeader]: id, [connectionHeader]: '{"local":true}' },
     }),
   )
 
 it('believes that a request is local only if it carries the secret id', async () => {
   for (const id of ['secret', fallbackId]) {
-    onTestFinished(register(id, async (_, connection) => Response.json(connection)))
+    onTestFinished(
+      register(id, {
+        fetch: async (_, connection) => Response.json({ local: connection?.local }),
+        page: () => undefined,
+      }),
+    )
   }
   const answers = ['secret', 'guess', fallbackId].map(async (id) =>
     (await claimingLocal(id)).json(),

@@ -2,16 +2,13 @@ import { randomUUID } from 'node:crypto'
 import { subscribe } from 'node:diagnostics_channel'
 import { existsSync } from 'node:fs'
 import type { IncomingMessage, Server } from 'node:http'
-import { isFlowhostError } from '../core/error.ts'
+import { FlowhostError, isFlowhostError } from '../core/error.ts'
 import type { Connection } from '../http/api.ts'
-import { hostRefusal } from '../http/origins.ts'
-import { refusalResponse } from '../http/refusal.ts'
 import { addressRequest } from './address-request.ts'
-import { type Application, createApplication, originPolicy } from './application.ts'
-import type { RunningServer } from './chat-server.ts'
-import { fallbackId, notStarted, register } from './dispatch.ts'
-import { launcher } from './launcher.ts'
-import type { ServerSettings } from './options.ts'
+import { type Application, createApplication } from './application.ts'
+import { type Addressee, fallbackId, notStarted, type PageOptions, register } from './dispatch.ts'
+import { launcher, type RunningServer } from './launcher.ts'
+import type { ServerSettings } from './settings.ts'
 import { closeOnSignal } from './shutdown.ts'
 
 /** Where ejecting puts the files that dev mode looks for. */
@@ -22,7 +19,7 @@ const movedWorkflowFiles = ['app/api/chat/src/app/workflow.ts', 'app/api/chat/ap
  * calls `ChatServer.start()`.
  */
 export async function serveInsideNext(loadEntry: () => Promise<unknown>): Promise<void> {
-  if (!launcher.current) attach(new Guest())
+  if (!launcher.start) attach(new Guest())
   await loadEntry().catch(failToStart)
 }
 
@@ -36,22 +33,18 @@ function attach(guest: Guest): void {
   const id = randomUUID()
   // Next sets this to the port that it opened. The project may run other servers.
   const port = Number(process.env.PORT)
-  for (const name of [id, fallbackId]) register(name, (...call) => guest.fetch(...call))
-  launcher.current = (settings) => guest.start(settings)
+  for (const name of [id, fallbackId]) register(name, guest)
+  launcher.start = (settings) => guest.start(settings)
   // Next shows a route neither the socket nor the address that it is bound to. Node does.
   subscribe('http.server.request.start', (message) => {
     const { request, server } = message as { request: IncomingMessage; server: Server }
     const bound = server.address()
-    if (typeof bound === 'string' || bound?.port !== port) return
-    guest.boundTo = bound.address
-    addressRequest(request, id)
+    if (typeof bound === 'object' && bound?.port === port) addressRequest(request, id)
   })
 }
 
 /** The process's one application, however often `next dev` runs the entry file again. */
-class Guest {
-  /** Until a request tells, the address with the stricter Host check is assumed. */
-  boundTo = '127.0.0.1'
+class Guest implements Addressee {
   #running: { settings: ServerSettings; application: Promise<Application> } | undefined
 
   async start(settings: ServerSettings): Promise<RunningServer> {
@@ -67,15 +60,21 @@ class Guest {
   async fetch(request: Request, connection?: Connection): Promise<Response> {
     if (!this.#running)
       return notStarted("The entry file has not called start(), or the server's log has the cause.")
-    const { settings, application } = this.#running
-    const policy = originPolicy({ ...settings, hostname: this.boundTo })
-    const refusal = hostRefusal(policy, request.headers.get('host'))
-    return refusal ? refusalResponse(refusal) : (await application).fetch(request, connection)
+    return (await this.#running.application).fetch(request, connection)
+  }
+
+  page(): PageOptions | undefined {
+    return this.#running?.settings
   }
 
   #open(options: ServerSettings) {
-    // The Host check is made in `fetch`, against the real address.
-    const settings = { ...options, hostname: '0.0.0.0' }
+    if (options.basePath && options.basePath !== process.env.NEXT_PUBLIC_BASE_PATH) {
+      const message = `Next fixes the base path of an ejected project when it builds. Set NEXT_PUBLIC_BASE_PATH=${options.basePath} in .env, and build again.`
+      throw new FlowhostError('invalid_option', message)
+    }
+    // Where a request does not tell Next's address, the one with the stricter Host check is assumed.
+    const settings = { ...options, hostname: '127.0.0.1' }
+    if (settings.uiConfig.devMode) process.setSourceMapsEnabled(true)
     settings.uiConfig.workflowFile ??= movedWorkflowFiles.find((path) => existsSync(path))
     const application = createApplication(settings)
     application.then(

@@ -1,12 +1,18 @@
 import { globalSlot } from '../core/global-slot.ts'
-import type { RunningServer } from './chat-server.ts'
-import type { ServerSettings } from './options.ts'
+import type { ServerSettings } from './settings.ts'
 
-/** What `ChatServer.start()` does in place of listening. */
-export type Launcher = (settings: ServerSettings) => Promise<RunningServer>
+export interface RunningServer {
+  url: string
+  /** Lets runs finish for a bounded time, leaves the rest to the next start, and frees the port. */
+  close(): Promise<void>
+}
 
-/**
- * Set by a program that loads a project's entry file for its options: Next in an ejected project,
- * and `flowhost draw`.
- */
-export const launcher = globalSlot<{ current?: Launcher }>('launcher', () => ({}))
+interface Launcher {
+  /** Set in an ejected project, where Next has the port: `ChatServer.start()` calls it instead. */
+  start?: (settings: ServerSettings) => Promise<RunningServer>
+  /** Set by a command that runs a project's entry file only for its options. It never returns. */
+  inspect?: (settings: ServerSettings) => Promise<never>
+}
+
+/** A global, because the entry file may import another copy of this package than its loader. */
+export const launcher = globalSlot<Launcher>('launcher', () => ({}))

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { FlowhostError } from '../core/error.ts'
 import { moduleExtension, packageRoot } from '../core/package-root.ts'
-import { nextOptionsOf, type ServerSettings } from './options.ts'
+import type { ServerSettings } from './settings.ts'
 
 export interface NextHandler {
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>
@@ -23,13 +23,8 @@ export async function startNext(settings: ServerSettings, port: number): Promise
   }
   const load = createRequire(join(/* turbopackIgnore: true */ packageRoot, 'package.json'))
   const next: typeof import('next').default = load('next')
-  const app = next({
-    ...nextOptionsOf(settings),
-    dir: packageRoot,
-    dev,
-    hostname: settings.hostname,
-    port,
-  })
+  const { hostname, quiet, turbopack, webpack } = settings
+  const app = next({ dir: packageRoot, dev, hostname, port, quiet, turbopack, webpack })
   await app.prepare()
   // In production Next holds nothing open, and its route modules are shared by the whole process:
   // closing them would make every later server answer 500.

@@ -1,10 +1,10 @@
 import type { Server } from 'node:http'
-import { z } from 'zod'
-import { type Limits, limitsSchema } from '../chat/limits.ts'
+import type { Limits } from '../chat/limits.ts'
 import type { WorkflowEntry, WorkflowFactory } from '../chat/authoring/workflow-factory.ts'
-import { FlowhostError } from '../core/error.ts'
-import { describeIssues } from '../core/zod-issues.ts'
+import type { CustomRoutes } from '../http/custom-routes.ts'
 import type { Auth } from '../http/identify.ts'
+import type { EmbeddingSource, ModelSource } from '../llm/types.ts'
+import type { VectorStore } from '../rag/stores/vector-store.ts'
 
 export interface UIConfig {
   /** Shown in the page's header and tab. */
@@ -22,6 +22,8 @@ export interface UIConfig {
   dev_mode?: boolean
   /** The file that dev mode edits. Default: `src/app/workflow.ts` or `app/src/workflow.ts`. */
   workflowFile?: string
+  /** Shows a model's reasoning in the page, and streams it as `data-reasoning`. Default: false. */
+  showReasoning?: boolean
 }
 
 /** The options of Next's custom server, which pass through to it. */
@@ -30,7 +32,9 @@ export interface NextOptions {
   dev?: boolean
   /** Also keeps the server from printing its URL and the progress of indexing. */
   quiet?: boolean
+  /** Has no effect: the page is prebuilt. For `conf.basePath`, use `basePath`. */
   conf?: object
+  /** Has no effect. To serve from a server of your own, use `createChatApp`. */
   httpServer?: Server
   turbopack?: boolean
   webpack?: boolean
@@ -42,6 +46,22 @@ export interface ChatServerOptions extends NextOptions {
   /** Several workflows by name. A request's `workflow` picks one; the first is the default. */
   workflows?: Record<string, WorkflowFactory | WorkflowEntry>
   uiConfig?: UIConfig
+  /** The folder of `data/`, `output/` and `storage/`. Default: the working directory. */
+  root?: string
+  /** What `Settings.llm` is inside this app. Default: what it is outside. `null` is no model. */
+  llm?: ModelSource | null
+  /** What `Settings.embedModel` is inside this app. With `null`, search is by keyword only. */
+  embedModel?: EmbeddingSource | null
+  /** Holds the index of `data/` and of uploads. Default: `QDRANT_URL`, or else `storage/`. */
+  vectorStore?: VectorStore
+  /** PostgreSQL, for chats and runs. Default: `DATABASE_URL`, or else SQLite in `storage/`. */
+  databaseUrl?: string
+  /** Routes of your own, by method and path, such as `POST /api/hooks/:name`. */
+  routes?: CustomRoutes
+  /** Serves everything under this path, such as `/support`. */
+  basePath?: string
+  /** Origins that may show the page in a frame, besides its own. */
+  frameAncestors?: string | string[]
   /** Default: true. It needs a model. */
   suggestNextQuestions?: boolean
   llamaCloud?: { outputDir?: string; indexSelector?: boolean }
@@ -58,98 +78,4 @@ export interface ChatServerOptions extends NextOptions {
   port?: number
   /** Default: `HOST`, or 127.0.0.1. */
   hostname?: string
-}
-
-function functionSchema<T>(error: string): z.ZodType<T> {
-  return z.custom<T>((value) => typeof value === 'function', { error })
-}
-
-const factorySchema = functionSchema<WorkflowFactory>(
-  'Give a function that returns a workflow, such as () => agent({ tools })',
-)
-
-const entrySchema = z.preprocess(
-  (entry) => (typeof entry === 'function' ? { factory: entry } : entry),
-  z.object({
-    factory: factorySchema,
-    title: z.string().optional(),
-    description: z.string().optional(),
-    starterQuestions: z.array(z.string()).optional(),
-  }),
-)
-
-/** Dev mode checks reloaded code against this too. */
-export const workflowOptionsSchema = z.object({
-  workflow: factorySchema.optional(),
-  workflows: z.record(z.string().min(1), entrySchema).optional(),
-})
-
-const originSchema = z
-  .string()
-  .refine((origin) => origin === '*' || /^[a-z][\w+.-]*:\/\/[^/\s]+\/?$/i.test(origin), {
-    error: 'Give an origin, such as https://app.example.com, or *',
-  })
-  .transform((origin) => origin.toLowerCase().replace(/\/$/, ''))
-
-const portError = { error: 'Give a whole number from 0 to 65535, here or in PORT' }
-
-/** Options that are not named here go to Next. */
-const optionsSchema = z
-  .looseObject({
-    ...workflowOptionsSchema.shape,
-    uiConfig: z
-      .object({
-        title: z.string().default('Flowhost'),
-        starterQuestions: z.array(z.string()).default([]),
-        enableFileUpload: z.boolean().default(false),
-        componentsDir: z.string().optional(),
-        layoutDir: z.string().default('layout'),
-        devMode: z.boolean().optional(),
-        dev_mode: z.boolean().optional(),
-        workflowFile: z.string().optional(),
-      })
-      .prefault({}),
-    suggestNextQuestions: z.boolean().default(true),
-    llamaCloud: z
-      .object({ outputDir: z.string().optional(), indexSelector: z.boolean().optional() })
-      .optional(),
-    auth: functionSchema<Auth>('Give a function from a request to { id } or null').optional(),
-    cors: z.preprocess((cors) => [cors ?? []].flat(), z.array(originSchema)),
-    allowedHosts: z.array(z.string().trim().toLowerCase()),
-    limits: limitsSchema.prefault({}),
-    retentionDays: z
-      .number({ error: 'Give a number of days, here or in FLOWHOST_RETENTION_DAYS' })
-      .positive()
-      .optional(),
-    port: z.int(portError).min(0, portError).max(65535, portError),
-    hostname: z.string().min(1),
-    dev: z.boolean().default(false),
-  })
-  .refine(({ workflow, workflows = {} }) => workflow || Object.keys(workflows).length > 0, {
-    error: 'Give a "workflow" factory, or several as "workflows"',
-  })
-
-export type ServerSettings = z.output<typeof optionsSchema>
-
-/** Fills in defaults from the environment, and refuses a bad option in one line. */
-export function parseOptions(options: ChatServerOptions = {}): ServerSettings {
-  const { PORT, HOST, FLOWHOST_ALLOWED_HOSTS, FLOWHOST_RETENTION_DAYS } = process.env
-  const parsed = optionsSchema.safeParse({
-    ...options,
-    port: options.port ?? Number(PORT || 3000),
-    hostname: options.hostname ?? (HOST || '127.0.0.1'),
-    allowedHosts: options.allowedHosts ?? FLOWHOST_ALLOWED_HOSTS?.split(',').filter(Boolean) ?? [],
-    retentionDays:
-      options.retentionDays ??
-      (FLOWHOST_RETENTION_DAYS ? Number(FLOWHOST_RETENTION_DAYS) : undefined),
-  })
-  if (parsed.success) return parsed.data
-  throw new FlowhostError('invalid_option', `Bad option. ${describeIssues(parsed.error)}`)
-}
-
-/** The options that are meant for Next's custom server. */
-export function nextOptionsOf(settings: ServerSettings): Record<string, unknown> {
-  return Object.fromEntries(
-    Object.entries(settings).filter(([name]) => !(name in optionsSchema.shape)),
-  )
 }

@@ -1,7 +1,7 @@
 import type { WorkflowCatalog } from '../chat/authoring/workflow-factory.ts'
 import { Settings } from '../llm/settings.ts'
 import type { PageConfig } from '../protocol/api.ts'
-import type { ServerSettings } from './options.ts'
+import type { ServerSettings } from './settings.ts'
 
 export function pageConfig(
   { uiConfig, limits, llamaCloud }: ServerSettings,

@@ -1,14 +1,13 @@
-import { globalSlot } from '../core/global-slot.ts'
 import { logger } from '../core/log.ts'
 
 const signals = ['SIGINT', 'SIGTERM'] as const
 /** npm and tsx pass on a signal that the terminal has already sent, so a quick repeat is no wish. */
 const repeatAfterMs = 1000
 
-const state = globalSlot('shutdown', () => ({
+const state = {
   servers: new Set<() => Promise<void>>(),
   startedAt: undefined as number | undefined,
-}))
+}
 
 /** Closes a server when the process is told to end. Returns what undoes that. */
 export function closeOnSignal(close: () => Promise<void>): () => void {

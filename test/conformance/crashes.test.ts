@@ -37,3 +37,19 @@ it('gives up a run that keeps killing its server, and says so', async () => {
     .poll(async () => (await last.chat('chat')).messages[1]?.metadata)
     .toMatchObject({ status: 'failed', error: expect.stringContaining('restarted 5 times') })
 })
+
+it('finishes the neighbours of a run that keeps killing its server', async () => {
+  const folder = temporaryFolder()
+  let server = await startServer(folder)
+  const neighbours = ['a', 'b', 'c']
+  for (const id of neighbours) await server.open({ id, message: 'go', workflow: 'slow' })
+  await server.ask({ id: 'guilty', message: 'go', workflow: 'crash' }).catch(() => {})
+  await server.exited
+  for (let restarts = 0; restarts < 5; restarts++) await (await startServer(folder)).exited
+
+  server = await startServer(folder)
+  const statusOf = async (id: string) => (await server.chat(id)).messages[1]?.metadata.status
+  await expect
+    .poll(() => Promise.all([...neighbours, 'guilty'].map(statusOf)))
+    .toEqual(['completed', 'completed', 'completed', 'failed'])
+})

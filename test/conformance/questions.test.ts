@@ -39,7 +39,13 @@ describe('a question', () => {
     const asked = await before.ask({ id: 'chat', message: 'go' })
     expect(asked.frames.slice(1)).toEqual([
       { type: 'data-colour', data: { count: 1 } },
-      { type: 'finish', messageMetadata: { status: 'waiting' } },
+      {
+        type: 'finish',
+        messageMetadata: {
+          status: 'waiting',
+          questions: [{ id: expect.any(String), type: 'data-colour' }],
+        },
+      },
     ])
     await before.close()
 

@@ -1,19 +1,26 @@
 import { randomUUID } from 'node:crypto'
 import { FlowhostError } from '../../core/error.ts'
-import type { Json } from '../../core/json.ts'
-import type { ChatRequest, IncomingMessage } from '../../protocol/chat-request.ts'
-import type { UIMessage } from '../../protocol/message.ts'
-import { firstSeqAfter } from '../../runs/log-reader.ts'
+import { formatBytes } from '../../core/format-bytes.ts'
+import type { Tables } from '../../db/chat-store.ts'
 import type { ChatRecord } from '../../db/chat-table.ts'
 import type { MessageRecord } from '../../db/message-table.ts'
 import type { RunRecord } from '../../db/run-table.ts'
-import type { Tables } from '../../db/chat-store.ts'
-import { type Caller, nobody, owned } from '../caller.ts'
-import type { Limits } from '../limits.ts'
-import { isEdit, MessageTree } from '../conversations/message-tree.ts'
-import { closeWaitingRun, nothingWaiting, recordReplies } from '../conversations/questions.ts'
-import type { RunRequest } from './run-request.ts'
+import type { ChatRequest, IncomingMessage } from '../../protocol/chat-request.ts'
+import type { UIMessage } from '../../protocol/message.ts'
+import type { MessageMemory } from '../../protocol/record.ts'
+import { firstSeqAfter } from '../../runs/log-reader.ts'
 import { getMessageTextContent, ServerMessage } from '../authoring/server-message.ts'
+import { type Caller, nobody, owned } from '../caller.ts'
+import { isEdit, MessageTree } from '../conversations/message-tree.ts'
+import {
+  closeWaitingRun,
+  nothingWaiting,
+  recordReplies,
+  type Replies,
+} from '../conversations/questions.ts'
+import type { Limits } from '../limits.ts'
+import type { Hold } from '../memory-budget.ts'
+import type { RunRequest } from './run-request.ts'
 
 const titleLength = 80
 
@@ -28,16 +35,28 @@ export interface Turn {
   /** The instance that will work on the run. */
   holder: string
   limits: Limits
+  hold: Hold
+}
+
+/** What a run needs from its chat. */
+export interface RunInput {
+  conversation: UIMessage[]
+  /** By message id. Only a run that starts from its beginning has them. */
+  memories: ReadonlyMap<string, MessageMemory>
+  uploadIds: string[]
+  hasOtherBranches: boolean
+  firstSeq: number
+}
+
+export interface Accepted extends RunInput {
+  kind: 'new'
+  run: RunRecord
+  /** What a run that continues has stored. */
+  values?: Map<string, string>
 }
 
 export type Acceptance =
-  | {
-      kind: 'new'
-      run: RunRecord
-      conversation: UIMessage[]
-      uploadIds: string[]
-      firstSeq: number
-    }
+  | Accepted
   /** The same request came before, and its answer is being written or has been. */
   | { kind: 'running'; run: RunRecord }
   | { kind: 'answered'; answer: MessageRecord }
@@ -49,50 +68,67 @@ export async function acceptMessage(
   chooseWorkflow: (lastUsed: string | undefined) => string,
 ): Promise<Acceptance> {
   const { chat, tree, unfinished } = await openChat(tables, turn, chooseWorkflow(undefined))
-  const { question, conversation } = placeMessages(tree, chat, turn)
+  const { question, conversation } = await placeMessages(tree, chat, turn)
 
   if (!tree.added.has(question) && turn.message.id !== undefined) {
     if (unfinished?.status === 'running' && unfinished.parentId === question.id) {
       return { kind: 'running', run: unfinished }
     }
-    const answer = tree.childrenOf(question.id).findLast(({ metadata }) => metadata.runId)
+    const answer = await tree.answerTo(question.id)
     if (answer && turn.request.trigger !== 'regenerate-message') return { kind: 'answered', answer }
   }
   if (unfinished?.status === 'running') throw runActive()
   if (conversation.length > turn.limits.messages) throw tooManyMessages(turn.limits)
-  await refuseTooManyRuns(tables, turn)
-  if (unfinished) await closeWaitingRun(tables, unfinished, tree.all)
+  await admit(tables, turn, tree)
+  if (unfinished) await closeWaitingRun(tables, unfinished)
 
   const run = newRun(turn, chat, chooseWorkflow(chat.workflow), question.id)
-  const uploadIds = await storeMessages(tables, turn, tree, run)
+  await storeMessages(tables, turn, tree, run)
   await tables.runs.create(run)
-  return { kind: 'new', run, conversation, uploadIds, firstSeq: firstSeqAfter(tree.all.length - 1) }
+  return { kind: 'new', run, ...(await inputFor(tables, run, tree, conversation)) }
 }
 
-/** Claims a waiting run for a person's replies. Call it inside a transaction. */
+/**
+ * Claims a waiting run for a person's replies. `earlier` is the conversation before them. Call it
+ * inside a transaction.
+ */
 export async function acceptReplies(
   tables: Tables,
   turn: Turn,
-  waiting: RunRecord,
-  replies: Record<string, Json>,
-): Promise<Extract<Acceptance, { kind: 'new' }>> {
+  waiting: { run: RunRecord; replies: Replies; earlier: UIMessage[] },
+): Promise<Accepted> {
   owned(turn.caller, await tables.chats.get(turn.chatId), 'chat')
-  await refuseTooManyRuns(tables, turn)
-  const tree = new MessageTree(await tables.messages.list(turn.chatId))
-  const reply = tree.place(turn.message, waiting.answerId)
-  const run = await tables.runs.continue(waiting, {
+  const tree = await MessageTree.open(tables.messages, turn.chatId, turn.hold)
+  const reply = tree.place(turn.message, waiting.run.answerId)
+  await admit(tables, turn, tree)
+  const run = await tables.runs.continue(waiting.run, {
     holder: turn.holder,
     parentId: reply.id,
     answerId: randomUUID(),
     request: JSON.stringify(turn.stored),
-    replies: JSON.stringify(replies),
+    replies: JSON.stringify(waiting.replies),
   })
   if (!run) throw nothingWaiting()
 
-  await recordReplies(tables, waiting, tree.all, new ServerMessage(reply).humanResponse)
-  const uploadIds = await storeMessages(tables, turn, tree, run)
-  const conversation = tree.conversationTo(reply.id)
-  return { kind: 'new', run, conversation, uploadIds, firstSeq: firstSeqAfter(tree.all.length - 1) }
+  await recordReplies(tables, waiting.run, waiting.replies)
+  await storeMessages(tables, turn, tree, run)
+  const conversation = [...waiting.earlier, tree.toUIMessage(reply)]
+  return { kind: 'new', run, ...(await inputFor(tables, run, tree, conversation)) }
+}
+
+export async function inputFor(
+  { uploads }: Tables,
+  run: RunRecord,
+  tree: MessageTree,
+  conversation: UIMessage[],
+): Promise<RunInput> {
+  return {
+    conversation,
+    memories: run.checkpoint === null ? await tree.memoriesOf(conversation) : new Map(),
+    uploadIds: await uploads.idsIn(run.chatId),
+    hasOtherBranches: tree.count > conversation.length,
+    firstSeq: firstSeqAfter(tree.count - 1),
+  }
 }
 
 export function runActive(): FlowhostError {
@@ -104,36 +140,36 @@ export function runActive(): FlowhostError {
 
 async function openChat(
   { chats, messages, runs }: Tables,
-  { caller, chatId: id, request, message }: Turn,
+  { caller, chatId: id, request, message, hold }: Turn,
   workflow: string,
 ): Promise<{ chat: ChatRecord; tree: MessageTree; unfinished?: RunRecord }> {
   const title = titleOf(request.messages?.find(({ role }) => role === 'user') ?? message)
   const now = Date.now()
   const times = { createdAt: now, updatedAt: now }
   const chat = { id, owner: caller.owner, title, workflow, leafId: null, ...times }
-  if (await chats.create(chat)) return { chat, tree: new MessageTree([]) }
+  if (await chats.create(chat)) return { chat, tree: new MessageTree(messages, id, hold) }
   return {
     chat: owned(caller, await chats.get(id), 'chat'),
-    tree: new MessageTree(await messages.list(id)),
+    tree: await MessageTree.open(messages, id, hold),
     unfinished: await runs.unfinishedIn(id),
   }
 }
 
-function placeMessages(
+async function placeMessages(
   tree: MessageTree,
   chat: ChatRecord,
   { request: { messages, parentId }, message }: Turn,
-): { question: MessageRecord; conversation: UIMessage[] } {
+): Promise<{ question: MessageRecord; conversation: UIMessage[] }> {
   if (!messages) {
-    const parent = parentId === undefined ? chat.leafId : parentId && tree.get(parentId).id
-    const question = tree.recognize(message) ?? tree.place(message, parent)
+    const parent = parentId === undefined ? chat.leafId : parentId && tree.outlineOf(parentId).id
+    const question = (await tree.recognize(message)) ?? tree.place(message, parent)
     return {
       question,
-      conversation: tree.conversationTo(question.id),
+      conversation: await tree.conversationTo(question.id),
     }
   }
   // The workflow sees the conversation as it was sent, plus stored edits that the client lacks.
-  const records = tree.placeConversation(messages)
+  const records = await tree.placeConversation(messages, chat.leafId)
   const conversation = records.map((record, index) => {
     const parts = messages[index]?.parts ?? []
     const edits = record.parts.filter(
@@ -141,16 +177,15 @@ function placeMessages(
     )
     return tree.toUIMessage({ ...record, parts: [...parts, ...edits] })
   })
-  return { question: tree.get(records.at(-1)?.id ?? ''), conversation }
+  return { question: records.at(-1)!, conversation }
 }
 
-/** Returns the ids of all uploads in the chat. */
 async function storeMessages(
   { chats, messages, uploads }: Tables,
   { caller, chatId }: Turn,
   tree: MessageTree,
   run: RunRecord,
-): Promise<string[]> {
+): Promise<void> {
   const added = [...tree.added]
   const attached = added.flatMap((message) => new ServerMessage(message).attachments)
   const ids = [...new Set(attached.flatMap(({ id }) => id ?? []))]
@@ -159,7 +194,6 @@ async function storeMessages(
   await messages.add(chatId, added)
   await uploads.attach(chatId, ids)
   await chats.advance(chatId, run.parentId, run.workflow)
-  return uploads.idsIn(chatId)
 }
 
 function newRun(turn: Turn, chat: ChatRecord, workflow: string, parentId: string): RunRecord {
@@ -186,13 +220,25 @@ function newRun(turn: Turn, chat: ChatRecord, workflow: string, parentId: string
   }
 }
 
-async function refuseTooManyRuns({ runs }: Tables, { caller, limits }: Turn): Promise<void> {
+/** Throws if the chat is full, or its owner has too many answers in progress. */
+export async function admit(
+  { runs }: Tables,
+  { caller, limits }: Turn,
+  tree: MessageTree,
+): Promise<void> {
+  refuseFullChat(tree.size, limits)
   if (caller.owner === nobody.owner) return
   if ((await runs.countRunning(caller.owner)) < limits.runsPerUser) return
   throw new FlowhostError(
     'too_many_runs',
     `You have ${limits.runsPerUser} answers in progress, which is the limit. Wait for one to end.`,
   )
+}
+
+export function refuseFullChat(size: number, { chatBytes }: Limits): void {
+  if (size <= chatBytes) return
+  const message = `A chat may hold ${formatBytes(chatBytes)}, counting all its branches. Start a new chat, or send less.`
+  throw new FlowhostError('chat_too_large', message)
 }
 
 export function tooManyMessages(limits: Limits): FlowhostError {

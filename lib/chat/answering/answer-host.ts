@@ -1,23 +1,44 @@
+import { agentStreamEvent } from '../../agent/events.ts'
 import { isFlowhostError } from '../../core/error.ts'
-import { type Json, isRecord } from '../../core/json.ts'
+import { isRecord, type Json } from '../../core/json.ts'
 import { logger } from '../../core/log.ts'
+import type { ModelNews } from '../../llm/types.ts'
+import type { TranscriptEntry } from '../../protocol/record.ts'
 import type { HeldRun } from '../../runs/held-run.ts'
+import { currentAttempt } from '../../workflow/context.ts'
 import type { OnceRecord, Question, RunHost, Snapshot } from '../../workflow/host.ts'
+import { textDeltaEvent } from '../authoring/events.ts'
 import type { AnswerWriter } from '../stream/answer-writer.ts'
+import { NewsWriter } from '../stream/news-writer.ts'
 import { writeEvent } from '../stream/write-event.ts'
+import type { Transcriber } from './transcriber.ts'
 
-/** Where a run continues from, and how many frames of its answer that accounts for. */
-export type Checkpoint = { snapshot: Snapshot; frames: number } | { unrecoverable: string }
+/** Where a run continues from, and how much of its answer that accounts for. */
+export type Checkpoint = Resumption | { unrecoverable: string }
+
+export type Resumption = {
+  snapshot: Snapshot
+  /** How many of the answer's frames count. */
+  frames: number
+  /** Frames that follow those, and that had not been sent yet. */
+  heldBack?: string[]
+  transcript?: TranscriptEntry[]
+}
 
 export interface Pause {
   snapshot: Snapshot
   questions: Question[]
 }
 
-export interface HostHooks {
+export interface HostParts {
+  held: HeldRun
+  writer: AnswerWriter
+  transcriber: Transcriber
   devMode: boolean
+  showReasoning: boolean
   /** The run's report as JSON, or null when the last one is recent enough. */
   report(): string | null
+  onCheckpoint(checkpoint: Checkpoint): void
   onError(error: unknown): void
 }
 
@@ -25,18 +46,16 @@ export interface HostHooks {
 export class AnswerHost implements RunHost {
   /** Resolves if the run comes to wait for a person. */
   readonly paused: Promise<Pause>
-  readonly #held: HeldRun
-  readonly #writer: AnswerWriter
-  readonly #hooks: HostHooks
+  readonly #parts: HostParts
+  readonly #news: NewsWriter
   #onPause: ((pause: Pause) => void) | undefined
   #open = true
   #markedUnrecoverable = false
 
-  constructor(held: HeldRun, writer: AnswerWriter, hooks: HostHooks) {
+  constructor(parts: HostParts) {
     this.paused = new Promise((resolve) => (this.#onPause = resolve))
-    this.#held = held
-    this.#writer = writer
-    this.#hooks = hooks
+    this.#parts = parts
+    this.#news = new NewsWriter(parts.writer, parts.showReasoning)
   }
 
   /** Whatever the workflow sends from now on is ignored. */
@@ -46,26 +65,49 @@ export class AnswerHost implements RunHost {
 
   onEvent(event: { readonly data: unknown }, attempt: number): void {
     if (!this.#open) return
-    const hadText = this.#writer.hasText
+    const { held, writer, transcriber, devMode, onError } = this.#parts
+    const hadText = writer.hasText
     try {
-      if (writeEvent(this.#writer, event, attempt)) {
-        this.#held.flush(this.#writer.hasText && !hadText ? 'now' : 'soon')
-      } else if (this.#hooks.devMode) warnIfLikeAPart(event.data)
+      if (agentStreamEvent.include(event) || textDeltaEvent.include(event))
+        this.#news.endAll(attempt)
+      else transcriber.note(event, attempt)
+      if (!writeEvent(writer, event, attempt) && devMode) warnIfLikeAPart(event.data)
+      if (writer.hasText && !hadText) held.flush()
     } catch (error) {
-      this.#hooks.onError(error)
+      onError(error)
+    }
+  }
+
+  /** For the run's scope. A model is called in a step of this run, or of one that a step started. */
+  readonly onModelNews = (news: ModelNews): void => {
+    if (!this.#open) return
+    const attempt = currentAttempt()
+    try {
+      this.#news.write(news, attempt?.run.options.host === this ? attempt.id : 0)
+    } catch (error) {
+      this.#parts.onError(error)
     }
   }
 
   onRetry(attempt: number): void {
     if (!this.#open) return
-    this.#writer.discard(attempt)
-    this.#held.flush('now')
+    const { held, writer, transcriber } = this.#parts
+    writer.discard(attempt)
+    transcriber.discard(attempt)
+    held.flush()
   }
 
   checkpoint(take: () => Snapshot): void | Promise<void> {
+    const { held, writer, transcriber, report, onCheckpoint } = this.#parts
     let checkpoint: Checkpoint & Json
     try {
-      checkpoint = { snapshot: take(), frames: this.#writer.frames().length }
+      const frames = held.answer.frames().length
+      checkpoint = {
+        snapshot: take(),
+        frames,
+        heldBack: writer.heldBack,
+        transcript: transcriber.entries,
+      }
       this.#markedUnrecoverable = false
     } catch (error) {
       if (!isFlowhostError(error, 'not_storable')) throw error
@@ -74,15 +116,16 @@ export class AnswerHost implements RunHost {
       checkpoint = { unrecoverable: error.message }
       this.#markedUnrecoverable = true
     }
-    return this.#held.checkpoint(checkpoint, this.#hooks.report())
+    if (this.#open) onCheckpoint(checkpoint)
+    return held.checkpoint(checkpoint, report())
   }
 
   remember(key: string, record: OnceRecord): Promise<void> {
-    return this.#held.remember(key, record)
+    return this.#parts.held.remember(key, record)
   }
 
   recall(key: string): OnceRecord | undefined {
-    return this.#held.recall(key)
+    return this.#parts.held.recall(key)
   }
 
   pause(snapshot: Snapshot, questions: Question[]): void {

@@ -1,29 +1,43 @@
 import { FlowhostError, isFlowhostError, messageOf } from '../../core/error.ts'
 import { isRecord } from '../../core/json.ts'
 import { logger, withoutSecrets } from '../../core/log.ts'
-import type { MessageContent } from '../../llm/types.ts'
-import { isDataPart, type MessagePart } from '../../protocol/message.ts'
-import type { HeldRun } from '../../runs/held-run.ts'
+import type { Scope } from '../../core/scope.ts'
 import type { AnswerEnding } from '../../db/log-table.ts'
-import type { Question, RunOptions } from '../../workflow/host.ts'
+import type { MessageContent } from '../../llm/types.ts'
+import type { MessagePart } from '../../protocol/message.ts'
+import { isPart } from '../../protocol/part-types.ts'
+import type { HeldRun } from '../../runs/held-run.ts'
+import type { RunOptions } from '../../workflow/host.ts'
 import type { WorkflowRun } from '../../workflow/index.ts'
-import { AnswerHost, type Pause } from './answer-host.ts'
+import { getMessageTextContent } from '../authoring/server-message.ts'
+import {
+  nameQuestions,
+  type OpenQuestion,
+  openQuestionsOf,
+  toAsked,
+} from '../conversations/questions.ts'
+import { storeAnswer } from '../conversations/store-answer.ts'
+import type { Limits } from '../limits.ts'
 import { AnswerWriter, startFrame } from '../stream/answer-writer.ts'
 import { framesToParts } from '../stream/frames-to-parts.ts'
-import type { Limits } from '../limits.ts'
-import { extendReport, parseReport, type Report } from './run-report.ts'
-import { getMessageTextContent } from '../authoring/server-message.ts'
 import { toFrame } from '../stream/write-event.ts'
+import { AnswerHost, type Checkpoint, type Pause } from './answer-host.ts'
+import { extendReport, parseReport, type Report } from './run-report.ts'
+import { Transcriber } from './transcriber.ts'
 
 const reportEveryMs = 1000
+/** After these, going on from the same checkpoint could only fail again. */
+const finalCodes = ['workflow_changed', 'invalid_snapshot', 'not_recoverable', 'not_storable']
 
 export interface AnswerJobOptions {
   limits: Limits
   devMode: boolean
+  showReasoning: boolean
   /** Aborted to stop the factory and the workflow. */
   controller: AbortController
-  /** How many of the stored frames still count. */
-  keptFrames: number
+  /** What the answer starts as: the frames of earlier attempts that still count. */
+  frames: readonly string[]
+  checkpoint?: Checkpoint
 }
 
 export interface FinishedAnswer extends AnswerEnding {
@@ -37,9 +51,12 @@ export class AnswerJob {
   readonly #held: HeldRun
   readonly #options: AnswerJobOptions
   readonly #writer: AnswerWriter
+  readonly #transcriber: Transcriber
   readonly #host: AnswerHost
   readonly #earlier: Report
   readonly #startedAt = Date.now()
+  /** How many frames the last checkpoint accounts for. Unset if none can be continued from. */
+  #checkpointFrames: number | undefined
   #reportedAt = this.#startedAt
   #run: WorkflowRun<unknown, unknown> | undefined
   #timer: NodeJS.Timeout | undefined
@@ -52,15 +69,29 @@ export class AnswerJob {
     this.#options = options
     this.#earlier = parseReport(report)
 
-    const start = startFrame(answerId, runId)
-    const kept = held.storedFrames.slice(0, options.keptFrames)
-    this.#writer = new AnswerWriter(options.limits.outputBytes, kept.length > 0 ? kept : [start])
-    this.#host = new AnswerHost(held, this.#writer, {
-      devMode: options.devMode,
+    const { checkpoint, limits } = options
+    const resumption = checkpoint && 'snapshot' in checkpoint ? checkpoint : undefined
+    // A reopened run brings frames from its earlier answer, whose first one names that answer.
+    const frames = [startFrame(answerId, runId), ...options.frames.slice(1)]
+    this.#writer = new AnswerWriter(held.answer, limits.outputBytes, frames)
+    this.#transcriber = new Transcriber(resumption?.transcript)
+    this.#checkpointFrames = resumption?.frames
+    this.#host = new AnswerHost({
+      ...options,
+      held,
+      writer: this.#writer,
+      transcriber: this.#transcriber,
       report: () => this.#reportIfDue(),
+      onCheckpoint: (taken) =>
+        (this.#checkpointFrames = 'frames' in taken ? taken.frames : undefined),
       onError: (error) => this.fail(error),
     })
-    held.attach({ frames: () => this.#writer.frames(), onLost: (reason) => this.#abandon(reason) })
+    held.flush()
+    void held.lost.then((reason) => this.#abandon(reason))
+  }
+
+  get onModelNews(): Scope['onModelNews'] {
+    return this.#host.onModelNews
   }
 
   /** `launch` calls the factory, and starts or resumes its workflow with the given options. */
@@ -109,16 +140,18 @@ export class AnswerJob {
   /** A question is shown by the write that stores it, so one that was seen survives a crash. */
   #pause(pause: Pause): void {
     if (!this.#finish) return
-    const shown: Question[] = JSON.parse(this.#held.record.questions ?? '[]')
-    this.#writer.endAllText()
-    for (const { id, part } of pause.questions) {
-      const frame = toFrame(part)
+    const { record } = this.#held
+    const before = openQuestionsOf(record)
+    const questions = nameQuestions(pause.questions, before, record.answerId)
+    this.#writer.settle()
+    for (const question of questions) {
+      const frame = toFrame(question.part)
       if (!frame) {
         throw new FlowhostError('invalid_part', `A question's type must start with "data-".`)
       }
-      if (!shown.some((question) => question.id === id)) this.#writer.write(frame)
+      if (!before.includes(question)) this.#writer.write(frame)
     }
-    this.#settle({ status: 'waiting' }, pause)
+    this.#settle({ status: 'waiting', questions: questions.map(toAsked) }, { ...pause, questions })
   }
 
   #timeOut(): void {
@@ -131,33 +164,48 @@ export class AnswerJob {
     if (!this.#finish) return
     this.#host.close()
     this.#options.controller.abort(reason)
-    for (const part of framesToParts(this.#writer.frames())) {
-      if (!isDataPart(part, 'data-event') || part.id === undefined) continue
-      if (!isRecord(part.data) || part.data.status !== 'pending') continue
-      this.#writer.writeLast({
-        type: part.type,
-        id: part.id,
-        data: { ...part.data, status: 'error' },
-      })
+    for (const part of framesToParts(this.#writer.settle())) {
+      if (!isRecord(part.data) || typeof part.id !== 'string') continue
+      const { id, data } = part
+      if (isPart(part, 'event') && data.status === 'pending') {
+        this.#writer.writeLast({ type: part.type, id, data: { ...data, status: 'error' } })
+      } else if (isPart(part, 'reasoning') && data.state === 'streaming') {
+        this.#writer.writeLast({ type: part.type, id, data: { ...data, state: 'done' } })
+      }
     }
-    this.#settle(ending)
+    const hasBeenReplied = this.#held.record.questions !== null
+    const isFinal = isFlowhostError(reason) && finalCodes.includes(reason.code)
+    const resumable = hasBeenReplied && this.#checkpointFrames !== undefined && !isFinal
+    this.#settle(resumable ? { ...ending, resumable } : ending)
   }
 
-  #settle(ending: AnswerEnding, pause?: Pause): void {
+  #settle(ending: AnswerEnding, pause?: Pause & { questions: OpenQuestion[] }): void {
     const finish = this.#end()
-    this.#writer.endAllText()
-    const parts = framesToParts(this.#writer.frames())
-    const report = this.report()
-    const questions = pause && JSON.stringify(pause.questions)
-    const settlement = { ending, parts, report: JSON.stringify(report), questions }
-    this.#held.settle(settlement, pause && { snapshot: pause.snapshot, frames: 0 }).then(
-      () => {
-        const { id: runId, workflow } = this.#held.record
-        logger().info({ runId, workflow, ms: report.workMs }, `Run ${ending.status}`)
-        finish?.({ ...ending, parts })
-      },
-      () => finish?.(undefined),
-    )
+    const { record } = this.#held
+    const frames = this.#writer.settle()
+    const parts = framesToParts(frames)
+    const { workMs, ...rest } = this.report()
+    // A retry gets the whole time limit again.
+    const report = JSON.stringify({ ...rest, workMs: ending.resumable ? 0 : workMs })
+    const answer = {
+      ending,
+      parts,
+      report,
+      transcript: this.#transcriber.entries,
+      questions: pause?.questions,
+      resumeFrames: ending.resumable ? frames.slice(0, this.#checkpointFrames) : undefined,
+    }
+    const checkpoint = pause && { checkpoint: { snapshot: pause.snapshot, frames: 0 }, report }
+    this.#held
+      .settle({ ending, store: (tables) => storeAnswer(tables, record, answer) }, checkpoint)
+      .then(
+        () => {
+          const { id: runId, workflow } = record
+          logger().info({ runId, workflow, ms: workMs }, `Run ${ending.status}`)
+          finish?.({ ...ending, parts })
+        },
+        () => finish?.(undefined),
+      )
   }
 
   #abandon(reason: FlowhostError): void {

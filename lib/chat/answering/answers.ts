@@ -4,14 +4,16 @@ import { logger } from '../../core/log.ts'
 import { settlesWithin } from '../../core/settles-within.ts'
 import type { ChatRequest, IncomingMessage } from '../../protocol/chat-request.ts'
 import type { UIMessage } from '../../protocol/message.ts'
-import { acceptMessage, tooManyMessages, type Turn } from './accept.ts'
-import type { AnswerAddress, AnswerFeed } from '../stream/answer-feed.ts'
-import { type Caller, owned } from '../caller.ts'
-import { continueRun } from './continue-run.ts'
-import { closeWaitingRun } from '../conversations/questions.ts'
-import { replay } from '../stream/replay.ts'
-import type { Runner, RunnerOptions } from './runner.ts'
 import { getMessageTextContent, ServerMessage } from '../authoring/server-message.ts'
+import { type Caller, owned } from '../caller.ts'
+import { closeWaitingRun } from '../conversations/questions.ts'
+import type { Hold } from '../memory-budget.ts'
+import type { AnswerAddress, AnswerFeed } from '../stream/answer-feed.ts'
+import { replay } from '../stream/replay.ts'
+import { type Acceptance, acceptMessage, tooManyMessages, type Turn } from './accept.ts'
+import { continueRun } from './continue-run.ts'
+import { acceptRetry } from './retry.ts'
+import type { Runner, RunnerOptions } from './runner.ts'
 
 /** Asks for answers, follows them and stops them, on behalf of a caller. */
 export class Answers {
@@ -26,7 +28,11 @@ export class Answers {
   }
 
   /** Once this resolves, the message is stored and its run will finish or fail with a reason. */
-  async ask(caller: Caller, request: ChatRequest, { suggest = false } = {}): Promise<AnswerFeed> {
+  async ask(
+    caller: Caller,
+    request: ChatRequest,
+    { hold, suggest = false }: { hold: Hold; suggest?: boolean },
+  ): Promise<AnswerFeed> {
     const { limits } = this.#options
     const { messages, message: _message, ...body } = request
     const message = messageToAnswer(request)
@@ -41,9 +47,9 @@ export class Answers {
       stored: { body, user: caller.user, suggest },
       holder: this.#runner.keeper.lease.instance.id,
       limits,
+      hold,
     }
-    const isReply = new ServerMessage(message).humanResponse.length > 0
-    const accepted = isReply ? continueRun(this.#runner, this.#options, turn) : this.#answer(turn)
+    const accepted = this.#answer(turn)
     this.#accepting.add(accepted)
     return accepted.finally(() => this.#accepting.delete(accepted))
   }
@@ -80,9 +86,7 @@ export class Answers {
         owned(caller, await tables.chats.get(chatId), 'chat')
         const run = await tables.runs.unfinishedIn(chatId)
         if (only && (run?.answerId !== only.answerId || run.status !== 'running')) return undefined
-        if (run?.status === 'waiting') {
-          await closeWaitingRun(tables, run, await tables.messages.list(chatId))
-        }
+        if (run?.status === 'waiting') await closeWaitingRun(tables, run)
         return run
       })
       this.#runner.stopSuggesting(chatId)
@@ -108,12 +112,18 @@ export class Answers {
 
   async #answer(turn: Turn): Promise<AnswerFeed> {
     const { store, workflows } = this.#options
-    const chooseWorkflow = await workflows.chooser(turn.request.workflow)
-    const accepted = await store.transaction((tables) =>
-      acceptMessage(tables, turn, chooseWorkflow),
-    )
+    const isRegenerated = turn.request.trigger === 'regenerate-message'
+    let accepted: Acceptance | undefined = isRegenerated
+      ? await store.transaction((tables) => acceptRetry(tables, turn))
+      : undefined
+    if (!accepted) {
+      const isReply = new ServerMessage(turn.message).humanResponse.length > 0
+      if (isReply) return continueRun(this.#runner, this.#options, turn)
+      const choose = await workflows.chooser(turn.request.workflow)
+      accepted = await store.transaction((tables) => acceptMessage(tables, turn, choose))
+    }
     if (accepted.kind === 'answered') return replay(turn.chatId, accepted.answer)
-    if (accepted.kind === 'new') this.#runner.start(accepted.run, accepted)
+    if (accepted.kind === 'new') this.#runner.start(accepted, turn.hold)
     return this.#runner.follow(accepted.run)
   }
 

@@ -1,29 +1,33 @@
-import type { Json } from '../../core/json.ts'
 import { inScope } from '../../core/scope.ts'
 import { withDeadline } from '../../core/with-deadline.ts'
+import type { Tables } from '../../db/chat-store.ts'
+import type { RunRecord } from '../../db/run-table.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import { unpackCheckpoint } from '../../runs/checkpoint-packer.ts'
-import type { RunRecord } from '../../db/run-table.ts'
-import type { Tables } from '../../db/chat-store.ts'
 import type { Snapshot } from '../../workflow/host.ts'
 import type { Workflow } from '../../workflow/index.ts'
-import { acceptReplies, runActive, type Turn } from './accept.ts'
-import type { AnswerFeed } from '../stream/answer-feed.ts'
+import { ServerMessage } from '../authoring/server-message.ts'
 import { owned } from '../caller.ts'
 import { MessageTree } from '../conversations/message-tree.ts'
-import { matchReplies, nothingWaiting } from '../conversations/questions.ts'
+import {
+  matchReplies,
+  nothingWaiting,
+  openQuestionsOf,
+  type Replies,
+} from '../conversations/questions.ts'
+import type { AnswerFeed } from '../stream/answer-feed.ts'
+import { acceptReplies, runActive, type Turn } from './accept.ts'
 import { requestOf, toChatBody } from './run-request.ts'
 import type { Runner, RunnerOptions } from './runner.ts'
-import { ServerMessage } from '../authoring/server-message.ts'
 import type { Workflows } from './workflows.ts'
 
 interface WaitingRun {
   run: RunRecord
   values: Map<string, string>
-  /** By question id. */
-  replies: Record<string, Json>
-  /** It ends with the replies. */
-  conversation: UIMessage[]
+  replies: Replies
+  /** The conversation before the replies, and the message that holds them. */
+  earlier: UIMessage[]
+  reply: UIMessage
   uploadIds: string[]
 }
 
@@ -37,7 +41,7 @@ export async function continueRun(
   request: Turn,
 ): Promise<AnswerFeed> {
   const waiting = await store.transaction((tables) => loadWaitingRun(tables, request))
-  const { run, values, replies } = waiting
+  const { run, values } = waiting
   const body = { ...requestOf(run).body, ...request.stored.body }
   const turn = { ...request, stored: { ...request.stored, body } }
 
@@ -45,8 +49,8 @@ export async function continueRun(
   const build = (signal: AbortSignal) => buildAndCheck(workflows, turn, waiting, signal)
   try {
     const workflow = await withDeadline(controller, limits.runMs, build, 'The factory')
-    const accepted = await store.transaction((tables) => acceptReplies(tables, turn, run, replies))
-    runner.start(accepted.run, { ...accepted, built: { workflow, controller } }, values)
+    const accepted = await store.transaction((tables) => acceptReplies(tables, turn, waiting))
+    runner.start({ ...accepted, values }, turn.hold, { workflow, controller })
     return runner.follow(accepted.run)
   } catch (error) {
     controller.abort(error)
@@ -56,19 +60,28 @@ export async function continueRun(
 
 async function loadWaitingRun(
   { chats, runs, messages, uploads }: Tables,
-  { caller, chatId, message }: Turn,
+  { caller, chatId, message, request, hold }: Turn,
 ): Promise<WaitingRun> {
   const chat = await chats.get(chatId)
   const run = chat && (await runs.unfinishedIn(owned(caller, chat, 'chat').id))
   if (run?.status === 'running') throw runActive()
-  const tree = new MessageTree(await messages.list(chatId))
+  const tree = await MessageTree.open(messages, chatId, hold)
   // A reply that arrives twice must not answer the run's next question.
-  if (!run || tree.recognize(message)) throw nothingWaiting()
+  if (!run || (await tree.recognize(message))) throw nothingWaiting()
+
+  // A client that says which answer it is looking at can only mean that answer's questions.
+  const answerSeen = request.messages?.findLast(({ role }) => role === 'assistant')
+  const { runId, questions = [] } =
+    (await tree.find(answerSeen?.id ?? request.parentId))?.metadata ?? {}
+  const open = openQuestionsOf(run).filter(
+    ({ publicId }) => runId === undefined || questions.some(({ id }) => id === publicId),
+  )
   return {
     run,
+    replies: matchReplies(open, new ServerMessage(message).humanResponse),
+    earlier: await tree.conversationTo(run.answerId),
+    reply: tree.toUIMessage(tree.place(message, run.answerId)),
     values: await runs.values(run.id),
-    replies: matchReplies(run, new ServerMessage(message).humanResponse),
-    conversation: tree.conversationTo(tree.place(message, run.answerId).id),
     uploadIds: await uploads.idsIn(chatId),
   }
 }
@@ -76,15 +89,15 @@ async function loadWaitingRun(
 function buildAndCheck(
   workflows: Workflows,
   { stored }: Turn,
-  { run, values, replies, conversation, uploadIds }: WaitingRun,
+  { run, values, replies, earlier, reply, uploadIds }: WaitingRun,
   signal: AbortSignal,
 ): Promise<Workflow> {
   const { snapshot } = unpackCheckpoint(run.checkpoint ?? '', values) as { snapshot: Snapshot }
-  const body = toChatBody(run, stored, conversation)
-  return inScope({ runId: run.id, uploadIds, signal }, async () => {
+  const body = toChatBody(run, stored, [...earlier, reply])
+  const chat = { id: run.chatId, workflow: run.workflow }
+  return inScope({ runId: run.id, chat, uploadIds, signal }, async () => {
     const workflow = await workflows.build(run.workflow, body, { user: stored.user, signal })
-    for (const [id, reply] of Object.entries(replies))
-      await workflow.checkAnswer(snapshot, id, reply)
+    for (const [id, data] of Object.entries(replies)) await workflow.checkAnswer(snapshot, id, data)
     return workflow
   })
 }

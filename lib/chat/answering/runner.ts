@@ -1,21 +1,24 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { context } from '@opentelemetry/api'
 import { startAgentEvent } from '../../agent/events.ts'
-import { FlowhostError } from '../../core/error.ts'
+import { FlowhostError, isFlowhostError } from '../../core/error.ts'
 import { logger } from '../../core/log.ts'
-import { inScope } from '../../core/scope.ts'
+import { inScope, type Scope, withScope } from '../../core/scope.ts'
 import { settlesWithin } from '../../core/settles-within.ts'
-import type { UIMessage } from '../../protocol/message.ts'
+import type { ChatStore } from '../../db/chat-store.ts'
+import type { RunRecord } from '../../db/run-table.ts'
 import type { HeldRun } from '../../runs/held-run.ts'
 import { RunKeeper } from '../../runs/run-keeper.ts'
-import type { RunRecord } from '../../db/run-table.ts'
-import type { ChatStore } from '../../db/chat-store.ts'
 import type { Workflow } from '../../workflow/index.ts'
-import { AnswerFeed } from '../stream/answer-feed.ts'
-import type { Checkpoint } from './answer-host.ts'
-import { AnswerJob } from './answer-job.ts'
-import type { Limits } from '../limits.ts'
 import { MessageTree } from '../conversations/message-tree.ts'
+import { resumeFramesIn } from '../conversations/store-answer.ts'
+import type { Limits } from '../limits.ts'
+import type { Hold, MemoryBudget } from '../memory-budget.ts'
+import { AnswerFeed } from '../stream/answer-feed.ts'
+import { type Accepted, inputFor, type RunInput } from './accept.ts'
+import type { Checkpoint } from './answer-host.ts'
+import { AnswerJob, type AnswerJobOptions } from './answer-job.ts'
 import type { Report } from './run-report.ts'
 import { requestOf, toChatBody } from './run-request.ts'
 import { startInput } from './start-input.ts'
@@ -29,14 +32,25 @@ export interface RunnerOptions {
   store: ChatStore
   workflows: Workflows
   limits: Limits
+  budget: MemoryBudget
   devMode: boolean
+  showReasoning: boolean
 }
 
-/** What a run needs from its chat. A workflow comes with the signal that its factory was given. */
-export interface RunInput {
-  conversation: UIMessage[]
-  uploadIds: string[]
-  built?: { workflow: Workflow; controller: AbortController }
+/** A workflow that has been built already, with the controller of the signal that its factory got. */
+interface Built {
+  workflow: Workflow
+  controller: AbortController
+}
+
+/** One try at an answer, on this server. */
+interface Launch {
+  held: HeldRun
+  job: AnswerJob
+  signal: AbortSignal
+  checkpoint?: Checkpoint
+  hold: Hold
+  workflow?: Workflow
 }
 
 /** Works on this server's runs: new ones, and those that it takes over. */
@@ -64,16 +78,14 @@ export class Runner {
   }
 
   /** Starts the answer of a run that was just stored in this server's name. */
-  start(
-    record: RunRecord,
-    input: RunInput & { firstSeq: number },
-    values = new Map<string, string>(),
-  ): void {
-    const held = this.keeper.hold({ record, values, log: { firstSeq: input.firstSeq, frames: [] } })
-    const controller = input.built?.controller ?? new AbortController()
-    const launch = context.bind(context.active(), () =>
-      this.#launch(held, this.#execute(held, 0, controller), controller, async () => input),
-    )
+  start(accepted: Accepted, hold: Hold, built?: Built): void {
+    const { run: record, values = new Map(), firstSeq } = accepted
+    const held = this.keeper.hold({ record, values, log: { firstSeq, frames: [] } })
+    const { controller = new AbortController(), workflow } = built ?? {}
+    const launch = context.bind(context.active(), () => {
+      const prepared = this.#prepare(held, controller, resumeFramesIn(values))
+      this.#launch({ ...prepared, hold: hold.retain(), workflow }, async () => accepted)
+    })
     this.#outsideRequest(launch)
   }
 
@@ -88,7 +100,7 @@ export class Runner {
     if (!job) {
       const held = await this.keeper.takeOver(run, { wait: true })
       if (!held) return false
-      job = this.#execute(held, Infinity, new AbortController())
+      job = this.#takeAsItIs(held)
     }
     job.cancel()
     return (await job.finished)?.status === 'cancelled'
@@ -112,10 +124,38 @@ export class Runner {
     await this.keeper.handOver()
   }
 
-  #execute(held: HeldRun, keptFrames: number, controller: AbortController): AnswerJob {
-    const { limits, devMode } = this.#options
+  /** Sets up an answer that continues from the run's checkpoint, with as many `frames` as that covers. */
+  #prepare(
+    held: HeldRun,
+    controller: AbortController,
+    frames: readonly string[],
+  ): Omit<Launch, 'hold'> {
+    const checkpoint = held.storedCheckpoint() as Checkpoint | undefined
+    const { frames: count = 0, heldBack = [] } =
+      checkpoint && 'snapshot' in checkpoint ? checkpoint : {}
+    const kept = [...frames.slice(0, count), ...heldBack]
+    const job = this.#newJob(held, { controller, checkpoint, frames: kept })
+    return { held, job, signal: controller.signal, checkpoint }
+  }
+
+  /** For an answer that is only to be ended, with all that it has said. */
+  #takeAsItIs(held: HeldRun): AnswerJob {
+    let checkpoint: Checkpoint | undefined
+    try {
+      checkpoint = held.storedCheckpoint() as Checkpoint | undefined
+    } catch {
+      // A damaged checkpoint must not keep the run from ending.
+    }
+    const frames = held.answer.frames()
+    return this.#newJob(held, { controller: new AbortController(), checkpoint, frames })
+  }
+
+  #newJob(
+    held: HeldRun,
+    start: Pick<AnswerJobOptions, 'controller' | 'checkpoint' | 'frames'>,
+  ): AnswerJob {
     const { answerId } = held.record
-    const job = new AnswerJob(held, { limits, devMode, controller, keptFrames })
+    const job = new AnswerJob(held, { ...this.#options, ...start })
     this.#jobs.set(answerId, job)
     void job.finished.then(() => {
       if (this.#jobs.get(answerId) === job) this.#jobs.delete(answerId)
@@ -123,58 +163,81 @@ export class Runner {
     return job
   }
 
-  #launch(
-    held: HeldRun,
-    job: AnswerJob,
-    { signal }: AbortController,
-    load: () => Promise<RunInput>,
-  ): void {
-    const { record } = held
+  #launch(launch: Launch, load: () => Promise<RunInput>): void {
+    const {
+      held: { record },
+      job,
+      signal,
+      checkpoint,
+      hold,
+    } = launch
+    const { store, workflows } = this.#options
+    void job.finished.then(() => hold.release())
     job.start(async (options) => {
-      const { conversation, uploadIds, built } = await load()
+      const input = await load()
+      const { conversation, uploadIds, hasOtherBranches } = input
       const request = requestOf(record)
       if (request.suggest) this.#suggester.prepare(record, conversation, job.finished)
 
-      const chat = { id: record.chatId, workflow: record.workflow }
-      return inScope({ runId: record.id, chat, uploadIds, signal }, async () => {
+      const scope: Scope = {
+        runId: record.id,
+        chat: { id: record.chatId, workflow: record.workflow, hasOtherBranches },
+        uploadIds,
+        signal,
+        onModelNews: job.onModelNews,
+        saveSummary: (id, summary) =>
+          store.transaction(({ messages }) => messages.saveSummary(record.chatId, id, summary)),
+      }
+      return inScope(scope, async () => {
         const body = toChatBody(record, request, conversation)
-        const { user } = request
-        const { workflows } = this.#options
         const workflow =
-          built?.workflow ?? (await workflows.build(record.workflow, body, { user, signal }))
-        const checkpoint = held.storedCheckpoint() as Checkpoint | undefined
+          launch.workflow ??
+          (await workflows.build(record.workflow, body, { user: request.user, signal }))
         if (checkpoint && 'snapshot' in checkpoint) {
           const answers = JSON.parse(record.replies ?? '{}')
           return { run: workflow.resume(checkpoint.snapshot, { ...options, answers }) }
         }
-        const start = startAgentEvent.with(await startInput(conversation, uploadIds))
-        return { run: workflow.run(start, options) }
+        const start = await startInput({ ...input, hold })
+        // A copy, since workflows add to the array that they are given.
+        const given = { ...start, chatHistory: [...(start.chatHistory ?? [])] }
+        return {
+          run: withScope({ input: start }, () =>
+            workflow.run(startAgentEvent.with(given), options),
+          ),
+        }
       })
     })
   }
 
   #recover(held: HeldRun): void {
-    const { id: runId, chatId, parentId } = held.record
-    const controller = new AbortController()
-    let keptFrames: number
+    const { id: runId } = held.record
     try {
-      keptFrames = framesAtCheckpoint(held)
+      refuseUnrecoverable(held)
     } catch (error) {
-      return this.#execute(held, Infinity, controller).fail(error)
+      return this.#takeAsItIs(held).fail(error)
     }
     logger().info({ runId }, 'Continuing a run from its last checkpoint')
-    this.#launch(held, this.#execute(held, keptFrames, controller), controller, () =>
-      this.#options.store.use(async ({ messages, uploads }) => {
-        const tree = new MessageTree(await messages.list(chatId))
-        const conversation = tree.conversationTo(parentId)
-        return { conversation, uploadIds: await uploads.idsIn(chatId) }
-      }),
-    )
+    const prepared = this.#prepare(held, new AbortController(), held.answer.frames())
+    const hold = this.#options.budget.hold()
+    this.#launch({ ...prepared, hold }, () => this.#loadInput(held.record, hold, prepared.signal))
+  }
+
+  /** All the runs of a dead server come at once, so each waits until there is memory for it. */
+  async #loadInput(run: RunRecord, hold: Hold, signal: AbortSignal): Promise<RunInput> {
+    try {
+      return await this.#options.store.use(async (tables) => {
+        const tree = await MessageTree.open(tables.messages, run.chatId, hold)
+        return inputFor(tables, run, tree, await tree.conversationTo(run.parentId))
+      })
+    } catch (error) {
+      if (!isFlowhostError(error, 'server_busy')) throw error
+      await sleep(250, undefined, { signal })
+      return this.#loadInput(run, hold, signal)
+    }
   }
 }
 
-/** Throws the reason if the run cannot be continued. */
-function framesAtCheckpoint(held: HeldRun): number {
+function refuseUnrecoverable(held: HeldRun): void {
   const refuse = (reason: string): FlowhostError =>
     new FlowhostError('not_recoverable', `The server stopped during this answer. ${reason}`)
   if (held.record.recoveries > maxRecoveries) {
@@ -184,5 +247,4 @@ function framesAtCheckpoint(held: HeldRun): number {
   if (checkpoint && 'unrecoverable' in checkpoint) {
     throw refuse(`It could not be continued: ${checkpoint.unrecoverable}`)
   }
-  return checkpoint?.frames ?? 0
 }

@@ -1,56 +1,106 @@
-import { readFile } from 'node:fs/promises'
+import { readFile, stat } from 'node:fs/promises'
 import type { AgentInputData } from '../../agent/events.ts'
-import { notePendingInput } from '../../agent/pending-input.ts'
+import { type Remembered, remembering } from '../../agent/history.ts'
+import { currentScope } from '../../core/scope.ts'
 import type { ChatMessage, MessageContent, MessageContentDetail } from '../../llm/types.ts'
 import type { UIMessage } from '../../protocol/message.ts'
-import { type Attachment, ServerMessage } from '../authoring/server-message.ts'
+import { isPart } from '../../protocol/part-types.ts'
+import type { MessageMemory, TranscriptEntry } from '../../protocol/record.ts'
+import {
+  type Attachment,
+  getMessageTextContent,
+  imagesOf,
+  ServerMessage,
+} from '../authoring/server-message.ts'
 import { getStoredFilePath } from '../authoring/stored-file.ts'
+import type { Hold } from '../memory-budget.ts'
+import { pastRounds } from './past-rounds.ts'
 
 /** Older images are left out, so that a long chat does not grow without bound in memory. */
 const maxImages = 8
+const maxEarlierImageBytes = 16 * 2 ** 20
+
+export interface StartSources {
+  conversation: UIMessage[]
+  /** By message id. */
+  memories: ReadonlyMap<string, MessageMemory>
+  uploadIds: readonly string[]
+  hold: Hold
+}
 
 /** What `startAgentEvent` carries: the last message, and apart from it, those before. */
-export async function startInput(
-  conversation: UIMessage[],
-  uploadIds: readonly string[],
-): Promise<AgentInputData> {
-  const messages: ChatMessage[] = []
-  let imagesLeft = maxImages
-  for (const uiMessage of conversation.toReversed()) {
-    const message = new ServerMessage(uiMessage)
-    let { content } = message.llamaindexMessage
-    if (typeof content !== 'string') {
-      const isLast = messages.length === 0
-      content = content.filter((part) => part.type === 'text' || imagesLeft-- > 0 || isLast)
-      content = await embedUploads(content, message.attachments, uploadIds)
-    }
-    if (content.length === 0 && uiMessage.role === 'user') content = namesOf(message.attachments)
-    messages.push({ role: uiMessage.role, content })
+export async function startInput(sources: StartSources): Promise<AgentInputData> {
+  const images = new Images(sources)
+  const newestFirst: ChatMessage[] = []
+  /** Of the answers since the message at hand. */
+  let entries: TranscriptEntry[] = []
+  for (const message of sources.conversation.toReversed()) {
+    const { id: messageId, role } = message
+    const isLast = newestFirst.length === 0
+    const { transcript = [], summary } = sources.memories.get(messageId) ?? {}
+    const content = await contentOf(message, (attached) => images.load(attached, isLast))
+    if (transcript.length > 0) entries = [...transcript, ...entries]
+    if (content.length === 0 && !isLast) continue
+
+    const remembered: Remembered = { messageId, summary }
+    const last = transcript.at(-1)
+    if (last?.kind === 'turn' && last.calls.length === 0) remembered.options = last.extras
+    const isQuestion =
+      role === 'user' && !message.parts.some((part) => isPart(part, 'human_response'))
+    if (isQuestion && entries.length > 0) remembered.rounds = pastRounds(entries.splice(0))
+    newestFirst.push(remembering({ role, content }, remembered))
   }
-  const [last, ...earlier] = messages
-  const userInput = last?.content ?? ''
-  const chatHistory = earlier.filter(({ content }) => content.length > 0).reverse()
-  notePendingInput(chatHistory, userInput)
-  return { userInput, chatHistory }
+  const [question, ...earlier] = newestFirst
+  return { userInput: question?.content ?? '', chatHistory: earlier.reverse() }
 }
 
-/** A model cannot fetch this server's files, so they travel inside the request. */
-async function embedUploads(
-  content: MessageContentDetail[],
-  attachments: Attachment[],
-  uploadIds: readonly string[],
+async function contentOf(
+  message: UIMessage,
+  load: (images: Attachment[]) => Promise<MessageContentDetail[]>,
 ): Promise<MessageContent> {
-  const parts = content.map(async (part): Promise<MessageContentDetail> => {
-    if (part.type === 'text') return part
-    const { id, mediaType } = attachments.find(({ url }) => url === part.image_url.url) ?? {}
-    if (!id || !uploadIds.includes(id)) return part
-    const base64 = await readFile(getStoredFilePath({ id }), 'base64')
-    return { type: 'image_url', image_url: { url: `data:${mediaType};base64,${base64}` } }
-  })
-  return Promise.all(parts)
+  const text = getMessageTextContent(message)
+  if (message.role !== 'user' || message.parts.every(({ type }) => type === 'text')) return text
+  const { attachments } = new ServerMessage(message)
+  const images = await load(imagesOf(attachments))
+  if (images.length > 0) return text ? [{ type: 'text', text }, ...images] : images
+  // A message that holds only files is about those files.
+  return text || attachments.map(({ filename }) => filename).join(', ')
 }
 
-/** A message that holds only files is about those files. */
-function namesOf(attachments: Attachment[]): string {
-  return attachments.map(({ filename }) => filename).join(', ')
+/** A model cannot fetch this server's files, so they travel inside the request, newest first. */
+class Images {
+  readonly #sources: StartSources
+  #count = 0
+  #bytes = 0
+
+  constructor(sources: StartSources) {
+    this.#sources = sources
+  }
+
+  /** Those of the last message are all loaded. */
+  async load(attached: Attachment[], isLast: boolean): Promise<MessageContentDetail[]> {
+    const parts: MessageContentDetail[] = []
+    for (const image of attached) {
+      if (++this.#count > maxImages && !isLast) break
+      const url = await this.#urlOf(image, isLast)
+      if (url) parts.push({ type: 'image_url', image_url: { url } })
+    }
+    return parts
+  }
+
+  async #urlOf(
+    { id, url, mediaType, filename }: Attachment,
+    isLast: boolean,
+  ): Promise<string | undefined> {
+    if (!id) return url
+    const path = getStoredFilePath({ id })
+    const stats = this.#sources.uploadIds.includes(id) && (await stat(path).catch(() => undefined))
+    if (!stats) {
+      const text = `The image ${filename} is no longer on the server, so the model did not see it.`
+      return void currentScope().onModelNews?.({ kind: 'notice', text })
+    }
+    if (!isLast && (this.#bytes += stats.size) > maxEarlierImageBytes) return undefined
+    this.#sources.hold.take(stats.size)
+    return `data:${mediaType};base64,${await readFile(path, 'base64')}`
+  }
 }

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs'
 import { isRecord } from '../../core/json.ts'
+import { currentScope } from '../../core/scope.ts'
 import type { ChatMessage, MessageContentDetail } from '../../llm/types.ts'
 import { type DataPart, isDataPart, isTextPart } from '../../protocol/message.ts'
 import {
@@ -8,7 +10,7 @@ import {
   type DocumentArtifact,
   type FilePartData,
 } from '../../protocol/parts.ts'
-import { uploadIdIn } from './stored-file.ts'
+import { getStoredFilePath, uploadIdIn } from './stored-file.ts'
 
 /** Any version of the AI SDK's `UIMessage` will do. */
 export interface MessageLike {
@@ -61,10 +63,12 @@ export class ServerMessage<Message extends MessageLike = MessageLike> {
   get llamaindexMessage(): ChatMessage {
     const { role } = this.uiMessage
     const text = getMessageTextContent(this.uiMessage)
-    const images = this.attachments
-      .filter(({ mediaType }) => role === 'user' && mediaType.startsWith('image/'))
-      .filter(({ mediaType }) => !mediaType.includes('svg'))
-      .map(({ url }): MessageContentDetail => ({ type: 'image_url', image_url: { url } }))
+    const images = (role === 'user' ? imagesOf(this.attachments) : []).map(
+      (image): MessageContentDetail => ({
+        type: 'image_url',
+        image_url: { url: urlForModel(image) },
+      }),
+    )
     if (images.length === 0) return { role, content: text }
     return { role, content: text ? [{ type: 'text', text }, ...images] : images }
   }
@@ -93,6 +97,17 @@ export function getMessageTextContent(
     .map((part) => part.text)
     .filter(Boolean)
     .join('\n\n')
+}
+
+/** Those that a model can look at. */
+export function imagesOf(attachments: Attachment[]): Attachment[] {
+  return attachments.filter(({ mediaType }) => /^image\/(?!svg)/.test(mediaType))
+}
+
+/** A model cannot fetch this server's files, so an upload of the current chat is inlined. */
+function urlForModel({ id, url, mediaType }: Attachment): string {
+  if (!id || !currentScope().uploadIds?.includes(id)) return url
+  return `data:${mediaType};base64,${readFileSync(getStoredFilePath({ id }), 'base64')}`
 }
 
 function toAttachment(file: unknown): Attachment | undefined {

@@ -1,5 +1,5 @@
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path'
-import { fileUrl, projectPath } from '../../core/project-folders.ts'
+import { fileUrl, projectPath, projectRoot } from '../../core/project-folders.ts'
 import type { DataPart } from '../../protocol/message.ts'
 import type { SourceNode, SourcesPartData } from '../../protocol/parts.ts'
 import type { WorkflowEventData } from '../../workflow/index.ts'
@@ -39,7 +39,10 @@ export function toSourceNode({ node, score }: RetrievedNode): SourceNode {
 
 function findServedFile(file: string): { path: string; url: string } | undefined {
   for (const folder of ['data', 'output'] as const) {
-    const inside = relative(projectPath(folder), resolve(/* turbopackIgnore: true */ file))
+    const inside = relative(
+      projectPath(folder),
+      resolve(/* turbopackIgnore: true */ projectRoot(), file),
+    )
     const segments = inside.split(sep)
     if (segments[0] === '..' || isAbsolute(inside)) continue
     const path = segments.join('/')

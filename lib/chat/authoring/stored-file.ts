@@ -10,8 +10,8 @@ const uploadId = /^[0-9a-f]{32}(\.[a-z0-9]{1,16})?$/
 const uploadUrl = new RegExp(`/api/files/output/${uploadsFolder}/([^/?#]+)$`)
 
 /** Of the name that the user typed, only a plain extension ever reaches the disk. */
-export function newUploadId(name: string): string {
-  const id = randomBytes(16).toString('hex')
+export function newUploadId(name: string, bytes: Buffer = randomBytes(16)): string {
+  const id = bytes.toString('hex', 0, 16)
   const withExtension = id + extname(name).toLowerCase()
   return uploadId.test(withExtension) ? withExtension : id
 }

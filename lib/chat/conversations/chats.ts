@@ -1,15 +1,18 @@
 import { randomUUID } from 'node:crypto'
 import { FlowhostError } from '../../core/error.ts'
+import { weigh } from '../../core/json.ts'
+import type { ChatStore, Tables } from '../../db/chat-store.ts'
+import type { ChatQuery, ChatRecord } from '../../db/chat-table.ts'
 import type { ArtifactEdit, Chat, ChatList, ChatSummary, RunReport } from '../../protocol/api.ts'
 import type { AnyArtifact } from '../../protocol/parts.ts'
-import type { ChatQuery, ChatRecord } from '../../db/chat-table.ts'
-import type { ChatStore, Tables } from '../../db/chat-store.ts'
-import { runActive } from '../answering/accept.ts'
+import { refuseFullChat, runActive } from '../answering/accept.ts'
 import type { Answers } from '../answering/answers.ts'
-import { type Caller, nobody, owned } from '../caller.ts'
-import { editPrefix, MessageTree } from './message-tree.ts'
 import { parseReport } from '../answering/run-report.ts'
 import type { Runner } from '../answering/runner.ts'
+import { type Caller, nobody, owned, reaches } from '../caller.ts'
+import type { Limits } from '../limits.ts'
+import type { Hold } from '../memory-budget.ts'
+import { editPrefix, MessageTree } from './message-tree.ts'
 import { removeUploadedFiles } from './uploads.ts'
 
 /** Stored chats and their runs, each for its owner only. */
@@ -17,8 +20,10 @@ export class Chats {
   readonly #store: ChatStore
   readonly #runner: Runner
   readonly #answers: Answers
+  readonly #limits: Limits
 
-  constructor(store: ChatStore, runner: Runner, answers: Answers) {
+  constructor(store: ChatStore, runner: Runner, answers: Answers, limits: Limits) {
+    this.#limits = limits
     this.#store = store
     this.#runner = runner
     this.#answers = answers
@@ -38,30 +43,47 @@ export class Chats {
     }
   }
 
-  get(caller: Caller, id: string): Promise<Chat> {
-    return this.#store.transaction((tables) => readChat(tables, caller, id))
+  async exists(caller: Caller, id: string): Promise<boolean> {
+    const chat = await this.#store.use(({ chats }) => chats.get(id))
+    return chat !== undefined && reaches(caller, chat)
   }
 
-  change(caller: Caller, id: string, change: { title?: string; branch?: string }): Promise<Chat> {
+  get(caller: Caller, id: string, hold: Hold): Promise<Chat> {
+    return this.#store.transaction((tables) => readChat(tables, caller, id, hold))
+  }
+
+  change(
+    caller: Caller,
+    id: string,
+    change: { title?: string; branch?: string },
+    hold: Hold,
+  ): Promise<Chat> {
     return this.#store.transaction(async (tables) => {
       const { chats, messages, runs } = tables
       owned(caller, await chats.get(id), 'chat')
       if (change.title !== undefined) await chats.rename(id, change.title)
       if (change.branch !== undefined) {
         if ((await runs.unfinishedIn(id))?.status === 'running') throw runActive()
-        const tree = new MessageTree(await messages.list(id))
-        await chats.selectLeaf(id, tree.newestLeafUnder(change.branch).id)
+        const tree = await MessageTree.open(messages, id, hold)
+        await chats.selectLeaf(id, tree.newestLeafUnder(change.branch))
       }
-      return readChat(tables, caller, id)
+      return readChat(tables, caller, id, hold)
     })
   }
 
   /** An answer in progress is not stored yet, so its version follows this one and both stay. */
-  addArtifactEdit(caller: Caller, id: string, artifact: AnyArtifact): Promise<ArtifactEdit> {
+  addArtifactEdit(
+    caller: Caller,
+    id: string,
+    artifact: AnyArtifact,
+    hold: Hold,
+  ): Promise<ArtifactEdit> {
     const part = { type: 'data-artifact' as const, id: editPrefix + randomUUID(), data: artifact }
     return this.#store.transaction(async ({ chats, messages }) => {
       const { leafId } = owned(caller, await chats.get(id), 'chat')
-      const message = await messages.get(id, leafId ?? '')
+      const tree = await MessageTree.open(messages, id, hold)
+      refuseFullChat(tree.size + weigh(part), this.#limits)
+      const message = await tree.find(leafId)
       if (!message) throw new FlowhostError('not_found', 'This chat has no message yet.')
       await messages.update(id, { ...message, parts: [...message.parts, part] })
       return { messageId: message.id, part }
@@ -94,14 +116,14 @@ export async function deleteChat({ chats, uploads }: Tables, id: string): Promis
   return uploads.deleteUnattached(uploadIds)
 }
 
-async function readChat(tables: Tables, caller: Caller, id: string): Promise<Chat> {
+async function readChat(tables: Tables, caller: Caller, id: string, hold: Hold): Promise<Chat> {
   const chat = owned(caller, await tables.chats.get(id), 'chat')
-  const tree = new MessageTree(await tables.messages.list(id))
+  const tree = await MessageTree.open(tables.messages, id, hold)
   const status = (await tables.runs.unfinishedIn(id))?.status
   return {
     ...toSummary(chat),
     status: status === 'running' || status === 'waiting' ? status : 'idle',
-    messages: tree.conversationTo(chat.leafId),
+    messages: await tree.conversationTo(chat.leafId),
   }
 }
 

@@ -1,128 +1,212 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { FlowhostError } from '../../core/error.ts'
 import { isRecord } from '../../core/json.ts'
+import {
+  type MessageOutline,
+  type MessageRecord,
+  type MessageTable,
+  sizeOf,
+} from '../../db/message-table.ts'
 import type { IncomingMessage } from '../../protocol/chat-request.ts'
 import type { MessagePart, UIMessage } from '../../protocol/message.ts'
-import type { MessageRecord } from '../../db/message-table.ts'
+import { isPart } from '../../protocol/part-types.ts'
+import type { MessageMemory } from '../../protocol/record.ts'
+import type { Hold } from '../memory-budget.ts'
 
 /** The ids of artifact parts that a person's edits add to a message start so. */
 export const editPrefix = 'edit-'
 
+/** No model has room for more of the latest tool results than this, so older ones are not loaded. */
+const transcriptBytes = 4 * 2 ** 20
+
 export function isEdit(part: MessagePart): boolean {
-  return part.type === 'data-artifact' && String(part.id).startsWith(editPrefix)
+  return isPart(part, 'artifact') && String(part.id).startsWith(editPrefix)
 }
 
-/** All branches of one chat. */
+/**
+ * All branches of one chat, for the length of a transaction. It knows every message's place, and
+ * loads the content only of those that are asked for, counting it against `hold`.
+ */
 export class MessageTree {
   /** The messages that `place` added, to be stored. */
   readonly added = new Set<MessageRecord>()
-  readonly #byId = new Map<string, MessageRecord>()
-  readonly #children = new Map<string | null, MessageRecord[]>()
+  readonly #table: MessageTable
+  readonly #chatId: string
+  readonly #hold: Hold
+  readonly #byId = new Map<string, MessageOutline>()
+  readonly #children = new Map<string | null, MessageOutline[]>()
+  readonly #loaded = new Map<string, MessageRecord>()
+  #size = 0
 
-  /** `messages` are in the order that they were stored. */
-  constructor(messages: MessageRecord[]) {
-    for (const message of messages) this.#index(message)
+  /** The tree of a chat that has no message yet. */
+  constructor(table: MessageTable, chatId: string, hold: Hold) {
+    this.#table = table
+    this.#chatId = chatId
+    this.#hold = hold
   }
 
-  get all(): MessageRecord[] {
-    return [...this.#byId.values()]
+  static async open(table: MessageTable, chatId: string, hold: Hold): Promise<MessageTree> {
+    const tree = new MessageTree(table, chatId, hold)
+    for (const outline of await table.outline(chatId)) tree.#index(outline)
+    return tree
+  }
+
+  get count(): number {
+    return this.#byId.size
+  }
+
+  /** The size of all messages, on every branch. */
+  get size(): number {
+    return this.#size
   }
 
   /** Throws if there is none, since the id came from a client. */
-  get(id: string): MessageRecord {
-    const message = this.#byId.get(id)
-    if (message) return message
+  outlineOf(id: string): MessageOutline {
+    const outline = this.#byId.get(id)
+    if (outline) return outline
     throw new FlowhostError('not_found', `This chat has no message ${JSON.stringify(id)}.`)
   }
 
-  childrenOf(id: string | null): MessageRecord[] {
-    return this.#children.get(id) ?? []
+  async find(id: string | null | undefined): Promise<MessageRecord | undefined> {
+    const outline = this.#byId.get(id ?? '')
+    return outline && (await this.#load([outline]))[0]
   }
 
-  /** The conversation that ends with this message. */
-  conversationTo(id: string | null): UIMessage[] {
-    const path: MessageRecord[] = []
-    for (let next = id; next !== null; next = this.get(next).parentId) path.push(this.get(next))
-    return path.reverse().map((message) => this.toUIMessage(message))
+  /** The newest answer that a run has given to this message. */
+  async answerTo(id: string): Promise<MessageRecord | undefined> {
+    for (const child of this.#childrenOf(id).toReversed()) {
+      const answer = await this.find(child.id)
+      if (answer?.metadata.runId) return answer
+    }
   }
 
-  /** The end of the most recent conversation that passes through this message. */
-  newestLeafUnder(id: string): MessageRecord {
-    let newest = this.get(id)
+  /** From the first message to this one. */
+  pathTo(id: string | null): MessageOutline[] {
+    const path: MessageOutline[] = []
+    for (let next = id; next !== null; next = path.at(-1)!.parentId) path.push(this.outlineOf(next))
+    return path.reverse()
+  }
+
+  async conversationTo(id: string | null): Promise<UIMessage[]> {
+    return (await this.#load(this.pathTo(id))).map((message) => this.toUIMessage(message))
+  }
+
+  /** What is kept for models beside these messages, by message id. */
+  async memoriesOf(conversation: UIMessage[]): Promise<Map<string, MessageMemory>> {
+    if (conversation.length <= 1) return new Map()
+    const ids: string[] = []
+    let bytes = 0
+    for (const { id } of conversation.toReversed()) {
+      const { transcriptSize } = this.outlineOf(id)
+      if (ids.length > 0 && bytes + transcriptSize > transcriptBytes) break
+      if (transcriptSize > 0) ids.push(id)
+      bytes += transcriptSize
+    }
+    this.#hold.take(bytes)
+    return this.#table.memories(this.#chatId, ids)
+  }
+
+  /** The id that ends the most recent conversation which passes through this message. */
+  newestLeafUnder(id: string): string {
+    let newest = this.outlineOf(id).id
     const below = new Set([id])
     for (const message of this.#byId.values()) {
       if (message.parentId === null || !below.has(message.parentId)) continue
-      below.add(message.id)
-      newest = message
+      below.add((newest = message.id))
     }
     return newest
   }
 
   /** The stored copy of a message that a client has sent before under the same id. */
-  recognize(message: IncomingMessage): MessageRecord | undefined {
-    const namesake = message.id === undefined ? undefined : this.#byId.get(message.id)
+  async recognize(message: IncomingMessage): Promise<MessageRecord | undefined> {
+    const namesake = await this.find(message.id)
     if (!namesake) return undefined
     // A client may have seen only the start of an answer, so an answer's id is enough.
     if (namesake.role === 'assistant' && message.role === 'assistant') return namesake
-    if (contentOf(namesake) === contentOf(message)) return namesake
-    return this.#byId.get(variantId(message))
+    return contentOf(namesake) === contentOf(message) ? namesake : this.find(variantId(message))
   }
 
   /** Adds a message. `useChat` reuses the id of a message that it edits, so that gets its own. */
   place(message: IncomingMessage, parentId: string | null): MessageRecord {
     const { id, role, parts, metadata } = message
+    // A client that continues another chat's conversation sends that chat's questions along.
+    const { questions, resumable, ...own } = isRecord(metadata) ? metadata : {}
     const record: MessageRecord = {
       id: this.#unused(id) ?? this.#unused(id && variantId(message)) ?? randomUUID(),
       parentId,
       role,
       parts,
-      metadata: { ...(isRecord(metadata) && metadata), createdAt: Date.now() },
+      metadata: { ...own, createdAt: Date.now() },
     }
     this.added.add(record)
-    this.#index(record)
+    this.#loaded.set(record.id, record)
+    this.#index({ id: record.id, parentId, role, size: sizeOf(record), transcriptSize: 0 })
     return record
   }
 
   /** Finds or adds each message of a conversation, branching off where it differs. */
-  placeConversation(messages: IncomingMessage[]): MessageRecord[] {
-    let parentId: string | null = null
-    return messages.map((message) => {
-      const record =
-        this.#storedEarlier(this.recognize(message)) ??
-        this.#findByText(message, parentId) ??
-        this.place(message, parentId)
-      parentId = record.id
-      return record
-    })
+  async placeConversation(
+    messages: IncomingMessage[],
+    leafId: string | null,
+  ): Promise<MessageRecord[]> {
+    const named = messages.flatMap(({ id }) => this.#byId.get(id ?? '') ?? [])
+    // One query for the likely ones. A client that keeps no ids mostly continues the last branch.
+    await this.#load(named.length > 0 ? named : this.pathTo(leafId).slice(0, messages.length))
+    const records: MessageRecord[] = []
+    for (const message of messages) {
+      const parentId = records.at(-1)?.id ?? null
+      const known = await this.recognize(message)
+      // A request that uses one id twice holds two messages, not one.
+      const stored =
+        known && !this.added.has(known) ? known : await this.#findByText(message, parentId)
+      records.push(stored ?? this.place(message, parentId))
+    }
+    return records
   }
 
   toUIMessage({ id, parentId, role, parts, metadata }: MessageRecord): UIMessage {
-    const siblings = this.childrenOf(parentId)
+    const siblings = this.#childrenOf(parentId)
     const branches = siblings.length > 1 ? siblings.map((sibling) => sibling.id) : undefined
     return { id, role, parts, metadata: { ...metadata, branches } }
+  }
+
+  async #load(outlines: MessageOutline[]): Promise<MessageRecord[]> {
+    const missing = [...new Set(outlines)].filter(({ id }) => !this.#loaded.has(id))
+    if (missing.length > 0) {
+      this.#hold.take(missing.reduce((bytes, { size }) => bytes + size, 0))
+      const ids = missing.map(({ id }) => id)
+      for (const record of await this.#table.getMany(this.#chatId, ids)) {
+        this.#loaded.set(record.id, record)
+      }
+    }
+    return outlines.flatMap(({ id }) => this.#loaded.get(id) ?? [])
+  }
+
+  #childrenOf(id: string | null): MessageOutline[] {
+    return this.#children.get(id) ?? []
   }
 
   #unused(id: string | undefined): string | undefined {
     return id === undefined || this.#byId.has(id) ? undefined : id
   }
 
-  /** A request that uses one id twice holds two messages, not one. */
-  #storedEarlier(record: MessageRecord | undefined): MessageRecord | undefined {
-    return record && this.added.has(record) ? undefined : record
-  }
-
   /** For clients that keep no ids, or make up their own for answers. */
-  #findByText(message: IncomingMessage, parentId: string | null): MessageRecord | undefined {
+  async #findByText(
+    message: IncomingMessage,
+    parentId: string | null,
+  ): Promise<MessageRecord | undefined> {
     if (message.id !== undefined && message.role !== 'assistant') return undefined
-    const content = contentOf(message)
-    return this.childrenOf(parentId).findLast((child) => contentOf(child) === content)
+    const siblings = await this.#load(this.#childrenOf(parentId))
+    const content = siblings.length > 0 && contentOf(message)
+    return siblings.findLast((sibling) => contentOf(sibling) === content)
   }
 
-  #index(message: MessageRecord): void {
-    this.#byId.set(message.id, message)
-    const siblings = this.#children.get(message.parentId)
-    if (siblings) siblings.push(message)
-    else this.#children.set(message.parentId, [message])
+  #index(outline: MessageOutline): void {
+    this.#byId.set(outline.id, outline)
+    this.#size += outline.size
+    const siblings = this.#children.get(outline.parentId)
+    if (siblings) siblings.push(outline)
+    else this.#children.set(outline.parentId, [outline])
   }
 }
 

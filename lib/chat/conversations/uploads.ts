@@ -1,51 +1,79 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises'
-import { dirname } from 'node:path'
+import { createHash } from 'node:crypto'
+import { readdir, rename, rm, stat } from 'node:fs/promises'
+import { join } from 'node:path'
 import mime from 'mime'
-import { codeOf, isFlowhostError } from '../../core/error.ts'
+import { FlowhostError, isFlowhostError } from '../../core/error.ts'
 import { logger } from '../../core/log.ts'
+import type { ChatStore } from '../../db/chat-store.ts'
 import type { Upload } from '../../protocol/api.ts'
 import { indexUpload, removeUploads } from '../../rag/indexing/app-index.ts'
-import { storageFull } from '../../db/database.ts'
-import type { ChatStore } from '../../db/chat-store.ts'
-import { type Caller, owned } from '../caller.ts'
 import { getStoredFilePath, newUploadId, urlOfUpload } from '../authoring/stored-file.ts'
+import { type Caller, owned } from '../caller.ts'
+import { type IncomingFile, incomingFolder } from './incoming-file.ts'
+
+const maxNameLength = 255
+
+const uploadsOff = {
+  code: 'uploads_off',
+  message: 'This server does not read attached files.',
+}
 
 /** Files that people attach to chats. Each is its owner's alone. */
 export class Uploads {
+  /** When false, a file inside a message is still kept with it, but is not read or searched. */
+  readonly enabled: boolean
   readonly #store: ChatStore
 
-  constructor(store: ChatStore) {
+  constructor(store: ChatStore, enabled: boolean) {
     this.#store = store
+    this.enabled = enabled
   }
 
-  /** Keeps the file even when it cannot be searched, since a workflow may still read it. */
-  async add({ owner }: Caller, name: string, bytes: Uint8Array): Promise<Upload> {
-    const id = newUploadId(name)
-    const path = getStoredFilePath({ id })
-    const upload = {
-      id,
-      name,
-      size: bytes.length,
-      type: mime.getType(id) ?? 'application/octet-stream',
-    }
-    try {
-      await mkdir(dirname(path), { recursive: true })
-      await writeFile(path, bytes, { flag: 'wx' })
-      await this.#store.use(({ uploads }) => uploads.create({ ...upload, owner }))
-    } catch (error) {
-      await rm(path, { force: true })
-      throw codeOf(error) === 'ENOSPC' ? storageFull(error) : error
-    }
+  /**
+   * Keeps the file even when it cannot be searched, since a workflow may still read it. With
+   * `reuse`, the same file from the same owner is the same upload.
+   */
+  async add(
+    { owner }: Caller,
+    givenName: string,
+    file: IncomingFile,
+    { reuse = false } = {},
+  ): Promise<Upload> {
+    if (file.size === 0) throw new FlowhostError('empty_file', 'The file is empty.')
+    const name = plainName(givenName)
+    const hash = createHash('sha256').update(JSON.stringify([owner, name, file.digest()]))
+    const id = newUploadId(name, reuse ? hash.digest() : undefined)
+    const type = mime.getType(id) ?? 'application/octet-stream'
+    const upload = { id, name, size: file.size, type, url: urlOfUpload(id) }
 
-    const url = urlOfUpload(id)
-    if (upload.type.startsWith('image/')) return { ...upload, url }
-    return { ...upload, url, warning: await indexUpload({ id, name, path, url }).catch(toWarning) }
+    // The row comes first, so that the sweep of unused uploads finds whatever a crash leaves.
+    const isNew = await this.#store.use(({ uploads }) => uploads.create({ ...upload, owner }))
+    const path = getStoredFilePath({ id })
+    await file.close()
+    await rename(file.path, path)
+    if (!isNew || type.startsWith('image/')) return upload
+
+    const warning = this.enabled
+      ? await indexUpload({ id, name, path, url: upload.url }).catch(toWarning)
+      : uploadsOff
+    if (warning) await this.#store.use(({ uploads }) => uploads.noteProblem(id, warning.message))
+    return { ...upload, warning }
   }
 
   /** The name that the file was uploaded under. */
   async nameOf(caller: Caller, id: string): Promise<string> {
     return owned(caller, await this.#store.use(({ uploads }) => uploads.get(id)), 'upload').name
   }
+}
+
+function plainName(given: string): string {
+  const name = given
+    .replace(/^.*[\\/]/s, '')
+    .replace(/\p{Cc}/gu, '')
+    .toWellFormed()
+  if (name.trim() && name.length <= maxNameLength) return name
+  const message = `The file needs a name of 1 to ${maxNameLength} characters.`
+  throw new FlowhostError('invalid_name', message)
 }
 
 function toWarning(err: unknown): Upload['warning'] {
@@ -61,4 +89,16 @@ export async function removeUploadedFiles(ids: string[]): Promise<void> {
   await removeUploads(ids).catch((err: unknown) => {
     logger().error({ err, ids }, 'Could not remove uploads from the index')
   })
+}
+
+/** Removes what was uploaded before `time` and is in no message, half-received files included. */
+export async function removeUnusedUploads(store: ChatStore, time: number): Promise<void> {
+  await removeUploadedFiles(await store.use(({ uploads }) => uploads.deleteUnattachedSince(time)))
+  for (const name of await readdir(incomingFolder()).catch(() => [])) {
+    const path = join(/* turbopackIgnore: true */ incomingFolder(), name)
+    const stats = await stat(path).catch(() => undefined)
+    // Never one that is still arriving, however short the time is.
+    if (stats && stats.mtimeMs < Math.min(time, Date.now() - 3_600_000))
+      await rm(path, { force: true })
+  }
 }

@@ -1,5 +1,5 @@
-import { answerStatusSchema } from '../../protocol/message.ts'
 import type { MessageRecord } from '../../db/message-table.ts'
+import { answerStatusSchema } from '../../protocol/message.ts'
 import { AnswerFeed } from './answer-feed.ts'
 import { startFrame } from './answer-writer.ts'
 import { partsToFrames } from './frames-to-parts.ts'
@@ -11,7 +11,7 @@ export function replay(
 ): AnswerFeed {
   const runId = String(metadata.runId)
   const status = answerStatusSchema.catch('completed').parse(metadata.status)
-  const ending = { status, error: String(metadata.error) }
+  const ending = { status, error: String(metadata.error), questions: metadata.questions }
   const page = {
     firstSeq: 1,
     frames: [startFrame(answerId, runId), ...partsToFrames(parts)],

@@ -6,15 +6,13 @@ import {
   agentToolCallResultEvent,
 } from '../../agent/events.ts'
 import { isRecord } from '../../core/json.ts'
+import { roleOf } from '../../protocol/part-types.ts'
 import type { EventPartData } from '../../protocol/parts.ts'
-import type { AnswerWriter, Frame } from './answer-writer.ts'
 import { type RetrievedNode, toSourceEvent } from '../authoring/sources.ts'
+import type { AnswerWriter, Frame } from './answer-writer.ts'
 
 /** A card shows the start of a tool's output. The model has seen the rest. */
 const shownOutputLength = 4000
-
-/** A rewind is the server's to send, and a reply belongs to the person's message. */
-const reservedTypes = new Set(['data-rewind', 'data-human_response'])
 
 /** Writes the parts that a workflow's event stands for. Returns false if it stands for none. */
 export function writeEvent(
@@ -51,7 +49,7 @@ export function toFrame(part: unknown): Frame | undefined {
       ? { type, id: id ?? 'text', delta: part.delta }
       : undefined
   }
-  if (!isDataType(type) || reservedTypes.has(type)) return undefined
+  if (!isDataType(type) || roleOf({ type }) === 'reserved') return undefined
   return { type, id, data: part.data ?? null, transient: part.transient === true || undefined }
 }
 

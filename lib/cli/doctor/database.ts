@@ -1,11 +1,13 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { codeOf, FlowhostError, isFlowhostError, messageOf } from '../../core/error.ts'
-import { projectPath } from '../../core/project-folders.ts'
+import { isFlowhostError } from '../../core/error.ts'
+import { projectPath, projectRoot } from '../../core/project-folders.ts'
 import { currentScope } from '../../core/scope.ts'
 import { Sqlite } from '../../core/sqlite.ts'
 import { storageUnavailable } from '../../db/database.ts'
 import { refuseNewerFormat } from '../../db/migrations.ts'
+import { connectionString, unreachable } from '../../db/postgres-connection.ts'
+import { damaged, explainFailure, refuseEmptiedFile } from '../../db/sqlite-failure.ts'
 import { type Check, type CheckRunner, type Finding, ok } from './check.ts'
 
 interface PostgresState {
@@ -22,29 +24,31 @@ const postgresState = `SELECT
   has_schema_privilege(current_schema(), 'CREATE') AS "mayCreate"`
 
 /** It does not open the store as a server does, since that would create or migrate it. */
-export function checkDatabase(run: CheckRunner): Promise<Check> {
-  const url = process.env.DATABASE_URL
+export function checkDatabase(run: CheckRunner, url = process.env.DATABASE_URL): Promise<Check> {
   const advice = url
     ? 'Check that PostgreSQL runs, and DATABASE_URL.'
     : 'Check that storage/ is a writable folder. If chats.db is damaged, restore it or move it away.'
   return run({ name: 'database', advice }, () =>
     (url ? examinePostgres(url) : examineSqlite()).catch((error: unknown) => {
       if (isFlowhostError(error)) throw error
-      throw storageUnavailable(`${messageOf(error) || codeOf(error)}. ${advice}`, error)
+      throw url ? unreachable(error) : explainFailure(error)
     }),
   )
 }
 
 async function examineSqlite(): Promise<Finding> {
   const file = projectPath('storage', 'chats.db')
-  const folder = existsSync(dirname(file)) ? dirname(file) : process.cwd()
+  const folder = existsSync(dirname(file)) ? dirname(file) : projectRoot()
   if (!statSync(folder).isDirectory()) throw new Error('storage is not a folder')
   accessSync(folder, constants.W_OK)
   if (!existsSync(file)) return ok('storage/chats.db will be made at the first start.')
 
   accessSync(file, constants.W_OK)
+  await refuseEmptiedFile(file)
   const sqlite = new Sqlite(file)
   try {
+    const { quick_check: finding } = sqlite.get<{ quick_check: string }>('PRAGMA quick_check(1)')!
+    if (finding !== 'ok') throw damaged(finding.split('\n').at(-1) ?? finding)
     if (sqlite.get(`SELECT 1 FROM sqlite_master WHERE name = 'flowhost_format'`)) {
       await refuseNewerFormat({ all: async (text) => sqlite.all(text) })
     }
@@ -55,14 +59,11 @@ async function examineSqlite(): Promise<Finding> {
 }
 
 async function examinePostgres(url: string): Promise<Finding> {
-  if (!/^postgres(ql)?:\/\//.test(url)) {
-    throw new FlowhostError(
-      'invalid_setting',
-      'DATABASE_URL must start with postgres://. Unset it to keep chats in storage/.',
-    )
-  }
   const { default: pg } = await import('pg')
-  const client = new pg.Client({ connectionString: url, application_name: 'flowhost doctor' })
+  const client = new pg.Client({
+    connectionString: connectionString(url),
+    application_name: 'flowhost doctor',
+  })
   client.on('error', () => {})
   currentScope().signal?.addEventListener('abort', () => client.connection.stream.destroy())
   await client.connect()

@@ -10,7 +10,7 @@ export function mcpRoutes(options: McpOptions): Routes {
   return {
     '/mcp': {
       async POST(call) {
-        const body = await readJson(call.request, z.unknown(), options.limits)
+        const body = await readJson(call, z.unknown())
         const { serveMcp } = await import('./server.ts')
         return serveMcp({ ...options, call, running }, body)
       },

@@ -39,7 +39,7 @@ export class RunningCalls {
 
   /** The id for a call's new chat. It is the key, unless the client has used that before. */
   async newChatId(caller: Caller, key: string): Promise<string> {
-    return (await this.#service.chats.get(caller, key).catch(ignoreMissing)) ? randomUUID() : key
+    return (await this.#service.chats.exists(caller, key)) ? randomUUID() : key
   }
 
   async cancel(caller: Caller, key: string): Promise<void> {

@@ -67,7 +67,7 @@ export async function callWorkflow(
     return await running.track(key, async (cancelled) => {
       const message = toMessage(input)
       const id = input.chatId ?? (await running.newChatId(caller, key))
-      const feed = await service.answers.ask(caller, { id, workflow, message })
+      const feed = await service.answers.ask(caller, { id, workflow, message }, { hold: call.hold })
       const leave = (): void => service.answers.abandon(caller, feed)
       for (const signal of [cancelled, extra.signal]) {
         if (signal.aborted) leave()

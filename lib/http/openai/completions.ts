@@ -1,12 +1,11 @@
-import type { AnswerFeed } from '../../chat/stream/answer-feed.ts'
 import type { ChatService } from '../../chat/chat-service.ts'
-import type { Limits } from '../../chat/limits.ts'
+import type { AnswerFeed } from '../../chat/stream/answer-feed.ts'
 import { whileConnected } from '../chat.ts'
 import { eventStream } from '../event-stream.ts'
 import { baseUrlOf } from '../plain-answer/base-url.ts'
 import { fenced } from '../plain-answer/markdown.ts'
 import { type Audience, PlainAnswer, refuseUnfinished } from '../plain-answer/plain-answer.ts'
-import { readJson } from '../read-body.ts'
+import { readConversation } from '../read-conversation.ts'
 import { explain, Refusal } from '../refusal.ts'
 import type { Call, Routes } from '../resource.ts'
 import { completionEvents } from './chunk-stream.ts'
@@ -17,7 +16,6 @@ import { streamPlainText } from './text-stream.ts'
 
 export interface CompletionOptions {
   service: ChatService
-  limits: Limits
   devMode: boolean
 }
 
@@ -28,8 +26,8 @@ interface Started {
   head: CompletionHead
 }
 
-export function completionRoutes({ service, limits, devMode }: CompletionOptions): Routes {
-  const { answers, chats, workflows } = service
+export function completionRoutes({ service, devMode }: CompletionOptions): Routes {
+  const { answers, chats, uploads, workflows } = service
 
   async function usageOf({ call, feed }: Started): Promise<Usage> {
     const { inputTokens, outputTokens } = (await chats.run(call.caller, feed.address.runId)).usage
@@ -44,10 +42,8 @@ export function completionRoutes({ service, limits, devMode }: CompletionOptions
       usage: withUsage ? () => usageOf(started) : undefined,
       explain: (error) => explain(error, devMode),
     })
-    return eventStream(
-      { next, onDisconnect: () => answers.abandon(call.caller, feed) },
-      { heartbeatMs: limits.heartbeatMs, signal: call.request.signal, headers: headersOf(feed) },
-    )
+    const onDisconnect = (): void => answers.abandon(call.caller, feed)
+    return eventStream(call, { next, onDisconnect }, headersOf(feed))
   }
 
   async function whole(started: Started): Promise<Response> {
@@ -68,9 +64,9 @@ export function completionRoutes({ service, limits, devMode }: CompletionOptions
   return {
     '/v1/chat/completions': {
       async POST(call) {
-        const body = await readJson(call.request, completionRequestSchema, limits)
+        const body = await readConversation(call, completionRequestSchema, uploads)
         const { id: model } = await findModel(workflows, body.model)
-        const feed = await answers.ask(call.caller, toChatRequest(body))
+        const feed = await answers.ask(call.caller, toChatRequest(body), { hold: call.hold })
         const created = Math.floor(Date.now() / 1000)
         const head = { id: `chatcmpl-${feed.address.runId}`, created, model }
         if (!body.stream) return whole({ call, feed, head })

@@ -6,7 +6,7 @@ import { ParameterRefusal } from './error.ts'
 const contentPartSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string() }),
   z.object({ type: z.literal('refusal'), refusal: z.string() }),
-  z.object({ type: z.literal('image_url'), image_url: z.object({ url: z.string() }) }),
+  z.object({ type: z.literal('image_url'), image_url: z.looseObject({ url: z.string() }) }),
 ])
 
 const messageSchema = z.object({

@@ -19,7 +19,7 @@ export async function* streamPlainText(
     yield text
   }
   if (!feed.ending) return yield await restAfterRewind(answers, feed, audience, sent)
-  yield answer.end(feed.ending.status)
+  yield answer.end(feed.ending)
   refuseUnfinished(feed.ending)
 }
 

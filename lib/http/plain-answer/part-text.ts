@@ -1,26 +1,30 @@
 import { isRecord } from '../../core/json.ts'
 import type { DataPart } from '../../protocol/message.ts'
-import { codeArtifactSchema, filePartSchema, imagePartSchema } from '../../protocol/parts.ts'
+import { isPart, roleOf } from '../../protocol/part-types.ts'
+import {
+  codeArtifactSchema,
+  filePartSchema,
+  imagePartSchema,
+  noticePartSchema,
+} from '../../protocol/parts.ts'
 import { CitationFilter } from './citation-filter.ts'
 import { fenced, link, literal } from './markdown.ts'
 import type { Sources } from './sources.ts'
 
-const resultTypes = new Set(['data-artifact', 'data-file', 'data-image'])
-const asideTypes = new Set([
-  'data-event',
-  'data-sources',
-  'data-suggested_questions',
-  'data-tool_approval',
-])
-
 /** Whether a part is something that the workflow made for the person. */
-export function isResult({ type }: DataPart): boolean {
-  return resultTypes.has(type)
+export function isResult(part: DataPart): boolean {
+  return roleOf(part) === 'result'
 }
 
 /** Whether a part is of the workflow's own design, and meant for a custom component. */
 export function isCustom(part: DataPart): boolean {
-  return !isResult(part) && !asideTypes.has(part.type)
+  return roleOf(part) === 'custom'
+}
+
+/** What the server had to tell the person, such as that an image was left out. */
+export function noticeText(part: DataPart): string {
+  const notice = isPart(part, 'notice') && noticePartSchema.safeParse(part.data).data
+  return notice ? `*${literal(notice.text)}*` : ''
 }
 
 /** The nodes that a part offers for citing. */

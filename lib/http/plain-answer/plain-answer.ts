@@ -5,10 +5,11 @@ import {
   type DataPart,
   isDataPart,
   isTextPart,
+  type MessageMetadata,
   type UIMessage,
 } from '../../protocol/message.ts'
 import { CitationFilter } from './citation-filter.ts'
-import { isCustom, isResult, nodesIn, partText } from './part-text.ts'
+import { isCustom, isResult, nodesIn, noticeText, partText } from './part-text.ts'
 import { Sources } from './sources.ts'
 import { questionsIn, type ReplyAdvice, waitingText } from './waiting-text.ts'
 
@@ -49,7 +50,7 @@ export class PlainAnswer {
       if (isTextPart(part)) answer.#addText().unread = part.text
       else if (isDataPart(part)) answer.#addPart(part)
     }
-    return answer.end(metadata?.status ?? 'completed')
+    return answer.end(metadata ?? {})
   }
 
   /** Gives the text that this frame adds. */
@@ -64,14 +65,14 @@ export class PlainAnswer {
   }
 
   /** Gives the rest. */
-  end(status: AnswerStatus): string {
+  end({ status, questions: asked = [] }: Pick<MessageMetadata, 'status' | 'questions'>): string {
     const { baseUrl, adviseReply } = this.#audience
     this.#sources.complete()
     for (const text of this.#queue) text.closed = true
     const text = this.#readTexts()
 
     const parts = [...this.#parts.values()]
-    const questions = status === 'waiting' ? questionsIn(parts) : []
+    const questions = status === 'waiting' ? questionsIn(parts, asked) : []
     const results = parts.filter(isResult)
     // Custom parts mostly show progress, but they are the answer when there is no other.
     const shown = this.#hasText || results.length > 0 ? results : parts.filter(isCustom)
@@ -79,8 +80,9 @@ export class PlainAnswer {
       ...shown
         .filter((part) => !questions.includes(part))
         .map((part) => partText(part, this.#sources, baseUrl)),
+      ...parts.map(noticeText),
       this.#sources.list(baseUrl),
-      status === 'waiting' ? waitingText(parts, adviseReply) : '',
+      status === 'waiting' ? waitingText(questions, adviseReply) : '',
     ]
     return text + blocks.map((block) => this.#paragraph(block)).join('')
   }

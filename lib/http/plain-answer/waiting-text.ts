@@ -1,30 +1,32 @@
 import type { DataPart } from '../../protocol/message.ts'
+import { isPart } from '../../protocol/part-types.ts'
 import { type ToolApproval, toolApprovalSchema } from '../../protocol/parts.ts'
+import { type AskedQuestion, partsAsking } from '../../protocol/record.ts'
 import { fenced, literal } from './markdown.ts'
-import { asJson, isCustom } from './part-text.ts'
+import { asJson } from './part-text.ts'
 
 /** Says how this client sends `response`, an example of a reply to the open question. */
 export type ReplyAdvice = (response: unknown) => string
 
-/** What a workflow that has paused wants to know, and how to tell it. */
-export function waitingText(parts: readonly DataPart[], advise: ReplyAdvice): string {
-  const approvals = parts.flatMap(({ type, data }) => {
-    const approval = type === 'data-tool_approval' && toolApprovalSchema.safeParse(data).data
-    return approval && approval.status === 'pending' ? [approval] : []
-  })
-  const [first] = approvals
-  return [
-    'The workflow has paused, and is waiting for a person to answer.',
-    ...approvals.map(approvalText),
-    ...questionsIn(parts).map(asJson),
-    advise(first ? { toolCallId: first.toolCallId, approved: true } : '<the answer, as any JSON>'),
-  ].join('\n\n')
+/** The parts that put `questions` to the person, in order. */
+export function questionsIn(parts: readonly DataPart[], questions: AskedQuestion[]): DataPart[] {
+  const asking = partsAsking(parts, questions)
+  return parts.filter((part) => asking.has(part))
 }
 
-/** Questions are the last parts of a paused answer, and nothing else marks them. */
-export function questionsIn(parts: readonly DataPart[]): DataPart[] {
-  const type = parts.at(-1)?.type
-  return parts.slice(parts.findLastIndex((part) => part.type !== type) + 1).filter(isCustom)
+/** What a workflow that has paused wants to know, and how to tell it. */
+export function waitingText(asking: readonly DataPart[], advise: ReplyAdvice): string {
+  const approvalIn = (part: DataPart): ToolApproval | undefined =>
+    isPart(part, 'tool_approval') ? toolApprovalSchema.safeParse(part.data).data : undefined
+  const first = asking.map(approvalIn).find(Boolean)
+  return [
+    'The workflow has paused, and is waiting for a person to answer.',
+    ...asking.map((part) => {
+      const approval = approvalIn(part)
+      return approval ? approvalText(approval) : asJson(part)
+    }),
+    advise(first ? { toolCallId: first.toolCallId, approved: true } : '<the answer, as any JSON>'),
+  ].join('\n\n')
 }
 
 function approvalText({ toolName, toolCallId, args }: ToolApproval): string {

@@ -1,0 +1,82 @@
+import { z } from 'zod'
+import type { User } from '../chat/caller.ts'
+import { FlowhostError } from '../core/error.ts'
+import { limitedBody } from './read-body.ts'
+import type { Handler, Method, Routes } from './resource.ts'
+
+export interface RouteContext {
+  /** What `auth` returned. Null without `auth`, and on a public route. */
+  user: User | null
+  /** The decoded `:name` segments of the path. A final `*` is `params['*']`. */
+  params: Record<string, string>
+}
+
+export type RouteHandler = (request: Request, context: RouteContext) => Response | Promise<Response>
+
+/** Handlers by method and path. A `public` one is asked for neither sign-in nor the API key. */
+export type CustomRoutes = Record<
+  string,
+  RouteHandler | { handler: RouteHandler; public?: boolean }
+>
+
+const routeName = /^(GET|POST|PUT|PATCH|DELETE) (\/[^\s?#*]*(?:(?<=\/)\*)?)$/
+
+export const customRoutesSchema = z
+  .record(
+    z.string(),
+    z.preprocess(
+      (route) => (typeof route === 'function' ? { handler: route } : route),
+      z.strictObject({
+        handler: z.custom<RouteHandler>((value) => typeof value === 'function', {
+          error: 'Give a function from a request to a Response',
+        }),
+        public: z.boolean().optional(),
+      }),
+    ),
+  )
+  .superRefine((routes, context) => {
+    for (const name of Object.keys(routes).filter((name) => !routeName.test(name))) {
+      const message = 'Name a route by its method and path, such as "POST /api/hooks/:name"'
+      context.addIssue({ code: 'custom', path: [name], message })
+    }
+  })
+
+/** Adds an application's own routes after the built-in ones, none of which they may hide behind. */
+export function withCustomRoutes(
+  builtIn: Routes,
+  custom: z.output<typeof customRoutesSchema>,
+): Routes {
+  const routes = { ...builtIn }
+  for (const [name, { handler, public: isPublic }] of Object.entries(custom)) {
+    const [method, pattern] = name.split(' ') as [Method, string]
+    const taken = Object.keys(routes).find((own) => routes[own]?.[method] && covers(own, pattern))
+    if (taken) {
+      const message = `The route "${name}" would never be reached, because "${method} ${taken}" takes its requests. Give it another path, or put it first.`
+      throw new FlowhostError('invalid_option', message)
+    }
+    const served = Object.assign(toHandler(name, handler), { isPublic })
+    routes[pattern] = { ...routes[pattern], [method]: served }
+  }
+  return routes
+}
+
+function covers(pattern: string, other: string): boolean {
+  const [own, theirs] = [pattern.split('/'), other.split('/')]
+  const fits = own.every(
+    (name, index) => name === '*' || name.startsWith(':') || name === theirs[index],
+  )
+  if (own.at(-1) === '*') return fits && theirs.length >= own.length
+  return fits && theirs.length === own.length && theirs.at(-1) !== '*'
+}
+
+function toHandler(name: string, handler: RouteHandler): Handler {
+  return async (call) => {
+    const { caller, params } = call
+    const response = await handler(limitedBody(call), { user: caller.user, params })
+    if (typeof response?.headers?.get !== 'function') {
+      throw new FlowhostError('invalid_route', `The route "${name}" must return a Response.`)
+    }
+    // The headers of a redirect, or of what `fetch` gave, cannot be added to.
+    return new Response(response.body, response)
+  }
+}

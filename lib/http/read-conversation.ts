@@ -1,0 +1,67 @@
+import mime from 'mime'
+import type { z } from 'zod'
+import type { Uploads } from '../chat/conversations/uploads.ts'
+import { isRecord } from '../core/json.ts'
+import { InlineFiles } from './inline-files.ts'
+import { bodyChunks, checked, collectJson } from './read-body.ts'
+import type { Call } from './resource.ts'
+
+const fileStart = /"url"\s{0,8}:\s{0,8}"data:[^",]{0,200};base64,/
+const dataUrl = /^data:([^;,]*)[^,]{0,200};base64,/
+
+type Fields = Record<string, unknown>
+
+/**
+ * Reads a request that holds messages. Files that a user attached as `data:` URLs become uploads,
+ * and do not count as part of the body: `useChat` sends every one of them again with each message.
+ */
+export async function readConversation<Schema extends z.ZodType>(
+  call: Call,
+  schema: Schema,
+  uploads: Uploads,
+): Promise<z.output<Schema>> {
+  const { bodyBytes, attachmentBytes } = call.limits
+  const inline = new InlineFiles(call, fileStart)
+  try {
+    const chunks = inline.extractFrom(bodyChunks(call, bodyBytes + attachmentBytes))
+    const json = await collectJson(call, chunks, bodyBytes)
+    for (const attachment of attachmentsIn(json)) await store(attachment)
+    await inline.restoreIn(json)
+    return checked(json, schema)
+  } finally {
+    await inline.discard()
+  }
+
+  async function store({ part, file }: { part: Fields; file: Fields }): Promise<void> {
+    const [start, urlType] = dataUrl.exec(String(file.url)) ?? []
+    if (!start) return
+    const mediaType = typeof file.mediaType === 'string' ? file.mediaType : urlType
+    const incoming = await inline.fileOf(String(file.url).slice(start.length))
+    const name = nameOf(file.filename, mediaType)
+    file.url = (await uploads.add(call.caller, name, incoming, { reuse: true })).url
+    // OpenAI's shape has no other place for the type than the URL that was just replaced.
+    if (part.type === 'image_url') file.mediaType = mediaType
+  }
+}
+
+/** Each attached file, in the AI SDK's shape, OpenAI's, or that of a `data-file` part. */
+function attachmentsIn(json: unknown): { part: Fields; file: Fields }[] {
+  if (!isRecord(json)) return []
+  return [json.messages, json.message]
+    .flat()
+    .filter(isRecord)
+    .filter(({ role = 'user' }) => role === 'user')
+    .flatMap(({ parts, content }) => [parts, content].flat().filter(isRecord))
+    .flatMap((part) => {
+      const places: Fields = { file: part, image_url: part.image_url, 'data-file': part.data }
+      const file = places[String(part.type)]
+      return isRecord(file) ? { part, file } : []
+    })
+}
+
+/** The extension decides how a file is read, so a name without one gets that of its type. */
+function nameOf(filename: unknown, mediaType = ''): string {
+  const name = (typeof filename === 'string' && filename.trim()) || 'attachment'
+  const extension = mime.getExtension(mediaType)
+  return /\.\w{1,16}$/.test(name) || !extension ? name : `${name}.${extension}`
+}
