@@ -1,4 +1,5 @@
-import { type EventComponentProps, type UIMessage, useChatMessage, useChatUI } from 'flowhost/ui'
+import { type EventComponentProps, useChatUI, useQuestion } from 'flowhost/ui'
+import type { SaveDigest } from 'flowhost/workflows'
 import { Check, FileText, X } from 'lucide-react'
 import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
@@ -10,7 +11,6 @@ import {
   CardHeader,
   CardTitle,
 } from '@/components/ui/card'
-import type { SaveDigest } from 'flowhost/workflows'
 
 const mostFiles = 6
 
@@ -48,34 +48,26 @@ function Question({ digest: { topic, filename, passages, files } }: { digest: Sa
   )
 }
 
-/** The stored question stays pending, so the answer is read from the message that follows it. */
 function Answer() {
-  const { messages, isLoading, sendMessage } = useChatUI()
-  const { message, isLast } = useChatMessage()
-
-  if (!isLast) {
-    const approved = approvalIn(message && messages[messages.indexOf(message) + 1])
-    if (approved === undefined) return <p className="text-muted-foreground">Not answered</p>
-    return <Verdict approved={approved} />
-  }
-
-  const answer = (approved: boolean) =>
-    sendMessage({ parts: [{ type: 'data-human_response', data: { approved } }] })
+  const { open, answer, reply } = useQuestion<{ approved: boolean }>()
+  const { isLoading } = useChatUI()
+  if (answer) return <Verdict approved={answer.approved} />
+  if (!open) return <p className="text-muted-foreground">Not answered</p>
   return (
     <>
-      <Button size="sm" disabled={isLoading} onClick={() => answer(true)}>
+      <Button size="sm" disabled={isLoading} onClick={() => reply({ approved: true })}>
         Save
       </Button>
-      <Button size="sm" variant="outline" disabled={isLoading} onClick={() => answer(false)}>
+      <Button
+        size="sm"
+        variant="outline"
+        disabled={isLoading}
+        onClick={() => reply({ approved: false })}
+      >
         Discard
       </Button>
     </>
   )
-}
-
-function approvalIn(reply: UIMessage | undefined): boolean | undefined {
-  const data = reply?.parts.find(({ type }) => type === 'data-human_response')?.data
-  return typeof data === 'object' && data && 'approved' in data ? data.approved === true : undefined
 }
 
 function Verdict({ approved }: { approved: boolean }) {

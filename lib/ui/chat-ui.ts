@@ -45,6 +45,16 @@ export interface ChatMessageContext {
   isLast: boolean
 }
 
+/** A workflow's question, as the component that shows it sees it. */
+export interface QuestionState<Answer = unknown> {
+  /** It waits for a reply. */
+  open: boolean
+  /** The reply, once there is one. A question whose run ended first has none, and is not open. */
+  answer: Answer | undefined
+  /** Resolves to whether the server took the reply. If it did not, the page shows why. */
+  reply(data: Answer): Promise<boolean>
+}
+
 export interface MarkdownProps {
   content: string
   /** What `[citation:id]` may refer to, besides the chat's own sources. */
@@ -56,6 +66,7 @@ export interface MarkdownProps {
 export interface PageUi {
   useChatUI(): ChatUI
   useChatMessage(): ChatMessageContext
+  useQuestion(): QuestionState
   Markdown: ComponentType<MarkdownProps>
 }
 

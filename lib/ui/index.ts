@@ -5,6 +5,7 @@ import {
   type MarkdownProps,
   type PageUi,
   pageUiSlot,
+  type QuestionState,
 } from './chat-ui.ts'
 
 export type { MessagePart, UIMessage } from '../protocol/message.ts'
@@ -13,6 +14,7 @@ export type {
   ChatUI,
   MarkdownProps,
   OutgoingMessage,
+  QuestionState,
   SendOptions,
 } from './chat-ui.ts'
 
@@ -32,6 +34,11 @@ export function useChatUI(): ChatUI {
 /** The message that shows this component. */
 export function useChatMessage(): ChatMessageContext {
   return page().useChatMessage()
+}
+
+/** The question that this component's own message asks. A reply can reach no other. */
+export function useQuestion<Answer = unknown>(): QuestionState<Answer> {
+  return page().useQuestion() as QuestionState<Answer>
 }
 
 /** Markdown as the page renders it: with tables, code, maths and citations, and HTML as text. */

@@ -88,10 +88,16 @@ export class Conversation {
     return this.#submit(before, parts, { parentId: before.at(-1)?.id ?? null })
   }
 
-  /** Asks again what led to this answer. A reply to a question cannot be used twice, so is skipped. */
+  /**
+   * Asks again what led to this answer. That is the last question, since a reply cannot be used
+   * twice, unless the answer's run can go on from that reply.
+   */
   regenerate(messageId: string): Promise<void> {
     const before = this.chat.messages.slice(0, this.#indexOf(messageId) + 1)
-    const index = before.findLastIndex((each) => each.role === 'user' && !humanResponseOf(each))
+    const goesOn = before.at(-1)?.metadata?.resumable
+    const index = before.findLastIndex(
+      (each) => each.role === 'user' && (goesOn || !humanResponseOf(each)),
+    )
     const parentId = before[index - 1]?.id ?? null
     return this.#request(() =>
       this.chat.regenerate({ messageId: before[index]?.id, body: this.#body({ parentId }) }),

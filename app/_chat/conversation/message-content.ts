@@ -1,4 +1,5 @@
 import type { MessagePart, UIMessage } from '../../../lib/protocol/message.ts'
+import { isPart } from '../../../lib/protocol/part-types.ts'
 
 /** The text parts of a message, as paragraphs. */
 export function textOf({ parts }: UIMessage): string {
@@ -7,7 +8,7 @@ export function textOf({ parts }: UIMessage): string {
 
 /** The part with which a person answers a workflow's question, if this message has one. */
 export function humanResponseOf({ parts }: UIMessage): MessagePart | undefined {
-  return parts.find((part) => part.type === 'data-human_response')
+  return parts.find((part) => isPart(part, 'human_response'))
 }
 
 /** Keeps the object of each message that has not changed, so that it is not rendered again. */

@@ -27,12 +27,12 @@ export class ComponentBoundary extends Component<Props, State> {
   }
 
   override render() {
-    const { component, events, messageId, renderError } = this.props
+    const { component, renderError, ...props } = this.props
     if ('error' in component) return renderError(component.error)
     if (this.state.error !== undefined) return renderError(this.state.error)
     return (
       <Suspense>
-        <component.View events={events} messageId={messageId} />
+        <component.View {...props} />
       </Suspense>
     )
   }

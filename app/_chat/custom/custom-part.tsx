@@ -28,6 +28,7 @@ function sameProps(before: CustomPartProps, after: CustomPartProps): boolean {
   return (
     before.name === after.name &&
     before.messageId === after.messageId &&
+    before.questionId === after.questionId &&
     before.events.length === after.events.length &&
     before.events.every((event, index) => event === after.events[index])
   )

@@ -1,7 +1,7 @@
 import * as React from 'react'
+import * as jsxRuntime from 'react/jsx-runtime'
 import * as ReactDOM from 'react-dom'
 import * as ReactDOMClient from 'react-dom/client'
-import * as jsxRuntime from 'react/jsx-runtime'
 import { messageOf } from '../../../lib/core/error.ts'
 import {
   type CompiledComponent,
@@ -11,7 +11,7 @@ import {
 } from '../../../lib/protocol/components.ts'
 import { pageUiSlot } from '../../../lib/ui/chat-ui.ts'
 import { cn } from '../../../lib/utils.ts'
-import { MessageIdContext, pageUi } from './page-ui.ts'
+import { pageUi, PlaceContext } from './page-ui.ts'
 import type { LoadedComponent, ViewProps } from './registry.ts'
 
 interface Module {
@@ -33,12 +33,12 @@ export function evaluate(compiled: CompiledComponent): LoadedComponent {
     const Component = run(code, filename, modulesFor(scope)).default
     if (!Component) throw new Error('The default export must be a React component.')
 
-    const View = ({ events, messageId }: ViewProps) => (
-      <MessageIdContext value={messageId}>
+    const View = ({ events, ...place }: ViewProps) => (
+      <PlaceContext value={place}>
         <div {...{ [scopeAttribute]: scope }} className="min-w-0 grow empty:hidden">
           <Component events={events} />
         </div>
-      </MessageIdContext>
+      </PlaceContext>
     )
     return { filename, hash, View, removeStyles: addStyles(css) }
   } catch (error) {

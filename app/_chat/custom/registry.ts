@@ -6,6 +6,8 @@ import { requestJson } from '../api.ts'
 export interface ViewProps {
   events: unknown[]
   messageId?: string
+  /** The question that these events ask, if they ask one. */
+  questionId?: string
 }
 
 export interface ReadyComponent {

@@ -1,6 +1,8 @@
-import { Braces } from 'lucide-react'
+import { Braces, Info } from 'lucide-react'
 import { isRecord } from '../../../lib/core/json.ts'
 import type { MessagePart, UIMessage } from '../../../lib/protocol/message.ts'
+import { roleOf } from '../../../lib/protocol/part-types.ts'
+import { type AskedQuestion, isOpen } from '../../../lib/protocol/record.ts'
 import { ArtifactCard } from '../canvas/index.ts'
 import { CustomPart, useCustomComponents } from '../custom/index.ts'
 import { withoutPartialCitation } from '../markdown/citations.ts'
@@ -12,18 +14,19 @@ import { EventCard } from './event-card.tsx'
 import { FileCard } from './file-card.tsx'
 import { QuestionCard } from './question-card.tsx'
 import { SafeImage } from './safe-image.tsx'
+import { Thinking } from './thinking.tsx'
 
 interface PartViewProps {
   message: UIMessage
   part: MessagePart
   /** Its message is still being written. */
   isLive?: boolean
-  /** The workflow is waiting for an answer to this part. */
-  isAsking?: boolean
+  /** The message's parts that ask a question. */
+  asking?: ReadonlyMap<MessagePart, AskedQuestion>
 }
 
 /** One part of a message. A custom component comes before the built-in view of its type. */
-export function PartView({ message, part, isLive = false, isAsking }: PartViewProps) {
+export function PartView({ message, part, isLive = false, asking }: PartViewProps) {
   const custom = useCustomComponents()
   if (part.type === 'text') {
     const text = String(part.text)
@@ -33,12 +36,24 @@ export function PartView({ message, part, isLive = false, isAsking }: PartViewPr
   if (!part.type.startsWith('data-')) return null
 
   const name = part.type.slice('data-'.length)
+  const question = asking?.get(part)
   if (custom.has(name)) {
+    // One component shows all parts of its type, but each of several questions needs its own form.
     const alike = message.parts.filter(({ type }) => type === part.type)
-    const events = alike.map(({ data }) => data)
-    return alike[0] === part && <CustomPart name={name} events={events} messageId={message.id} />
+    const questions = alike.flatMap((each) => asking?.get(each) ?? [])
+    const isSplit = questions.length > 1
+    const group = !isSplit ? alike : question ? [part] : alike.filter((each) => !asking?.has(each))
+    const questionId = (isSplit ? question : questions[0])?.id
+    const events = group.map(({ data }) => data)
+    return (
+      group[0] === part && (
+        <CustomPart name={name} events={events} messageId={message.id} questionId={questionId} />
+      )
+    )
   }
-  if (isAsking) return <QuestionCard part={part} />
+  if (question && isOpen(question) && roleOf(part) === 'custom') {
+    return <QuestionCard question={question} data={part.data} />
+  }
   // These two are shown at the end of the answer.
   if (name === 'sources' || name === 'suggested_questions') return null
   if (name === 'artifact') return <ArtifactCard messageId={message.id} part={part} />
@@ -47,6 +62,10 @@ export function PartView({ message, part, isLive = false, isAsking }: PartViewPr
   if (isRecord(data)) {
     if (name === 'event') return <EventCard event={data} isLive={isLive} />
     if (name === 'tool_approval') return <ApprovalCard approval={data} />
+    if (name === 'reasoning' && typeof data.text === 'string') {
+      return <Thinking text={data.text} isGoing={isLive && data.state === 'streaming'} />
+    }
+    if (name === 'notice' && typeof data.text === 'string') return <Notice text={data.text} />
     if (name === 'file') return <FileCard file={data} />
     if (name === 'image') return <SafeImage url={String(data.url)} alt={String(data.alt ?? '')} />
   }
@@ -60,5 +79,14 @@ export function PartView({ message, part, isLive = false, isAsking }: PartViewPr
     <Disclosure summary={summary}>
       <DataView value={data} />
     </Disclosure>
+  )
+}
+
+function Notice({ text }: { text: string }) {
+  return (
+    <p role="note" className="flex gap-2 text-sm wrap-anywhere text-muted-foreground">
+      <Info className="mt-0.5 size-4 shrink-0" aria-hidden />
+      <bdi>{text}</bdi>
+    </p>
   )
 }

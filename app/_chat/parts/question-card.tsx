@@ -2,9 +2,10 @@ import { type SubmitEvent, useId, useState } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import { Textarea } from '../../../components/ui/textarea.tsx'
 import { isRecord } from '../../../lib/core/json.ts'
-import type { MessagePart } from '../../../lib/protocol/message.ts'
+import type { AskedQuestion } from '../../../lib/protocol/record.ts'
 import { useConversation } from '../chat-context.tsx'
 import { focusMessageBox } from '../composer/message-box.ts'
+import { replyTo } from '../conversation/questions.ts'
 import { DataView } from '../widgets/data-view.tsx'
 import { submitOnEnter } from '../widgets/enter-key.ts'
 import { Problem } from '../widgets/problem.tsx'
@@ -24,16 +25,16 @@ function readQuestion(data: unknown): { wording?: string; rest?: unknown } {
 }
 
 /** Takes the answer to a question that has no component of its own. */
-export function QuestionCard({ part }: { part?: MessagePart }) {
+export function QuestionCard({ question, data }: { question: AskedQuestion; data?: unknown }) {
   const { conversation, isBusy } = useConversation()
   const [text, setText] = useState('')
   const { run, problem } = useAction()
   const id = useId()
-  const { wording = 'The workflow needs your answer.', rest } = readQuestion(part?.data)
+  const { wording = 'The workflow needs your answer.', rest } = readQuestion(data)
 
   function submit(event: SubmitEvent) {
     event.preventDefault()
-    const reply = { type: 'data-human_response', id: part?.id, data: parseLoosely(text.trim()) }
+    const reply = replyTo(question, parseLoosely(text.trim()))
     void run(() => conversation.send([reply]).then(focusMessageBox))
   }
 

@@ -1,16 +1,18 @@
 import { memo, useMemo } from 'react'
 import type { UIMessage } from '../../../lib/protocol/message.ts'
+import { isPart, roleOf } from '../../../lib/protocol/part-types.ts'
+import { isOpen, partsAsking } from '../../../lib/protocol/record.ts'
 import { textOf } from '../conversation/message-content.ts'
 import { useCustomComponents } from '../custom/index.ts'
 import { PartView } from '../parts/part-view.tsx'
 import { Prompts } from '../parts/prompts.tsx'
+import { QuestionCard } from '../parts/question-card.tsx'
 import { CitedSources } from '../sources/cited-sources.tsx'
 import { SourceList } from '../sources/source-list.tsx'
 import { sourcesOf } from '../sources/source-nodes.ts'
 import { DataView } from '../widgets/data-view.tsx'
 import { Deferred } from '../widgets/deferred.tsx'
 import { AnswerActions, AnswerFailure } from './answer-actions.tsx'
-import { openQuestionOf } from './open-questions.ts'
 import { Working } from './working.tsx'
 
 interface AnswerProps {
@@ -23,14 +25,22 @@ interface AnswerProps {
 }
 
 function suggestionsOf({ parts }: UIMessage): string[] {
-  const data = parts.findLast(({ type }) => type === 'data-suggested_questions')?.data
+  const data = parts.findLast((part) => isPart(part, 'suggested_questions'))?.data
   return Array.isArray(data) ? data.filter((question) => typeof question === 'string') : []
 }
 
 export const Answer = memo(function Answer({ message, isLast, isLive, goesOn }: AnswerProps) {
   const custom = useCustomComponents()
   const sources = useMemo(() => sourcesOf(message.parts), [message.parts])
-  const question = openQuestionOf(message)
+  const { questions = [] } = message.metadata ?? {}
+  const asking = partsAsking(message.parts, questions)
+  // A question that was asked with a built-in part, such as a document, has its form at the end.
+  const formless = questions.filter((question) => {
+    if (!isOpen(question) || isPart(question, 'tool_approval')) return false
+    const hasOwnForm =
+      roleOf(question) === 'custom' || custom.has(question.type.slice('data-'.length))
+    return !hasOwnForm || ![...asking.values()].includes(question)
+  })
   const showsSuggestions = isLast && !isLive && !custom.has('suggested_questions')
 
   return (
@@ -46,8 +56,11 @@ export const Answer = memo(function Answer({ message, isLast, isLive, goesOn }: 
             fallback={null}
             failure={<DataView value={part.text ?? part.data} />}
           >
-            <PartView message={message} part={part} isLive={isLive} isAsking={part === question} />
+            <PartView message={message} part={part} isLive={isLive} asking={asking} />
           </Deferred>
+        ))}
+        {formless.map((question) => (
+          <QuestionCard key={question.id} question={question} />
         ))}
         {!custom.has('sources') && <SourceList retrieved={sources} />}
         {message.metadata?.status === 'failed' && <AnswerFailure message={message} />}

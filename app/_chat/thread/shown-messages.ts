@@ -1,29 +1,34 @@
 import { isRecord } from '../../../lib/core/json.ts'
 import type { MessagePart, UIMessage } from '../../../lib/protocol/message.ts'
+import { isPart } from '../../../lib/protocol/part-types.ts'
+import { questionsByMessage } from '../conversation/questions.ts'
 
-const cardTypes = ['data-tool_approval', 'data-event']
-
-function cardKey({ metadata }: UIMessage, { type, id }: MessagePart): string | undefined {
-  const isCard = metadata?.runId && typeof id === 'string' && cardTypes.includes(type)
-  return isCard ? `${metadata.runId} ${type} ${id}` : undefined
+function cardKey({ metadata }: UIMessage, part: MessagePart): string | undefined {
+  const isCard = isPart(part, 'tool_approval') || isPart(part, 'event')
+  const { type, id } = part
+  return isCard && metadata?.runId && typeof id === 'string'
+    ? `${metadata.runId} ${type} ${id}`
+    : undefined
 }
 
 /** A reply to an approval needs no bubble, as its card shows the decision. */
 function isDecision({ parts }: UIMessage): boolean {
   return parts.every(
-    ({ type, data }) => type === 'data-human_response' && isRecord(data) && 'toolCallId' in data,
+    (part) => isPart(part, 'human_response') && isRecord(part.data) && 'toolCallId' in part.data,
   )
 }
 
 /**
  * A run that paused goes on in a new message, which repeats its cards. Each card is shown once,
- * where it first stood, with its latest data. Messages that this leaves alone keep their identity.
+ * where it first stood, with its latest data, and so is each question.
+ * Messages that this leaves alone keep their identity.
  */
 export function shownMessages(messages: UIMessage[]): UIMessage[] {
   const latest = new Map<string | undefined, MessagePart>()
   for (const message of messages) {
     for (const part of message.parts) latest.set(cardKey(message, part), part)
   }
+  const asked = questionsByMessage(messages)
   return messages.flatMap((message) => {
     if (message.role === 'system') return []
     if (message.role === 'user') return isDecision(message) ? [] : message
@@ -35,6 +40,8 @@ export function shownMessages(messages: UIMessage[]): UIMessage[] {
       return shown
     })
     const isSame = message.parts.every((part, index) => part === parts[index])
+    const questions = asked.get(message.id)
+    if (questions) return { ...message, parts, metadata: { ...message.metadata, questions } }
     return isSame ? message : { ...message, parts }
   })
 }

@@ -1,10 +1,7 @@
 import { useDeferredValue, useMemo } from 'react'
 import { useChatContext, useConversation } from '../chat-context.tsx'
-import { useCustomComponents } from '../custom/index.ts'
-import { QuestionCard } from '../parts/question-card.tsx'
 import { AnswerFailure } from './answer-actions.tsx'
 import { Answer } from './answer.tsx'
-import { waitsWithoutForm } from './open-questions.ts'
 import { Question } from './question.tsx'
 import { Scroller } from './scroller.tsx'
 import { shownMessages } from './shown-messages.ts'
@@ -16,7 +13,6 @@ const firstPainted = 20
 export function Thread() {
   const { messages } = useChatContext()
   const { isBusy } = useConversation()
-  const custom = useCustomComponents()
   const shown = useMemo(() => shownMessages(messages), [messages])
   const count = useDeferredValue(Infinity, firstPainted)
   const last = messages.at(-1)
@@ -46,7 +42,6 @@ export function Thread() {
             ),
           )}
         {last?.role === 'user' && (isBusy ? <Working /> : <AnswerFailure message={last} />)}
-        {waitsWithoutForm(shown, custom.has) && <QuestionCard />}
       </div>
     </Scroller>
   )
