@@ -1,0 +1,7 @@
+export type { StreamFrame } from './answer-frames.ts'
+export {
+  FlowhostTransport,
+  type FlowhostTransportOptions,
+  type TransportMessage,
+  type TransportRequest,
+} from './transport.ts'
