@@ -11,9 +11,8 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^flowhost$/, replacement: fromRoot('lib/index.ts') },
-      { find: /^flowhost\/workflow$/, replacement: fromRoot('lib/workflow/index.ts') },
       { find: /^flowhost\/workflows$/, replacement: fromRoot('workflows/index.ts') },
-      { find: /^flowhost\/ui$/, replacement: fromRoot('lib/ui/index.ts') },
+      { find: /^flowhost\/(\w+)$/, replacement: fromRoot('lib/$1/index.ts') },
       { find: /^@\//, replacement: fromRoot('./') },
     ],
   },

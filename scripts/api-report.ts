@@ -11,6 +11,10 @@ const entryPoints = {
   flowhost: 'lib/index.ts',
   'flowhost/workflows': 'workflows/index.ts',
   'flowhost/ui': 'lib/ui/index.ts',
+  'flowhost/agent': 'lib/agent/index.ts',
+  'flowhost/rag': 'lib/rag/index.ts',
+  'flowhost/client': 'lib/client/index.ts',
+  'flowhost/testing': 'lib/testing/index.ts',
 }
 
 const { program, entries } = declarationProgram(Object.values(entryPoints))

@@ -1,0 +1,1 @@
+export { type TestAnswer, type TestChat, testChat, type TestChatOptions } from './test-chat.ts'
