@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { parseText } from '../../fixtures/parse.ts'
 import { hebrewText, latinText, pdfFile, verticalText } from '../../fixtures/pdf.ts'
-import { asTyped } from './as-typed.ts'
+import { asTyped } from './layout/as-typed.ts'
 
 const read = async (commands: string[], options?: Parameters<typeof pdfFile>[1]): Promise<string> =>
   (await parseText('a.pdf', pdfFile([commands], options))).replace(/\s+/g, ' ')

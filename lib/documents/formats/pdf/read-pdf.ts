@@ -8,8 +8,8 @@ import type { TextNodeInit } from '../../document.ts'
 import type { Reading } from '../../reading.ts'
 import { skip } from '../../skipped.ts'
 import { passwordProtected } from '../archive.ts'
-import type { TextItem } from './fragments.ts'
-import { pageText } from './page-text.ts'
+import type { TextItem } from './layout/fragments.ts'
+import { pageText } from './layout/paragraphs.ts'
 
 /**
  * Gives pdf.js Adobe's CMaps, without which CJK text in fonts that are not embedded is lost.
