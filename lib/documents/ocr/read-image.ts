@@ -1,22 +1,98 @@
-import sharp from 'sharp'
-import { paragraph, type Part } from '../blocks.ts'
+import sharp, { type Metadata } from 'sharp'
+import { messageOf } from '../../core/error.ts'
+import { formatBytes } from '../../core/format-bytes.ts'
+import type { Part } from '../blocks.ts'
+import { PageSequence } from '../formats/pdf/layout/page-sequence.ts'
 import type { Reading } from '../reading.ts'
 import { skip } from '../skipped.ts'
+import { isBmp, readBmp } from './bmp.ts'
 import { ocrLanguages } from './languages.ts'
-import { seeLines } from './tesseract.ts'
+import { type Picture, resized, toPicture } from './picture.ts'
+import { recognise } from './recognise.ts'
+import { ocrAdvice, UnreadPages } from './unread-pages.ts'
 
+/** More pixels than this add time, and nothing to read. */
+const mostPixels = 25_000_000
+
+/** The text in an image, by OCR. A TIFF with several pages gives a part for each. */
 export async function readImage(bytes: Buffer, reading: Reading): Promise<Part[]> {
   if (ocrLanguages().length === 0) {
     throw skip('unsupported-format', 'Images are read by OCR, which OCR_LANGUAGES turns off.')
   }
-  reading.progress(0, 1)
-  const { data, info } = await sharp(bytes)
-    .flatten({ background: 'white' })
-    .greyscale()
-    .raw()
-    .toBuffer({ resolveWithObject: true })
-  const lines = await seeLines({ pixels: data, width: info.width, height: info.height }, 'page')
-  reading.progress(1, 1)
-  const text = lines.map(({ words }) => words.map((word) => word.text).join(' ')).join('\n')
-  return [{ metadata: { ocr: true }, blocks: [paragraph(text)] }]
+  const header = isBmp(bytes) ? undefined : await headerOf(bytes, 0, reading)
+  // The pages of the other formats are the frames of an animation.
+  const count = header?.format === 'tiff' ? (header.pages ?? 1) : 1
+  const total = Math.min(count, Math.floor(reading.limits.ocrPages ?? Infinity))
+  const unread = new UnreadPages()
+  const sequence = new PageSequence()
+  const parts: Part[] = []
+
+  reading.progress(0, total)
+  for (let number = 1; number <= total; number += 1) {
+    const picture = await pictureOf(bytes, number - 1, reading).catch((error: unknown) => {
+      if (count === 1) throw error
+      unread.add(number, 'damaged')
+    })
+    if (picture) {
+      const { fault, ...content } = await recognise(picture)
+      if (fault) unread.add(number, fault)
+      const blocks = sequence.blocksOf({ ...content, entries: [] }, number)
+      parts.push({ metadata: { ...(count > 1 && { page_number: number }), ocr: true }, blocks })
+    }
+    reading.progress(number, total)
+  }
+  for (let number = total + 1; number <= count; number += 1) unread.add(number, 'ocr-limit')
+
+  if (parts.every(({ blocks }) => blocks.length === 0)) {
+    throw skip('no-text', `OCR found no text in the image. ${ocrAdvice()}`)
+  }
+  unread.report(reading)
+  return parts
+}
+
+async function headerOf(bytes: Buffer, page: number, { limits }: Reading): Promise<Metadata> {
+  const header = await sharp(bytes, { page, limitInputPixels: false }).metadata().catch(damaged)
+  // SVG can name other files to draw, and its text is better read as text.
+  if (header.format === 'svg')
+    throw skip('unsupported-format', 'The image is an SVG drawing. Save it as PNG.')
+  if (header.compression === 'hevc')
+    throw skip('unsupported-format', 'HEIC images cannot be read. Save it as JPEG.')
+  if (header.width * header.height * header.channels > limits.unpackedBytes) {
+    const limit = formatBytes(limits.unpackedBytes)
+    throw skip(
+      'too-large',
+      `The image unpacks to over ${limit}. Scale it down, or raise unpackedBytes.`,
+    )
+  }
+  return header
+}
+
+async function pictureOf(bytes: Buffer, page: number, reading: Reading): Promise<Picture> {
+  if (isBmp(bytes)) {
+    const picture = readBmp(bytes)
+    return resized(picture, ...sizeFor(picture))
+  }
+  const { autoOrient, hasAlpha } = await headerOf(bytes, page, reading)
+  const on = (background: string): Promise<Picture> =>
+    toPicture(
+      sharp(bytes, { page, limitInputPixels: false, autoOrient: true, failOn: 'truncated' })
+        .flatten({ background })
+        .resize(...sizeFor(autoOrient), { fit: 'fill' }),
+    ).catch(damaged)
+  const picture = await on('white')
+  // White letters on a clear ground were meant for a dark page.
+  return hasAlpha && picture.pixels.every((grey) => grey > 200) ? on('black') : picture
+}
+
+function sizeFor({ width, height }: { width: number; height: number }): [number, number] {
+  const scale = Math.min(1, Math.sqrt(mostPixels / (width * height)))
+  return [Math.ceil(width * scale), Math.ceil(height * scale)]
+}
+
+function damaged(error: unknown): never {
+  throw skip(
+    'corrupt',
+    `The image is damaged or incomplete: ${messageOf(error).split('\n')[0]}`,
+    error,
+  )
 }

@@ -53,7 +53,7 @@ export async function seeLines(
   { pixels, width, height }: Picture,
   segmentation: keyof typeof segmentations,
 ): Promise<SeenLine[]> {
-  const { core, api } = await engine()
+  const { core, api } = await loadEngine()
   try {
     core.FS.writeFile('/input', Buffer.concat([Buffer.from(`P5 ${width} ${height} 255\n`), pixels]))
     api.SetVariable('tessedit_pageseg_mode', segmentations[segmentation])
@@ -70,14 +70,17 @@ export async function seeLines(
   }
 }
 
-async function engine(): Promise<{ core: Core; api: Api }> {
+/** Throws if a language's model is missing. */
+export async function loadEngine(): Promise<{ core: Core; api: Api }> {
   const { languages: names, root } = ocrSettings()
   const languages = names.join('+')
   if (loaded?.languages === languages) return loaded
 
   const models = names.map((name) => ({ name, path: modelPath(name, root) }))
-  const start: () => Promise<Core> = load('tesseract.js-core/tesseract-core-simd-lstm.js')
-  const core = await start()
+  const start: (options: { printErr(): void }) => Promise<Core> = load(
+    'tesseract.js-core/tesseract-core-simd-lstm.js',
+  )
+  const core = await start({ printErr: () => {} })
   for (const { name, path } of models) {
     core.FS.writeFile(`/${name}.traineddata`, gunzipSync(readFileSync(path)))
   }

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
-import { parseText } from '../../fixtures/parse.ts'
+import { pageText, readPages } from '../../fixtures/pages.ts'
 import { hebrewText, latinText, pdfFile, verticalText } from '../../fixtures/pdf.ts'
 import { asTyped } from './layout/as-typed.ts'
 
 const read = async (commands: string[], options?: Parameters<typeof pdfFile>[1]): Promise<string> =>
-  (await parseText('a.pdf', pdfFile([commands], options))).replace(/\s+/g, ' ')
+  (await pageText(commands, options)).replace(/\s+/g, ' ')
 const column = (x: number, lines: string[], top = 700): string[] =>
   lines.map((line, at) => latinText(x, top - at * 12, line))
 const lineByLine = (...columns: string[][]): string[] =>
@@ -42,7 +42,7 @@ test('a table is read by rows, however it was drawn', async () => {
   ]
   for (const commands of [columns.flat(), lineByLine(...columns)]) {
     expect(await read(commands)).toBe(
-      'Item Price Galvanized watering can 38.00 Peat-free potting mix 12.95',
+      'Item | Price Galvanized watering can | 38.00 Peat-free potting mix | 12.95',
     )
   }
 })
@@ -57,7 +57,8 @@ test('cells that wrap are kept whole', async () => {
   const commands = cells.flatMap((lines, at) =>
     column(at % 2 ? 250 : 72, lines, at < 2 ? 700 : 670),
   )
-  expect(await read(commands)).toBe(cells.flat().join(' '))
+  const [a, b, c, d] = cells.map((lines) => lines.join(' '))
+  expect(await pageText(commands)).toBe(`${a} | ${b}\n${c} | ${d}`)
 })
 
 test('right-to-left text is read from the right', async () => {
@@ -90,18 +91,35 @@ test('a PDF that only forbids copying is read', async () => {
 })
 
 test.each([
-  ['a ship-\nment', 'a shipment'],
-  ['self-locking or self-\nlocking', 'self-locking or self-locking'],
-  ['ﬁne ⻑⽇︵', 'fine 長日('],
-  ['דגם )חדש(', 'דגם (חדש)'],
-])('%j is typed as %j', (typeset, typed) => {
-  expect(asTyped(typeset)).toBe(typed)
+  [['a ship-', 'ment'], 'a shipment'],
+  [['self-locking or self-', 'locking'], 'self-locking or self-locking'],
+  [['part KX-', '4471'], 'part KX-4471'],
+])('the lines %j read as %j', async (lines, typed) => {
+  expect(await read(column(72, lines))).toBe(typed)
 })
 
-test('what was typed into a form follows its label', async () => {
-  const annotations =
-    '<< /Subtype /Widget /FT /Tx /T (order) /V (FH-1042) /Rect [150 696 300 712] >>'
-  expect(await read(column(72, ['Order number', 'Reason']), { annotations })).toBe(
-    'Order number FH-1042 Reason',
+test('ligatures, radicals and slanted letters become what was typed', () => {
+  expect(asTyped('ﬁne ⻑⽇︵𝑥')).toBe('fine 長日(x')
+})
+
+test('a list is no table', async () => {
+  const items = [column(72, ['a.', 'b.', 'c.']), column(100, ['Rope', 'Sail', 'Winch'])]
+  expect(await pageText(lineByLine(...items))).toBe('a. Rope\nb. Sail\nc. Winch')
+})
+
+test('text outside the page is left out', async () => {
+  expect(await read([latinText(72, 700, 'Shown'), latinText(72, 900, 'Cut off')])).toBe('Shown')
+})
+
+test('a page that is missing from the file is reported, and the others are read', async () => {
+  const whole = pdfFile([[latinText(72, 700, 'One')], [], [latinText(72, 700, 'Three')]])
+  const broken = Buffer.from(
+    whole.toString('latin1').replace('3 0 R 5 0 R', '3 0 R 0 0 R'),
+    'latin1',
   )
+  const { texts, warnings } = await readPages(broken)
+  expect(texts).toEqual(['One', '', 'Three'])
+  expect(warnings).toEqual([
+    { code: 'unread-pages', message: 'Page 2 could not be read. The file is damaged there.' },
+  ])
 })

@@ -1,84 +1,84 @@
-import { readFile } from 'node:fs/promises'
-import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
-import { getDocumentProxy } from 'unpdf'
-import { messageOf } from '../../../core/error.ts'
-import { paragraph, type Part } from '../../blocks.ts'
-import type { TextNodeInit } from '../../document.ts'
+import { type Block, paragraph, type Part } from '../../blocks.ts'
+import { ocrLanguages } from '../../ocr/languages.ts'
+import { UnreadPages } from '../../ocr/unread-pages.ts'
 import type { Reading } from '../../reading.ts'
 import { skip } from '../../skipped.ts'
-import { passwordProtected } from '../archive.ts'
-import type { TextItem } from './layout/fragments.ts'
-import { pageText } from './layout/paragraphs.ts'
+import { unknownCharacter } from './font-characters.ts'
+import { PageSequence } from './layout/page-sequence.ts'
+import { contentOf, type DrawnPage, withScanRead } from './page-reader.ts'
+import { type PdfDocument, withDocument } from './pdf-document.ts'
+import type { OcrNeed } from './scanned-pages.ts'
 
-/**
- * Gives pdf.js Adobe's CMaps, without which CJK text in fonts that are not embedded is lost.
- * pdf.js-extract carries the same files as pdfjs-dist in an eighth of the space. Its code is not run.
- */
-class PackagedCMaps {
-  async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
-    if (kind !== 'cMapUrl') throw new Error('Only CMaps are needed to read text.')
-    const folder = dirname(createRequire(import.meta.url).resolve('pdf.js-extract'))
-    return new Uint8Array(await readFile(join(folder, 'cmaps', filename)))
-  }
-}
-
-/** A section for each page. Restrictions on copying or printing do not stop reading. */
-export async function readPdf(bytes: Buffer): Promise<TextNodeInit[]> {
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), {
-    BinaryDataFactory: PackagedCMaps,
-    cMapPacked: true,
-    useWorkerFetch: false,
-    verbosity: 0,
-  }).catch((error: unknown) => {
-    if (error instanceof Error && error.name === 'PasswordException') throw passwordProtected()
-    throw skip('corrupt', `The PDF is damaged or incomplete: ${messageOf(error)}`, error)
-  })
-
-  try {
-    const pages: TextNodeInit[] = []
-    for (let number = 1; number <= pdf.numPages; number += 1) {
-      const page = await pdf.getPage(number)
-      const { items } = await page.getTextContent()
-      const entries = filledIn(await page.getAnnotations())
-      pages.push({
-        text: pageText([...items.filter((item) => 'str' in item), ...entries]),
+/** A part for each page. Restrictions on copying or printing do not stop reading. */
+export function readPdfParts(bytes: Buffer, reading: Reading): Promise<Part[]> {
+  return withDocument(bytes, async (pdf) => {
+    const unread = new UnreadPages()
+    const sequence = new PageSequence()
+    const parts: Part[] = []
+    const scans: Scan[] = []
+    for (let number = 1; number <= pdf.pageCount; number += 1) {
+      const page = await pdf.withPage(number, (open) => contentOf(pdf, open))
+      const part = {
         metadata: { page_number: number },
-      })
-      page.cleanup()
+        blocks: page ? blocksOf(page, number, sequence) : [],
+      }
+      if (!page) unread.add(number, 'damaged')
+      if (page?.content.glyphs.some(({ text }) => text.includes(unknownCharacter)))
+        unread.add(number, 'symbols')
+      if (page?.need) scans.push({ number, need: page.need, part })
+      parts.push(part)
     }
-    if (pages.some(({ text }) => text)) return pages
-    throw skip('no-text-layer', 'The PDF has no text layer; it may be a scan. Run OCR on it first.')
-  } finally {
-    await pdf.destroy()
+    // Scans come last, so that progress can tell how many there are.
+    await readScans(pdf, scans, reading, unread)
+
+    if (parts.every(({ blocks }) => blocks.length === 0)) {
+      throw unread.refusal() ?? skip('no-text-layer', 'The PDF has no text, and no scan of any.')
+    }
+    unread.report(reading)
+    return parts
+  })
+}
+
+interface Scan {
+  number: number
+  need: OcrNeed
+  part: Part
+}
+
+async function readScans(
+  pdf: PdfDocument,
+  scans: Scan[],
+  reading: Reading,
+  unread: UnreadPages,
+): Promise<void> {
+  const isOff = ocrLanguages().length === 0
+  const total = isOff ? 0 : Math.min(scans.length, Math.floor(reading.limits.ocrPages ?? Infinity))
+  const sequence = new PageSequence()
+  if (total > 0) reading.progress(0, total)
+
+  for (const [done, { number, need, part }] of scans.entries()) {
+    // A photo under a caption is no loss.
+    const mayBePhoto = need === 'figure' && part.blocks.length > 0
+    if (done >= total) {
+      if (!mayBePhoto) unread.add(number, isOff ? 'ocr-off' : 'ocr-limit')
+      continue
+    }
+    const scan = await unread.attempt(number, () =>
+      pdf.withPage(number, (open) => withScanRead(pdf, open)),
+    )
+    if (scan?.isRead) {
+      part.blocks = blocksOf(scan, number, sequence)
+      part.metadata.ocr = true
+    }
+    if (scan?.fault && !(scan.fault === 'illegible' && mayBePhoto)) unread.add(number, scan.fault)
+    reading.progress(done + 1, total)
   }
 }
 
-interface Annotation {
-  rect: number[]
-  fieldType?: string
-  fieldValue?: unknown
-  hidden?: boolean
-  password?: boolean
-}
-
-/** What was typed into a form is no part of the page's content. It is placed beside its label. */
-function filledIn(annotations: Annotation[]): TextItem[] {
-  return annotations
-    .filter(
-      ({ fieldType, hidden, password }) =>
-        /^(Tx|Ch)$/.test(fieldType ?? '') && !hidden && !password,
-    )
-    .map(({ fieldValue, rect: [left = 0, bottom = 0, right = 0, top = 0] }) => ({
-      str: [fieldValue ?? ''].flat().join(', '),
-      dir: 'ltr',
-      transform: [10, 0, 0, 10, left, Math.max(bottom, top - 12)],
-      width: right - left,
-      height: 10,
-    }))
-}
-
-export async function readPdfParts(bytes: Buffer, _reading: Reading): Promise<Part[]> {
-  const pages = await readPdf(bytes)
-  return pages.map(({ text = '', metadata = {} }) => ({ metadata, blocks: [paragraph(text)] }))
+function blocksOf(
+  { content, remarks }: DrawnPage,
+  number: number,
+  sequence: PageSequence,
+): Block[] {
+  return [...sequence.blocksOf(content, number), ...remarks.map(paragraph)]
 }

@@ -1,4 +1,5 @@
-import { type Fragment, isRightToLeft, rowsOf, unspaced } from './fragments.ts'
+import { type Fragment, rowsOf, unspaced } from './fragments.ts'
+import { isRightToLeft } from './right-to-left.ts'
 
 /** Rows `first` to `last`, none of which has text at `x`. */
 interface Gutter {
@@ -18,12 +19,24 @@ const deepestNesting = 12
 export function regionsOf(phrases: Fragment[], depth = 0): Fragment[][] {
   if (phrases.length === 0) return []
   const rows = rowsOf(phrases)
-  for (const { x, first, last } of depth < deepestNesting ? guttersOf(rows) : []) {
+  const refused: Gutter[] = []
+  for (const gutter of depth < deepestNesting ? guttersOf(rows) : []) {
+    const { x, first, last } = gutter
     const band = rows.slice(first, last + 1)
-    if (!separatesProse(band, x)) continue
     const inside = band.flat()
+    // One row of a table whose cells wrap looks like columns of prose, when seen alone.
+    const isPartOf = (taller: Gutter): boolean =>
+      taller.first <= first &&
+      taller.last >= last &&
+      last - first < 8 &&
+      inside.every(({ left }) => left < x === left < taller.x)
+    if (refused.some(isPartOf)) continue
+    if (!separatesProse(band, x)) {
+      refused.push(gutter)
+      continue
+    }
     const columns = [inside.filter(({ left }) => left < x), inside.filter(({ left }) => left >= x)]
-    if (isRightToLeft(inside)) columns.reverse()
+    if (isRightToLeft(inside.map(({ text }) => text))) columns.reverse()
     const parts = [rows.slice(0, first).flat(), ...columns, rows.slice(last + 1).flat()]
     return parts.flatMap((part) => regionsOf(part, depth + 1))
   }

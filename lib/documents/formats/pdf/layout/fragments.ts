@@ -1,68 +1,35 @@
-/** A run of glyphs as pdf.js reports it. */
-export interface TextItem {
-  str: string
-  dir: string
-  transform: number[]
-  width: number
-  height: number
-}
+import type { Run } from '../../../blocks.ts'
+import { inReadingOrder, rightToLeft } from './right-to-left.ts'
+import { between, covers, type Rule } from './rules.ts'
 
-/** Text on one baseline, on a page turned so that x runs along lines and y down across them. */
+/** Text on one baseline of a frame: a word, a phrase or a line. */
 export interface Fragment {
+  runs: Run[]
   text: string
   left: number
   right: number
   y: number
   size: number
+  bold: boolean
   /** When it was drawn. Most programs draw in reading order, so this is evidence, but no proof. */
   order: number
+  /** What is known to be on its left, beyond what the width of the gap says. */
+  after?: 'letter' | 'space' | 'jump'
 }
 
 export const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー、。，「」]/u
-const rightToLeft = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}]/u
-
-/** A group for each direction of writing on the page, the one with the most text first. */
-export function fragmentsByDirection(items: TextItem[]): Fragment[][] {
-  const visible = items.filter(({ str }) => str.trim())
-  const isStacked = isStackedByHand(visible)
-  const groups = new Map<number, Fragment[]>()
-
-  for (const [order, item] of visible.entries()) {
-    const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0] = item.transform
-    const size = Math.hypot(c, d) || 1
-    const isVertical = item.dir === 'ttb' || (isStacked && [...item.str].length === 1)
-    // A scan's text layer is slightly skewed, line by line.
-    const degrees = Math.round((Math.atan2(b, a) * 180) / Math.PI / 15) * 15 - (isVertical ? 90 : 0)
-    const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)]
-    const left = x * cos + y * sin
-    const length = Math.abs(item.dir === 'ttb' ? item.height : item.width)
-    const group = groups.get((degrees + 360) % 360) ?? []
-    group.push({ text: item.str, left, right: left + length, y: x * sin - y * cos, size, order })
-    groups.set((degrees + 360) % 360, group)
-  }
-  const lengthOf = (group: Fragment[]): number =>
-    group.reduce((sum, { text }) => sum + text.length, 0)
-  return [...groups.values()].sort((first, second) => lengthOf(second) - lengthOf(first))
-}
-
-/** Browsers and Word set vertical text as upright glyphs, each placed below the one before. */
-function isStackedByHand(items: TextItem[]): boolean {
-  const stacked = items.filter(({ str, transform: [, , , size = 0, x = 0, y = 0] }, index) => {
-    const [, , , , nextX = NaN, nextY = NaN] = items[index + 1]?.transform ?? []
-    const isAboveNext = Math.abs(nextX - x) < size * 0.3 && y > nextY && y - nextY < size * 1.3
-    return str.length === 1 && unspaced.test(str) && isAboveNext
-  })
-  return stacked.length > items.length / 2
-}
 
 /** Groups fragments by baseline, top to bottom and left to right. */
-export function rowsOf(fragments: Fragment[]): Fragment[][] {
-  const rows: Fragment[][] = []
-  let largest: Fragment | undefined
+export function rowsOf<T extends Pick<Fragment, 'left' | 'y' | 'size'>>(fragments: T[]): T[][] {
+  const rows: T[][] = []
+  let largest: T | undefined
   for (const fragment of fragments.toSorted((a, b) => a.y - b.y)) {
-    const sizes = [fragment.size, largest?.size ?? 0]
+    const [smaller, larger] = [
+      Math.min(fragment.size, largest?.size ?? 0),
+      Math.max(fragment.size, largest?.size ?? 0),
+    ]
     // Wide enough for superscripts, but a drop cap must not gather the lines beside it.
-    const tolerance = Math.min(Math.max(...sizes) * 0.5, Math.min(...sizes) * 0.8)
+    const tolerance = Math.min(larger * (smaller < larger * 0.9 ? 0.5 : 0.42), smaller * 0.8)
     if (!largest || fragment.y - largest.y > tolerance) {
       rows.push([])
       largest = fragment
@@ -74,19 +41,27 @@ export function rowsOf(fragments: Fragment[]): Fragment[][] {
   return rows.map((row) => row.sort((a, b) => a.left - b.left))
 }
 
-/** Joins the fragments of each row into phrases, which end at a gap wider than any space. */
-export function phrasesOf(fragments: Fragment[]): Fragment[] {
-  return rowsOf(fragments).flatMap((row) => {
+/** Joins the words of each row into phrases, which end at a border or a gap wider than any space. */
+export function phrasesOf(words: Fragment[], borders: Rule[]): Fragment[] {
+  const isApart = (previous: Fragment, word: Fragment): boolean => {
+    const isDrawnNext =
+      Math.abs(word.order - previous.order) <= 1 || rightToLeft.test(word.text + previous.text)
+    const widestSpace =
+      Math.min(word.size, previous.size) * (!isDrawnNext ? 0.15 : word.after === 'jump' ? 0.2 : 0.9)
+    if (word.left - previous.right > widestSpace) return true
+    return between(borders, previous.right - 1, word.left + 1).some((border) =>
+      covers(border, word.y - word.size / 3),
+    )
+  }
+  return rowsOf(words).flatMap((row) => {
     const phrases: Fragment[][] = []
-    for (const [index, fragment] of row.entries()) {
+    for (const [index, word] of row.entries()) {
       const previous = row[index - 1]
-      if (previous && isOverprint(previous, fragment)) continue
-      const isDrawnNext = previous && Math.abs(fragment.order - previous.order) === 1
-      const widestSpace = Math.min(fragment.size, previous?.size ?? 0) * (isDrawnNext ? 1 : 0.15)
-      if (!previous || fragment.left - previous.right > widestSpace) phrases.push([])
-      phrases.at(-1)?.push(fragment)
+      if (previous && isOverprint(previous, word)) continue
+      if (!previous || isApart(previous, word)) phrases.push([])
+      phrases.at(-1)?.push(word)
     }
-    return phrases.map(joinFragments)
+    return phrases.map(joinFragments).filter(({ text }) => text)
   })
 }
 
@@ -97,45 +72,87 @@ function isOverprint(a: Fragment, b: Fragment): boolean {
 
 /** Joins the fragments of one row, given left to right, in the order that they are read. */
 export function joinFragments(row: Fragment[]): Fragment {
-  const ordered = isRightToLeft(row) ? fromTheRight(row) : row
-  const text = ordered.map((fragment, index) => {
-    const previous = ordered[index - 1]
-    if (!previous) return fragment.text
-    const gap = Math.max(fragment.left - previous.right, previous.left - fragment.right)
-    const isUnspaced =
-      unspaced.test(previous.text.slice(-1)) && unspaced.test(fragment.text.charAt(0))
-    const isUnrelated =
-      Math.abs(fragment.order - previous.order) > 1 && fragment.size !== previous.size
-    return isUnrelated || gap > fragment.size * (isUnspaced ? 0.5 : 0.12)
-      ? ` ${fragment.text}`
-      : fragment.text
-  })
   const longest = row.reduce((a, b) => (b.text.length > a.text.length ? b : a))
-  return {
-    ...longest,
-    text: text.join('').replace(/\s+/g, ' ').trim(),
-    left: row[0]?.left ?? longest.left,
-    right: row.reduce((right, fragment) => Math.max(right, fragment.right), -Infinity),
-  }
-}
-
-export function isRightToLeft(fragments: Fragment[]): boolean {
-  const text = fragments.map((fragment) => fragment.text).join('')
-  if (!rightToLeft.test(text)) return false
-  const letters = text.match(/\p{L}/gu) ?? []
-  return letters.filter((letter) => rightToLeft.test(letter)).length * 3 >= letters.length
-}
-
-/** Latin words and numbers inside right-to-left text still read from the left. */
-function fromTheRight(row: Fragment[]): Fragment[] {
-  const isLatin = ({ text }: Fragment): boolean =>
-    /[\p{L}\d]/u.test(text) && !rightToLeft.test(text)
-  const runs: Fragment[][] = []
+  const pieces: Run[][] = []
+  let right = -Infinity
   for (const [index, fragment] of row.entries()) {
     const previous = row[index - 1]
-    const isClose = previous && fragment.left - previous.right < fragment.size * 0.6
-    if (!isClose || !isLatin(previous) || !isLatin(fragment)) runs.push([])
-    runs.at(-1)?.push(fragment)
+    if (previous && isSpaced(previous, fragment, fragment.left - right))
+      pieces.push([{ text: ' ' }])
+    const position = positionAmong(row, index)
+    pieces.push(position ? fragment.runs.map((run) => ({ ...run, position })) : fragment.runs)
+    right = Math.max(right, fragment.right)
   }
-  return runs.reverse().flat()
+  const runs = compact(inReadingOrder(pieces).flat())
+  return {
+    ...longest,
+    runs,
+    text: textOf(runs),
+    left: row[0]?.left ?? 0,
+    right,
+    after: row[0]?.after,
+  }
+}
+
+function isSpaced(previous: Fragment, fragment: Fragment, gap: number): boolean {
+  if (fragment.after) return fragment.after !== 'letter'
+  const isUnspaced =
+    unspaced.test(previous.text.slice(-1)) && unspaced.test(fragment.text.charAt(0))
+  const isScript = positionOf(previous, fragment) ?? positionOf(fragment, previous)
+  const isUnrelated =
+    !isScript &&
+    Math.abs(fragment.order - previous.order) > 1 &&
+    Math.abs(fragment.size - previous.size) > 0.5
+  return isUnrelated || gap > fragment.size * (isUnspaced ? 0.5 : 0.13)
+}
+
+/** Finds the marks that stand before their word, as in ¹⁴C, or that were drawn at another time. */
+function positionAmong(row: Fragment[], index: number): Run['position'] {
+  const mark = row[index]
+  const base = [row[index - 1], row[index + 1]].find(
+    (other) =>
+      mark &&
+      other &&
+      mark.size < other.size * 0.88 &&
+      Math.max(mark.left - other.right, other.left - mark.right) < other.size * 0.4,
+  )
+  return mark && base && positionOf(base, mark)
+}
+
+/** Whether `mark` is raised or lowered from `base`, if it stands next to it. */
+export function positionOf(base: Fragment, mark: Fragment): Run['position'] {
+  const rise = (base.y - mark.y) / base.size
+  const scale = mark.size / base.size
+  const isDropCap = scale < 0.55 && /^\p{Lu}$/u.test(base.text)
+  if (Math.abs(rise) < 0.06 || scale > 1.02 || scale < 0.3 || isDropCap) return undefined
+  if (mark.text.length > (scale < 0.9 ? 16 : 4) || /^\p{Zs}*$/u.test(mark.text)) return undefined
+  if (rise > (scale < 0.9 ? 0.17 : 0.24) && rise < 0.68) return 'superscript'
+  return rise < (scale < 0.9 ? 0 : -0.17) && rise > -0.5 ? 'subscript' : undefined
+}
+
+export function textOf(runs: Run[]): string {
+  return runs.reduce((text, run) => text + run.text, '')
+}
+
+/** Joins runs that are marked alike, also across white space, of which it leaves none to spare. */
+export function compact(runs: Run[]): Run[] {
+  const joined: Run[] = []
+  let space = ''
+  for (const run of runs) {
+    const text = run.text.trim()
+    if (run.text.trimStart() !== run.text) space = run.text.startsWith('\n') ? '\n' : space || ' '
+    if (!text) continue
+    const last = joined.at(-1)
+    const link = last?.link === run.link ? run.link : undefined
+    if (
+      last &&
+      last.position === run.position &&
+      last.link === run.link &&
+      !last.struck === !run.struck
+    )
+      last.text += space + text
+    else joined.push(...(last && space ? [{ text: space, link }] : []), { ...run, text })
+    space = run.text.endsWith(text) ? '' : ' '
+  }
+  return joined
 }

@@ -1,0 +1,30 @@
+import type { Block, GridCell } from '../../../blocks.ts'
+import { renderGrid } from '../../../render-grid.ts'
+import { textOf } from './fragments.ts'
+
+const fewestColumns = 6
+
+/**
+ * A wide table of figures and codes is written with tabs, so that a row still reads as it is
+ * printed, and bars are not a third of its tokens. Any other is a table like those of other files.
+ */
+export function tableBlock(rows: GridCell[][]): Block {
+  const texts = rows
+    .slice(1)
+    .flatMap((row) => row.map(({ runs }) => textOf(runs)))
+    .filter(Boolean)
+  const isWide = rows.some(({ length }) => length >= fewestColumns)
+  const isTerse = texts.filter((text) => /\s/.test(text)).length < texts.length / 10
+  if (!isWide || !isTerse) return { kind: 'table', rows }
+
+  const lines = renderGrid(rows)
+    .split('\n')
+    .map((line) => line.split(/(?<!\\)\|/).map((cell) => cell.trim()))
+  const names = lines.find(({ length }) => length > 1) ?? []
+  // Empty cells are hard to count between tabs, so the value after one says its column.
+  const named = (cells: string[]): string[] =>
+    cells.map((cell, at) =>
+      cell && cells[at - 1] === '' && names[at] && cells !== names ? `${names[at]}: ${cell}` : cell,
+    )
+  return { kind: 'verbatim', text: lines.map((cells) => named(cells).join('\t')).join('\n') }
+}

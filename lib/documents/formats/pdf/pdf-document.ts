@@ -1,0 +1,60 @@
+import { skip } from '../../skipped.ts'
+import { passwordProtected } from '../archive.ts'
+import { PdfPage } from './pdf-page.ts'
+import { type Handle, Pdfium } from './pdfium.ts'
+
+export interface PdfDocument {
+  handle: Handle
+  form: Handle
+  pageCount: number
+  /** Opens a page, counted from 1, for the time of `use`. Gives nothing if the page is damaged. */
+  withPage<T>(number: number, use: (page: PdfPage) => T | Promise<T>): Promise<T | undefined>
+}
+
+/** PDFium's errors for a missing password, and for a lock of a kind that it does not know. */
+const lockErrors = [4, 5]
+
+export function withDocument<T>(bytes: Buffer, use: (pdf: PdfDocument) => Promise<T>): Promise<T> {
+  return Pdfium.lend(async (pdfium) => {
+    const { api } = pdfium
+    const data = pdfium.allocate(bytes.length)
+    pdfium.bytes(data, bytes.length).set(bytes)
+    const handle = api.FPDF_LoadMemDocument(data, bytes.length, '')
+    if (!handle) {
+      pdfium.free(data)
+      if (lockErrors.includes(api.FPDF_GetLastError())) throw passwordProtected()
+      throw skip('corrupt', 'The PDF is damaged or incomplete. Save or download it again.')
+    }
+    const formInfo = api.PDFiumExt_OpenFormFillInfo()
+    const form = api.PDFiumExt_InitFormFillEnvironment(handle, formInfo)
+    try {
+      return await use(documentOf(pdfium, handle, form))
+    } finally {
+      api.PDFiumExt_ExitFormFillEnvironment(form)
+      api.PDFiumExt_CloseFormFillInfo(formInfo)
+      api.FPDF_CloseDocument(handle)
+      pdfium.free(data)
+    }
+  })
+}
+
+function documentOf(pdfium: Pdfium, handle: Handle, form: Handle): PdfDocument {
+  const { api } = pdfium
+  return {
+    handle,
+    form,
+    pageCount: api.FPDF_GetPageCount(handle),
+    async withPage(number, use) {
+      const page = api.FPDF_LoadPage(handle, number - 1)
+      if (!page) return undefined
+      // This also finds the fields that the document's list of them leaves out.
+      api.FORM_OnAfterLoadPage(page, form)
+      try {
+        return await use(new PdfPage(pdfium, page))
+      } finally {
+        api.FORM_OnBeforeClosePage(page, form)
+        api.FPDF_ClosePage(page)
+      }
+    },
+  }
+}

@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { init, type WrappedPdfiumModule } from '@embedpdf/pdfium'
+import { isFlowhostError } from '../../../core/error.ts'
+
+/** The address of something in PDFium's memory, or 0 for nothing. */
+export type Handle = number
+
+type Api = Omit<WrappedPdfiumModule, 'pdfium'>
+
+/** What the package's types leave out of its Emscripten module. The views change when it grows. */
+interface Memory {
+  HEAPU8: Uint8Array
+  HEAPU32: Uint32Array
+  HEAPF32: Float32Array
+  HEAPF64: Float64Array
+  wasmExports: { malloc(bytes: number): Handle; free(address: Handle): void }
+}
+
+/** Enough for a matrix, the largest thing of a fixed size that PDFium hands back. */
+const scratchBytes = 64
+/** A larger engine is dropped after its file, since WebAssembly never gives memory back. */
+const mostKeptBytes = 256 * 1024 * 1024
+
+/** Chrome's PDF engine, as WebAssembly. Its C functions hand results back through memory. */
+export class Pdfium {
+  static #kept: Pdfium | undefined
+  readonly api: Api
+  /** Where a function may write its result, for `floats` and its like to read. */
+  readonly out: Handle
+  readonly #memory: Memory
+
+  private constructor(module: WrappedPdfiumModule) {
+    this.api = module
+    this.#memory = module.pdfium as unknown as Memory
+    this.out = this.allocate(scratchBytes)
+    module.PDFiumExt_Init()
+  }
+
+  /** Lends an engine to `use` alone. One that has crashed is not lent again. */
+  static async lend<T>(use: (pdfium: Pdfium) => Promise<T>): Promise<T> {
+    const kept = Pdfium.#kept
+    Pdfium.#kept = undefined
+    const pdfium = kept ?? new Pdfium(await init({ wasmBinary: binary() }))
+    let isSound = true
+    try {
+      return await use(pdfium)
+    } catch (error) {
+      isSound = isFlowhostError(error)
+      throw error
+    } finally {
+      if (isSound && pdfium.#memory.HEAPU8.length <= mostKeptBytes) Pdfium.#kept = pdfium
+    }
+  }
+
+  allocate(length: number): Handle {
+    const address = this.#memory.wasmExports.malloc(length)
+    if (!address) throw new RangeError('Memory allocation failed.')
+    return address
+  }
+
+  free(address: Handle): void {
+    this.#memory.wasmExports.free(address)
+  }
+
+  /** A view that is good until the next call to PDFium. */
+  bytes(address: Handle, length: number): Buffer {
+    return Buffer.from(this.#memory.HEAPU8.buffer, address >>> 0, length)
+  }
+
+  float(index: number): number {
+    return this.#memory.HEAPF32[(this.out >>> 2) + index] ?? 0
+  }
+
+  double(index: number): number {
+    return this.#memory.HEAPF64[(this.out >>> 3) + index] ?? 0
+  }
+
+  integer(index: number): number {
+    return this.#memory.HEAPU32[(this.out >>> 2) + index] ?? 0
+  }
+
+  /** Calls a function that fills a buffer with text, and says how long that must be. */
+  text(fill: (buffer: Handle, length: number) => number, encoding: 'utf8' | 'utf16le'): string {
+    const length = fill(0, 0)
+    if (length <= 0) return ''
+    const buffer = this.allocate(length)
+    fill(buffer, length)
+    const text = this.bytes(buffer, length).toString(encoding)
+    this.free(buffer)
+    return text.replace(/\0$/, '')
+  }
+}
+
+function binary(): ArrayBuffer {
+  const path = createRequire(import.meta.url).resolve('@embedpdf/pdfium/pdfium.wasm')
+  return new Uint8Array(readFileSync(path)).buffer
+}
