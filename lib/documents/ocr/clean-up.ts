@@ -33,10 +33,13 @@ function invertPanels(picture: Picture): void {
     return blob.bottom - blob.top > 11 && (isSolid || blob.area > pixels.length / 30)
   })
   if (panels.length === 0) return
-  // Paper inside a dark frame is far larger than any letter.
+  // Paper inside a dark frame is large, and has more holes side by side than any letter.
   const isPaper = new Uint8Array(pixels.length)
   for (const light of blobsOf(picture, threshold + 1, 255)) {
     if (light.area < Math.max(3000, pixels.length / 100)) continue
+    const holes = holesIn(light)
+    const isWrittenOn = holes.some(({ y }, at) => holes[at + 4]?.y === y)
+    if (!isWrittenOn && light.area < pixels.length / 8) continue
     for (const { y, left, right } of light.runs)
       isPaper.fill(1, y * width + left, y * width + right)
   }

@@ -44,8 +44,18 @@ export function legibleLines(lines: SeenLine[]): SeenLine[] {
   return isEnough || (sureShare(lines) === 1 && lines.length > 3) ? kept : []
 }
 
+/** Whether so much was left out or guessed at that the reader should be told. */
+export function isDoubtful(seen: SeenLine[], kept: SeenLine[]): boolean {
+  const doubtful = totalOf(seen) - totalOf(kept) * sureShare(kept)
+  return doubtful > Math.max(30, totalOf(seen) * 0.25)
+}
+
+function totalOf(lines: SeenLine[]): number {
+  return lines.flatMap(({ words }) => words).reduce((sum, word) => sum + lengthOf(word), 0)
+}
+
 /** A Chinese character says as much as a few letters. */
-export function lengthOf({ text }: SeenWord): number {
+function lengthOf({ text }: SeenWord): number {
   return (
     (text.match(/[\p{L}\p{N}]/gu)?.length ?? 0) +
     2 * (text.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0)

@@ -23,17 +23,19 @@ export const inkGrey = 160
 const mostSkew = 20
 const mostSampled = 4000
 
-/** Gives nothing for a picture with no marks on it. */
-export function letteringOf(picture: Picture): Lettering | undefined {
-  const longest = Math.max(picture.width, picture.height)
-  const marks = blobsOf(picture, 0, inkGrey).filter((blob) => {
-    const sides = [blob.right - blob.left, blob.bottom - blob.top]
-    return (
-      Math.max(...sides) >= Math.max(4, longest / 500) &&
-      Math.max(...sides) < Math.min(...sides) * 10
-    )
+/** The blobs that are neither specks nor lines. */
+export function marksIn(picture: Picture): Blob[] {
+  const smallest = Math.max(4, Math.max(picture.width, picture.height) / 500)
+  return blobsOf(picture, 0, inkGrey).filter(({ left, top, right, bottom }) => {
+    const [shorter, longer] = [
+      Math.min(right - left, bottom - top),
+      Math.max(right - left, bottom - top),
+    ]
+    return longer >= smallest && longer < shorter * 10
   })
-  if (marks.length === 0) return undefined
+}
+
+export function letteringOf(marks: Blob[]): Lettering {
   const usual = median(
     marks.map(({ left, top, right, bottom }) => Math.max(right - left, bottom - top)),
   )

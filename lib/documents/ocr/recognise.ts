@@ -1,18 +1,13 @@
-import {
-  compose,
-  type Matrix,
-  median,
-  rotation,
-  transform,
-} from '../formats/pdf/layout/geometry.ts'
-import { rowsOf, unspaced } from '../formats/pdf/layout/fragments.ts'
+import { compose, type Matrix, rotation, transform } from '../formats/pdf/layout/geometry.ts'
 import type { Glyph, Stroke } from '../formats/pdf/layout/page-content.ts'
 import { blobsOf, erase, pixelsIn } from './blobs.ts'
 import { blackOnWhite } from './clean-up.ts'
-import { legibleLines, lengthOf, sureLength, sureShare } from './legible.ts'
-import { inkGrey, type Lettering, letteringOf } from './letters.ts'
+import { isDoubtful, legibleLines, sureLength, sureShare } from './legible.ts'
+import { inkGrey, type Lettering, letteringOf, marksIn } from './letters.ts'
 import { cropped, type Picture, resized, turned, withMargin } from './picture.ts'
 import { takeRules } from './scanned-rules.ts'
+import { withoutScenery } from './scenery.ts'
+import { glyphsOf } from './seen-glyphs.ts'
 import { type SeenLine, seeLines } from './tesseract.ts'
 import type { PageFault } from './unread-pages.ts'
 
@@ -31,9 +26,13 @@ const margin = 16
 
 /** The words and lines in a picture, turned any way, in points from its top left corner. */
 export async function recognise(given: Picture, pointsInPixel?: number): Promise<Recognition> {
-  const clean = await blackOnWhite(given)
-  const lettering = letteringOf(clean)
-  if (!lettering) return { glyphs: [], strokes: [], width: 0, height: 0 }
+  const whole = await blackOnWhite(given)
+  const allMarks = marksIn(whole)
+  // A few specks are dust on an empty sheet.
+  const unreadable = allMarks.length > 10 ? 'illegible' : undefined
+  const { picture: clean, marks } = withoutScenery(whole, allMarks)
+  if (marks.length === 0) return { glyphs: [], strokes: [], width: 0, height: 0, fault: unreadable }
+  const lettering = letteringOf(marks)
 
   const wanted = Math.min(
     bestLetterSize / lettering.size,
@@ -63,7 +62,7 @@ export async function recognise(given: Picture, pointsInPixel?: number): Promise
       from: transform(matrix, from.x, from.y),
       to: transform(matrix, to.x, to.y),
     })),
-    fault: faultOf(seen, lines, lettering),
+    fault: lines.length === 0 ? unreadable : isDoubtful(seen, lines) ? 'doubtful' : undefined,
     width: given.width * points,
     height: given.height * points,
   }
@@ -94,7 +93,7 @@ async function angleOf(
     )
     const score = sureLength(lines) * sureShare(lines) * (quarter === 0 ? 1.5 : 1)
     if (score > best.score) best = { angle: quarter + skew, score }
-    if (sureLength(lines) > 25 && sureShare(lines) > 0.75) break
+    if (sureLength(lines) > 15 && sureShare(lines) > 0.75) break
   }
   return best.angle
 }
@@ -117,58 +116,4 @@ async function seeAll(picture: Picture, letterSize: number): Promise<SeenLine[]>
   for (const blob of rest) if (blob.bottom - blob.top >= letterSize * 4) erase(picture, blob.runs)
   const again = await seeLines(picture, 'block')
   return [...kept, ...again]
-}
-
-function glyphsOf(
-  lines: SeenLine[],
-  toPage: Matrix,
-  angle: number,
-  pointsInPixel: number,
-): Glyph[] {
-  const usualSize = median(
-    lines.flatMap(({ words, rowAttributes }) => words.map(() => rowAttributes.rowHeight)),
-  )
-  const words = lines.flatMap(
-    ({ words: own, baseline: { y0, y1 }, rowAttributes: { rowHeight } }) => {
-      // The height of a short line is a guess.
-      const size =
-        Math.abs(Math.log(rowHeight / usualSize)) < 0.3
-          ? usualSize
-          : Math.max(rowHeight, usualSize / 2)
-      return own.map(({ text, bbox }) => ({
-        text,
-        size,
-        left: bbox.x0,
-        right: bbox.x1,
-        y: (y0 + y1) / 2,
-      }))
-    },
-  )
-  return rowsOf(words)
-    .flat()
-    .flatMap(({ text, size, left, right, y }) => {
-      const glyph = { angle, size: size * pointsInPixel, bold: false }
-      const word = {
-        ...glyph,
-        text,
-        ...transform(toPage, left, y),
-        width: (right - left) * pointsInPixel,
-      }
-      // Tesseract cuts Chinese and Japanese into words, which have no spaces between them.
-      if (unspaced.test(text.slice(-1))) return word
-      return [word, { ...glyph, text: ' ', ...transform(toPage, right, y), width: glyph.size / 9 }]
-    })
-}
-
-function faultOf(
-  seen: SeenLine[],
-  kept: SeenLine[],
-  { centres }: Lettering,
-): PageFault | undefined {
-  // A few specks are dust on an empty sheet.
-  if (kept.length === 0) return centres.length > 10 ? 'illegible' : undefined
-  const total = (lines: SeenLine[]): number =>
-    lines.flatMap(({ words }) => words).reduce((sum, word) => sum + lengthOf(word), 0)
-  const doubtful = total(seen) - total(kept) * sureShare(kept)
-  return doubtful > Math.max(30, total(seen) * 0.25) ? 'doubtful' : undefined
 }

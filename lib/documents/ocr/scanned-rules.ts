@@ -3,7 +3,7 @@ import type { Stroke } from '../formats/pdf/layout/page-content.ts'
 import { type Blob, blobsOf, pixelsIn } from './blobs.ts'
 import type { Picture } from './picture.ts'
 
-const ruleGrey = 205
+const ruleGrey = 225
 
 /** Finds the borders of tables in an upright picture, and rubs them out, as they read as letters. */
 export function takeRules(picture: Picture, letterSize: number): Stroke[] {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { pageText, readPages } from '../../fixtures/pages.ts'
 import { latinText, line, pdfFile } from '../../fixtures/pdf.ts'
+import { SentenceSplitter } from '../../sentence-splitter.ts'
 
 const width = 80
 
@@ -139,6 +140,15 @@ test('a wide table of figures has tabs, and names the value after an empty cell'
     ['B-2', '6', '', '', '7', '8'],
   ]
   expect(await pageText(table(rows))).toBe(
-    'Code\tJan\tFeb\tMar\tApr\tMay\nA-1\t1\t2\t3\t4\t5\nB-2\t6\t\t\tApr: 7\t8',
+    'Code\tJan\tFeb\tMar\tApr | May\nA-1\t1\t2\t3\t4 | 5\nB-2\t6\t\t\tApr: 7 | 8',
   )
+})
+
+test.each([3, 7])('every chunk of a table of %i columns names them', async (length) => {
+  const header = Array.from({ length }, (_, at) => `Name${at}`)
+  const rows = Array.from({ length: 30 }, (_, row) => header.map((_, at) => `${row}.${at}`))
+  const text = await pageText(table([header, ...rows]))
+  const chunks = new SentenceSplitter({ chunkSize: 120 }).getNodesFromDocuments([{ text }])
+  expect(chunks.length).toBeGreaterThan(2)
+  for (const chunk of chunks) expect(chunk.text).toMatch(/^Name0\W+Name1\W+Name2/)
 })

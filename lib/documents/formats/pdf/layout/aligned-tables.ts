@@ -1,7 +1,7 @@
 import type { Fragment } from './fragments.ts'
 import { median } from './geometry.ts'
 import type { Rule } from './rules.ts'
-import { bridges, isFigure, isListMarker, widthOf } from './table-columns.ts'
+import { bridges, columnsOf, isFigure, isListMarker, widthOf } from './table-columns.ts'
 import type { Table } from './table.ts'
 import { tableOf } from './unruled-table.ts'
 
@@ -123,8 +123,9 @@ function isCredible({ cells, edges, rowCount }: Table): boolean {
       rowCount === cells.flatMap(({ phrases }) => phrases).length / 2)
   )
     return false
-  if (cells.filter(({ row, columnSpan }) => row > 0 && columnSpan > 1).length > cells.length / 4)
-    return false
+  const crosses = (phrase: Fragment): boolean => new Set(columnsOf(edges, phrase)).size > 1
+  const crossing = cells.filter(({ row, phrases }) => row > 0 && phrases.some(crosses))
+  if (crossing.length > cells.length / 4) return false
 
   // Two lines cannot show much alignment, least of all under a centred header.
   if (count === 2 && edges.length > 1 && cells.length === 2 * (edges.length + 1)) return true

@@ -2,7 +2,8 @@ import type { Block, GridCell } from '../../../blocks.ts'
 import { renderGrid } from '../../../render-grid.ts'
 import { textOf } from './fragments.ts'
 
-const fewestColumns = 6
+/** A bar after this many cells makes them easy to count, and tells the splitter of the table. */
+const cellsInGroup = 5
 
 /**
  * A wide table of figures and codes is written with tabs, so that a row still reads as it is
@@ -13,7 +14,7 @@ export function tableBlock(rows: GridCell[][]): Block {
     .slice(1)
     .flatMap((row) => row.map(({ runs }) => textOf(runs)))
     .filter(Boolean)
-  const isWide = rows.some(({ length }) => length >= fewestColumns)
+  const isWide = rows.some(({ length }) => length > cellsInGroup)
   const isTerse = texts.filter((text) => /\s/.test(text)).length < texts.length / 10
   if (!isWide || !isTerse) return { kind: 'table', rows }
 
@@ -26,5 +27,8 @@ export function tableBlock(rows: GridCell[][]): Block {
     cells.map((cell, at) =>
       cell && cells[at - 1] === '' && names[at] && cells !== names ? `${names[at]}: ${cell}` : cell,
     )
-  return { kind: 'verbatim', text: lines.map((cells) => named(cells).join('\t')).join('\n') }
+  const written = lines.map((cells) =>
+    named(cells).reduce((line, cell, at) => line + (at % cellsInGroup ? '\t' : ' | ') + cell),
+  )
+  return { kind: 'verbatim', text: written.join('\n') }
 }

@@ -115,7 +115,9 @@ function cellsIn(phrases: Fragment[], row: number, edges: number[]): PlacedCell[
     }
     // A long text may run on into the next column, and still leave room for that one's own.
     if (previous) previous.columnSpan = Math.min(previous.columnSpan, column - previous.column)
-    cells.push({ row, column, rowSpan: 1, columnSpan: last - column + 1, phrases: [phrase] })
+    // A sentence that runs across columns is no value of each.
+    const columnSpan = phrase.text.length > 30 ? 1 : last - column + 1
+    cells.push({ row, column, rowSpan: 1, columnSpan, phrases: [phrase] })
   }
   return cells
 }
