@@ -1,4 +1,12 @@
-import { closeSync, openSync, statSync, truncateSync, writeFileSync, writeSync } from 'node:fs'
+import {
+  closeSync,
+  openSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs'
 import { expect, it } from 'vitest'
 import { echo } from '../../test/chat-workflows.ts'
 import { refusal } from '../../test/client.ts'
@@ -20,6 +28,8 @@ async function storeChat() {
     `SELECT rootpage FROM sqlite_master WHERE name = 'flowhost_messages'`,
   )!
   sqlite.close()
+  // A copy, since this process still shares memory with the original.
+  temporaryProject({ [file]: readFileSync(file) })
   return { messagesAt: (rootpage - 1) * 4096 }
 }
 

@@ -68,7 +68,10 @@ describe('through Next', () => {
       workflow: echo,
       uiConfig: { devMode: true, workflowFile: 'workflow.ts' },
     })
-    const proxied = server.with({ 'x-forwarded-for': '127.0.0.1', 'x-flowhost-local': 'true' })
+    const proxied = server.with({
+      'x-forwarded-for': '127.0.0.1',
+      'x-flowhost-connection': '{"local":true}',
+    })
     expect((await server.fetch('/api/dev/files/workflow')).status).toBe(200)
     expect((await proxied.fetch('/api/dev/files/workflow')).status).toBe(403)
   })

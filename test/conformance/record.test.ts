@@ -59,7 +59,12 @@ describe('questions', () => {
     const api = await startApi({ workflow: asking('card') })
     const { frames } = await api.ask({ id: 'chat', message: 'one' })
     const questions = [
-      { id: expect.any(String), type: 'data-ask', partId: 'card', schema: { type: 'string' } },
+      {
+        id: expect.any(String),
+        type: 'data-ask',
+        partId: 'card',
+        schema: expect.objectContaining({ type: 'string' }),
+      },
     ]
     expect(frames.at(-1)).toEqual({
       type: 'finish',

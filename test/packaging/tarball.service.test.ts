@@ -1,6 +1,6 @@
 // One pack, two installs and one Next build serve all these tests, so they run in order.
 import { randomUUID } from 'node:crypto'
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { get } from 'node:http'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -99,6 +99,42 @@ describe('the tarball', { timeout }, () => {
     const { client } = await startServer(`npx tsx ${name}`, project, { env })
     expect((await client.ask({ message: 'What is a cria?' })).text).toBe('A young llama.')
     expect((await client.fetch('/')).status).toBe(200)
+  })
+
+  it('serves its prebuilt page under a base path', async () => {
+    const example = read(fixtures, 'first-example.ts').replace(
+      'ChatServer({',
+      "ChatServer({ basePath: '/help',",
+    )
+    writeFileSync(join(project, 'based.mts'), example)
+    onTestFinished(() => rmSync(join(project, 'based.mts')))
+    const { client } = await startServer('npx tsx based.mts', project, { basePath: '/help' })
+    const script = /src="(\/help\/_next\/static\/[^"]+)"/.exec(
+      await (await client.fetch('')).text(),
+    )?.[1]
+    expect((await fetch(new URL(script ?? 'no script', client.url))).status).toBe(200)
+    expect(await client.json('/api/health')).toEqual({ status: 'ok' })
+  })
+
+  it('is mounted in a plain Next route, as the docs say', async () => {
+    const site = join(project, 'site')
+    const route = /```js\n(\/\/ app\/api[^]*?)```/.exec(read(repository, 'docs/mounting.md'))![1]!
+    const config = { serverExternalPackages: ['flowhost'], turbopack: { root: project } }
+    mkdirSync(join(site, 'app/api/[...path]'), { recursive: true })
+    writeFileSync(join(site, 'app/api/[...path]/route.js'), route)
+    writeFileSync(join(site, 'next.config.mjs'), `export default ${JSON.stringify(config)}`)
+    const model = await startScriptedModel(() => 'A young llama.')
+    onTestFinished(async () => (rmSync(site, { recursive: true }), await model.close()))
+
+    const next = '../node_modules/.bin/next'
+    await run(`${next} build`, site)
+    expect(existsSync(join(site, 'storage'))).toBe(false)
+    const env = { OPENAI_BASE_URL: model.url }
+    const { client } = await startServer(`${next} start --hostname 127.0.0.1`, site, { env })
+    expect((await client.ask({ id: 'chat', message: 'What is a cria?' })).text).toBe(
+      'A young llama.',
+    )
+    expect(await client.texts('chat')).toHaveLength(2)
   })
 })
 
@@ -248,7 +284,10 @@ describe('a project ejected from it', { timeout }, () => {
 
     const editor = `${client.url}/api/dev/files/workflow`
     expect(await statusOf(editor, {})).toBe(200)
-    const forged = { 'x-flowhost-local': 'true', 'x-flowhost-application': 'fallback' }
+    const forged = {
+      'x-flowhost-connection': '{"local":true}',
+      'x-flowhost-application': 'fallback',
+    }
     expect(await statusOf(editor, { ...forged, 'x-forwarded-for': '192.0.2.1' })).toBe(403)
     expect(program.output).not.toMatch(/"level":(40|50)/)
   })

@@ -20,7 +20,11 @@ const sources = {
 } as const
 
 function whole(parts: MessagePart[], status: AnswerStatus = 'completed') {
-  return PlainAnswer.of({ id: 'm', role: 'assistant', parts, metadata: { status } }, audience)
+  const questions = [{ id: 'q', type: 'data-ask' }]
+  return PlainAnswer.of(
+    { id: 'm', role: 'assistant', parts, metadata: { status, questions } },
+    audience,
+  )
 }
 
 /** What each frame adds, and then what the end does. */
