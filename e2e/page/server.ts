@@ -30,7 +30,11 @@ const tools = [
     description: 'Orders chairs.',
     parameters: z.object({ count: z.number(), colour: z.string() }),
     needsApproval: true,
-    execute: ({ count, colour }) => `Ordered ${count} ${colour} chairs`,
+    async execute({ count, colour }) {
+      // That one takes until it is stopped.
+      if (colour === 'rare') await new Promise(() => {})
+      return `Ordered ${count} ${colour} chairs`
+    },
   }),
 ]
 
@@ -60,6 +64,20 @@ function question() {
   return workflow
 }
 
+/** Asks two things at once, with parts that have no id. */
+function twoQuestions() {
+  const ask = humanInputEvent()
+  const [seats, meal] = [humanResponseEvent(), humanResponseEvent()]
+  return createWorkflow()
+    .step('ask', { accepts: [startAgentEvent] }, () => [
+      ask.with({ type: 'data-booking', data: 'Seats?', response: seats }),
+      ask.with({ type: 'data-booking', data: 'Meal?', response: meal }),
+    ])
+    .step('book', { accepts: [meal, seats] }, (one, other) =>
+      stopAgentEvent.with({ result: `Meal: ${one.data.data}. Seats: ${other.data.data}.` }),
+    )
+}
+
 function index({ llamaCloudPipeline }: ChatBody) {
   return createWorkflow().handle([startAgentEvent], () =>
     stopAgentEvent.with({ result: JSON.stringify(llamaCloudPipeline) }),
@@ -71,6 +89,7 @@ await new ChatServer({
     agent: { title: 'Agent', starterQuestions: ['Hello there'], factory: () => agent({ tools }) },
     parts: { title: 'Parts', factory: parts },
     question: { title: 'Question', factory: question },
+    twoQuestions: { title: 'Two questions', factory: twoQuestions },
     documents: { title: 'Documents', factory: ({ messages }) => documentChat({ messages }) },
     index: { title: 'Index', factory: index },
   },
