@@ -77,7 +77,8 @@ export class Execution {
     this.path = new PathRecorder(blueprint, image.path)
     this.clock = this.#createClock()
     this.signal = this.#controller.signal
-    this.scope = { ...caller, signal: this.signal, step: undefined }
+    // It has every key that an attempt sets, because V8 is slow to add one to a copy.
+    this.scope = { ...caller, signal: this.signal, onSpan: undefined, step: undefined }
     this.insideHosted = outer !== undefined && (outer.insideHosted || !!outer.options.host)
     if (isTracing()) this.span = startRunSpan(this)
     this.scheduler = new Scheduler(this, image.openEnded)

@@ -53,7 +53,7 @@ export class Trace {
   /** Adds what happened inside a step. A span of a run inside that step has its place already. */
   addChild(span: SpanRecord & Partial<TraceSpan>, parentId: string): void {
     const { rewind, ...child } = span
-    this.add({ ...child, id: span.id ?? this.nextId(), parentId: span.parentId ?? parentId })
+    this.add({ id: this.nextId(), parentId, ...child })
   }
 
   add(span: TraceSpan): void {

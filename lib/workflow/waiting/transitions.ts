@@ -8,7 +8,7 @@ import { after, readDeadline } from './timing.ts'
 
 export function beginWait(state: RunState, wait: NewWait): RunState {
   const waited = state.waited + 1
-  return change(state, { waited, waits: [...state.waits, { ...wait, id: `wait-${waited}` }] })
+  return change(state, { waited, waits: state.waits.concat([{ id: `wait-${waited}`, ...wait }]) })
 }
 
 export function ask(state: RunState, { data }: WorkflowEventData, now: number): RunState {
