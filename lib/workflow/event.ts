@@ -1,4 +1,5 @@
 import { FlowhostError } from '../core/error.ts'
+import { warnOfUnknownOptions } from '../core/unknown-options.ts'
 import type { Schema } from './schema.ts'
 
 const typeBrand = Symbol.for('flowhost.event-type')
@@ -146,6 +147,8 @@ export function defineEvent<T>(options: Omit<EventTraits, 'key' | 'serial'>): Wo
 
 /** Makes a type of event whose payload is `T`. */
 export function workflowEvent<T = void>(options: EventOptions<T> = {}): WorkflowEvent<T> {
+  const known = ['name', 'debugLabel', 'schema', 'start', 'stop', 'streamOnly']
+  warnOfUnknownOptions('workflowEvent()', options, known)
   return defineEvent(options)
 }
 

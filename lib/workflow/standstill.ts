@@ -12,6 +12,9 @@ import { describeWait, earliest } from './waiting/open-wait.ts'
  */
 const graceMs = 2000
 
+/** How long a question may go unshown while a handler that awaits a timer prevents the pause. */
+const patienceMs = 60_000
+
 /** `blocked` is set if a handler is still running. Returns false to hear of the next wait too. */
 type WaitListener = (blocked?: FlowhostError) => boolean | void
 
@@ -83,7 +86,8 @@ export class Standstill {
     }
     if (run.attempts.size > 0) {
       // An answer reaches only a paused run, but a timer or an outside event can free the handler.
-      const mayGoOn = waits.some(({ kind }) => kind !== 'deadline')
+      const freeing = waits.filter(({ kind }) => kind !== 'deadline')
+      const mayGoOn = questions.length === 0 || earliest(freeing) - Date.now() <= patienceMs
       return mayGoOn ? this.#wait() : this.#failSoon(() => this.#blockedError())
     }
     const staysInMemory = host.waits

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import {
   createStatefulMiddleware,
   createWorkflow,
+  externalEvent,
   getContext,
   humanInputEvent,
   humanResponseEvent,
@@ -90,4 +91,15 @@ it('types questions and answers by their data, or by their whole payload', () =>
     expectTypeOf(first.data.data).toBeBoolean()
     expectTypeOf(second.data.data).toBeBoolean()
   })
+})
+
+it('types timers and outside events', () => {
+  const paid = externalEvent({ name: 'paid', schema: z.object({ cents: z.number() }) })
+  expectTypeOf<PayloadOf<typeof paid>>().toEqualTypeOf<{ cents: number }>()
+  const { listenFor, sendEvent } = getContext()
+  expectTypeOf(listenFor(paid, { timeoutMs: 1, onTimeout: count.with(0) }).url).toBeString()
+  sendEvent(count.with(1), { at: new Date() })
+  sendEvent(...[count.with(1), text.with('a')])
+  // @ts-expect-error The option is delayMs.
+  sendEvent(count.with(1), { delay: 5 })
 })

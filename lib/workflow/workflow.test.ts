@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { z } from 'zod'
+import { warningsForTest } from '../../test/warnings-for-test.ts'
 import {
   createStatefulMiddleware,
   createWorkflow,
@@ -207,4 +208,12 @@ it('prints each step when verbose', async () => {
     ['Running step greet on word'],
     ['Step greet produced stopEvent'],
   ])
+})
+
+it('warns of options that have no effect', () => {
+  const warnings = warningsForTest()
+  const options = { accepts: [workflowEvent({ label: 'x' } as object)], retries: 3 }
+  createWorkflow({ timeoutMs: 1 } as object).step('one', options, () => {})
+  const advised = warnings.map((warning) => /Did you mean "(\w+)"/.exec(warning)?.[1])
+  expect(advised).toEqual(['debugLabel', 'timeout', 'retry'])
 })

@@ -1,5 +1,6 @@
 import { FlowhostError } from '../core/error.ts'
 import type { Json } from '../core/json.ts'
+import { warnOfUnknownOptions } from '../core/unknown-options.ts'
 import { Blueprint, type WorkflowOptions } from './blueprint.ts'
 import type { UntypedState } from './context.ts'
 import {
@@ -27,6 +28,8 @@ import { findEventWait, isOverdue } from './waiting/open-wait.ts'
 import { toToken } from './waiting/token.ts'
 
 const brand = Symbol.for('flowhost.workflow')
+const workflowOptions = ['name', 'timeout', 'verbose', 'state', 'checkState', 'start', 'stop']
+const stepOptions = ['accepts', 'emits', 'numWorkers', 'retry', 'timeout']
 
 /**
  * The workflow's own result type if it has one, or else the one that its start event gives. Methods
@@ -45,6 +48,7 @@ export class Workflow<Result = unknown, State = unknown> {
     if (options.timeout !== undefined && !(options.timeout > 0)) {
       throw new FlowhostError('invalid_workflow', 'A timeout must be above 0 milliseconds.')
     }
+    warnOfUnknownOptions('createWorkflow()', options, workflowOptions)
     this.#options = options
     this.#createState = options.state ?? (() => ({}))
     Object.defineProperty(this, brand, { value: true })
@@ -62,6 +66,7 @@ export class Workflow<Result = unknown, State = unknown> {
     if (this.#steps.has(name)) {
       throw new FlowhostError('invalid_workflow', `There already is a step named "${name}".`)
     }
+    warnOfUnknownOptions('workflow.step()', { ...options }, stepOptions, { retries: 'retry' })
     return this.#put({ ...options, name, handler: handler as Handler })
   }
 

@@ -167,6 +167,12 @@ it('lets checkState refuse a run before an answer is used', async () => {
   await expect(staffed('Bob').checkAnswer(snapshot, 'question-1', 'yes')).rejects.toEqual(refused)
 })
 
+it('does not let an async checkState pass unheard', async () => {
+  const workflow = createWorkflow({ checkState: () => Promise.reject(new Error('No.')) })
+  const snapshot = await workflow.createContext().snapshot()
+  expect(() => workflow.checkSnapshot(snapshot)).toThrow('must not be async')
+})
+
 describe('a snapshot of format 1', () => {
   const written = {
     unnamed: {},

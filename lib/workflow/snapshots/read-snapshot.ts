@@ -1,4 +1,4 @@
-import { isFlowhostError, messageOf } from '../../core/error.ts'
+import { FlowhostError, isFlowhostError, messageOf } from '../../core/error.ts'
 import { isRecord } from '../../core/json.ts'
 import type { Blueprint } from '../blueprint.ts'
 import { parseWith } from '../schema.ts'
@@ -46,10 +46,14 @@ export function parseSnapshot(snapshot: unknown, blueprint: Blueprint): Stored {
 }
 
 function checkState(state: unknown, { options }: Blueprint): void {
+  let returned: unknown
   try {
-    options.checkState?.(state)
+    returned = options.checkState?.(state)
   } catch (error) {
     if (isFlowhostError(error, 'workflow_changed')) throw error
     throw changed(messageOf(error).replace(/\.$/, ''), undefined, error)
   }
+  if (!(returned instanceof Promise)) return
+  returned.catch(() => {})
+  throw new FlowhostError('invalid_workflow', 'checkState must not be async: nothing awaits it.')
 }

@@ -1,4 +1,5 @@
 import { FlowhostError } from '../../core/error.ts'
+import { warnOfUnknownOptions } from '../../core/unknown-options.ts'
 import type { Blueprint } from '../blueprint.ts'
 import { defineEvent, type WorkflowEvent, type WorkflowEventData } from '../event.ts'
 import { parseWith, type Schema } from '../schema.ts'
@@ -16,6 +17,7 @@ export function externalEvent<T = unknown>(options: ExternalEventOptions<T>): Wo
   if (typeof options?.name !== 'string' || options.name === '') {
     throw new FlowhostError('invalid_workflow', 'externalEvent() needs a name.')
   }
+  warnOfUnknownOptions('externalEvent()', options, ['name', 'schema'])
   return defineEvent({ name: options.name, inputSchema: options.schema, external: true })
 }
 

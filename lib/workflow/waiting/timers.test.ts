@@ -177,6 +177,18 @@ describe('a timer with a host', () => {
     expect([await run.result, await recovered.result]).toEqual([500, 500])
   })
 
+  it('does not hide for long that a handler awaits an answer on the stream', async () => {
+    const { result } = createWorkflow()
+      .handle([startEvent], async () => {
+        getContext().sendEvent(wake.with('remind'), { delayMs: day })
+        getContext().sendEvent(ask.with(question))
+        await getContext().stream.untilEvent(answer)
+      })
+      .run(start, { host: new WaitingHost() })
+    await pass(2000)
+    await expect(result).rejects.toMatchObject(failure('not_pausable', 'waits on the stream'))
+  })
+
   it('frees a handler that awaits it on the stream', async () => {
     const run = createWorkflow()
       .handle([startEvent], async () => {
