@@ -29,28 +29,33 @@ function allOf({ dependencies, devDependencies, optionalDependencies }: Manifest
   return { ...devDependencies, ...optionalDependencies, ...dependencies }
 }
 
-/** By a file's text. Parsing the app's own files is most of the work of an eject. */
-const knownImports = new Map<string, string[]>()
-
 export function packagesImportedBy(files: Files): Set<string> {
   const code = [...files].filter(([path]) => isCode(path))
   return new Set(code.flatMap(([path, content]) => importedPackages(path, String(content))))
 }
 
 function importedPackages(path: string, text: string): string[] {
-  const names =
-    knownImports.get(text) ??
-    readCode(path, text).literals.flatMap((each) => (each.isImport && packageOf(each.text)) || [])
-  knownImports.set(text, names)
-  return names
+  const { literals } = readCode(path, text)
+  return literals.flatMap(({ text, isImport }) => (isImport && packageOf(text)) || [])
+}
+
+/** Parsing all of the app takes seconds, so only the files that quote `name` are read. */
+function isImportedBy(files: Files, name: string): boolean {
+  return [...files].some(
+    ([path, content]) =>
+      isCode(path) &&
+      content.includes(`'${name}`) &&
+      importedPackages(path, String(content)).includes(name),
+  )
 }
 
 /** The dependencies of the app's own files, before the project's are added. */
 export function appDependencies(
   files: Files,
 ): Required<Pick<Manifest, 'dependencies' | 'devDependencies'>> {
-  const { dependencies = {} } = readManifest(packageRoot)
-  const used = [...packagesImportedBy(files), ...Object.keys(dependencies)]
+  const { dependencies = {}, devDependencies = {} } = readManifest(packageRoot)
+  const others = Object.keys(devDependencies).map((name) => name.replace(/^@types\//, ''))
+  const used = [...others.filter((name) => isImportedBy(files, name)), ...Object.keys(dependencies)]
   const types = used.map((name) => `@types/${name}`)
   const forBuilding = [...used, ...types, ...tools].filter((name) => !(name in dependencies))
   return { dependencies, devDependencies: ownVersions(forBuilding) }
