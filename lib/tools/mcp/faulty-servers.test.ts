@@ -60,6 +60,7 @@ describe('a call fails at once when the server', () => {
       'dies',
       { onCall: ({ response, server }) => stream(response).write(':\n', () => die(server)) },
     ],
+    ['dies before its headers', { onCall: ({ server }) => die(server) }],
     ['ends the stream with no answer', { onCall: ({ response }) => stream(response).end() }],
     [
       'ends it amid the answer',
@@ -76,12 +77,6 @@ describe('a call fails at once when the server', () => {
     ],
   ])('%s', async (_, behaviour) => {
     await expect(callWork(behaviour)).rejects.toThrow(/broke.*may or may not have taken effect/)
-  })
-
-  test('dies before its headers', async () => {
-    await expect(callWork({ onCall: ({ server }) => die(server) })).rejects.toThrow(
-      /MCP server ".*" is not available \(other side closed\)/,
-    )
   })
 })
 

@@ -2,11 +2,12 @@ import { createParser } from 'eventsource-parser'
 import { isRecord } from '../../core/json.ts'
 import { parseJson } from '../../llm/find-json.ts'
 
-export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>
+type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>
 
 /** JSON-RPC's code for a closed connection, as the SDK has it. */
 const connectionClosed = -32000
-const lost = 'The connection to the MCP server broke. The call may or may not have taken effect.'
+export const answerLost =
+  'The connection to the MCP server broke. The call may or may not have taken effect.'
 const eventStream = 'text/event-stream'
 
 /**
@@ -45,7 +46,7 @@ function requestIdOf(body: unknown): unknown {
 }
 
 function failureEvent(id: unknown): Uint8Array<ArrayBuffer> {
-  const message = { jsonrpc: '2.0', id, error: { code: connectionClosed, message: lost } }
+  const message = { jsonrpc: '2.0', id, error: { code: connectionClosed, message: answerLost } }
   // The blank line ends an event that was cut off.
   return new TextEncoder().encode(`\n\ndata: ${JSON.stringify(message)}\n\n`)
 }

@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
-import { FlowhostError, isFlowhostError } from '../../core/error.ts'
+import { codeOf, FlowhostError, isFlowhostError } from '../../core/error.ts'
 import { type AppScope, currentScope } from '../../core/scope.ts'
 import { warnOfUnknownOptions } from '../../core/unknown-options.ts'
 import { tool, type ToolOptions } from '../tool.ts'
@@ -7,6 +7,7 @@ import type { Tool } from '../types.ts'
 import { closeConnection, connectionTo } from './connection-pool.ts'
 import type { McpConnection } from './connection.ts'
 import { checkTool, listTools, type UsableTool } from './list-tools.ts'
+import { answerLost } from './lost-answers.ts'
 import { outputOf } from './tool-result.ts'
 import type { McpServer } from './transport.ts'
 
@@ -114,8 +115,10 @@ function toTool(
           client.callTool({ name, arguments: args }, undefined, { signal, timeout: never }),
         )
         .catch((error: unknown) => {
-          // That is how `fetch` fails.
-          throw error instanceof TypeError ? connection.unavailable(error) : error
+          // `fetch` fails with a TypeError, whose cause tells a broken connection from none.
+          if (!(error instanceof TypeError)) throw error
+          const broke = ['UND_ERR_SOCKET', 'ECONNRESET'].includes(codeOf(error.cause) ?? '')
+          throw broke ? new Error(answerLost, { cause: error }) : connection.unavailable(error)
         })
       return outputOf(result as CallToolResult, outputSchema)
     },
