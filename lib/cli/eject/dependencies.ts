@@ -44,7 +44,7 @@ function isImportedBy(files: Files, name: string): boolean {
   return [...files].some(
     ([path, content]) =>
       isCode(path) &&
-      content.includes(`'${name}`) &&
+      [`'${name}'`, `'${name}/`].some((quoted) => content.includes(quoted)) &&
       importedPackages(path, String(content)).includes(name),
   )
 }
