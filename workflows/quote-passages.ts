@@ -11,6 +11,7 @@ import {
   workflowEvent,
 } from 'flowhost'
 import { retrieverOf, type SearchOptions } from './options.ts'
+import { inConversation } from './quoting/follow-up.ts'
 import { placeOf, quote } from './quoting/quote.ts'
 
 const found = workflowEvent<{ question: string; nodes: NodeWithScore[] }>({ name: 'found' })
@@ -24,7 +25,10 @@ export function quotePassages(options: SearchOptions = {}): Workflow {
 
   workflow.step('retrieve', { accepts: [startAgentEvent], emits: [found] }, async ({ data }) => {
     const question = extractText(data.userInput)
-    return found.with({ question, nodes: worthQuoting(await retriever.retrieve(question)) })
+    const nodes =
+      (await inConversation(question, data.chatHistory, options)) ??
+      (await retriever.retrieve(question))
+    return found.with({ question, nodes: worthQuoting(nodes) })
   })
 
   workflow.step('quote', { accepts: [found], emits: [sourceEvent, stopAgentEvent] }, ({ data }) => {
