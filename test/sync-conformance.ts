@@ -1,4 +1,4 @@
-import { cpSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
+import { cpSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, it } from 'vitest'
 import { withScope } from '../lib/core/scope.ts'
@@ -61,6 +61,19 @@ export function describeSync(name: string, useStore: () => void): void {
       writeFileSync('data/b.md', 'One apple.')
       expect(await sync()).toEqual({ indexed: 1, unchanged: 0, removed: 1, skipped: [] })
       expect(await found('apple')).toEqual(['One apple.'])
+    })
+
+    it('embeds only the changed part of a file, and nothing of one that moves', async () => {
+      temporaryProject({ 'data/a.md': sections('apple', 3) })
+      await sync()
+      writeFileSync('data/a.md', `# New\n\nlemon\n\n${sections('apple', 3)}`)
+      await sync()
+      renameSync('data/a.md', 'data/b.md')
+      expect(await sync()).toMatchObject({ indexed: 1, removed: 1 })
+      expect(model.texts).toHaveLength(4)
+      const [best] = await projectIndex().asRetriever({ mode: 'dense' }).retrieve('apple 2')
+      expect(best?.node.text).toContain('apple 2')
+      expect(best?.node.metadata.file_path).toBe('data/b.md')
     })
 
     it('gives identical files their own paths and short ids that survive a rebuild', async () => {

@@ -4,7 +4,7 @@ import { runCommand } from '../../test/run-command.ts'
 import { evalCommand, type EvalReport } from './eval.ts'
 
 const { TEST_SHARED_DATA = '', TEST_QDRANT_URL, TEST_QDRANT_API_KEY } = process.env
-const xquad = ['xquad-en', 'xquad-es', 'xquad-zh']
+const xquad = ['xquad-en', 'xquad-es', 'xquad-zh', 'xquad-vi']
 
 async function evaluate(set: string, ...args: string[]): Promise<EvalReport> {
   const folder = join(TEST_SHARED_DATA, 'retrieval', set)

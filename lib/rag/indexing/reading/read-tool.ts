@@ -105,15 +105,19 @@ async function read(
   const stored: TextNodeInit[] = []
   const headings = new Set<string>()
   let [number, lastPage, room] = [0, 0, maxTokens]
+  let previous: TextNodeInit | undefined
   for await (const node of shelf.nodesOf(entry)) {
     const { page_number, slide_number, sheet, heading_path } = node.metadata ?? {}
     const heading = [sheet, heading_path].filter(Boolean).join(' > ')
     if (heading) headings.add(heading)
     lastPage = Number(page_number ?? slide_number ?? lastPage)
+    number++
     // Models fill in page 1 for files that have no pages.
-    if (++number < from || (page && page > 1 && lastPage < page)) continue
+    if (page && page > 1 && lastPage < page) continue
     if (wanted && !` ${plainWordsOf(heading).join(' ')} `.includes(` ${wanted} `)) continue
-    const piece = withoutOverlap(node, stored.at(-1))
+    const piece = withoutOverlap(node, previous)
+    previous = node
+    if (number < from) continue
     room -= estimateTokens(piece.text ?? '') + tokensPerLabel
     if (room < 0 && stored.length > 0) return { stored, next: number }
     stored.push(piece)

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { describeStore } from '../../../../test/store-conformance.ts'
 import { temporaryFolder } from '../../../../test/temporary-folder.ts'
 import { Sqlite } from '../../../core/sqlite.ts'
+import { describeStore } from '../../../testing/describe-store.ts'
 import { EmbeddedVectorStore } from './embedded-store.ts'
 import { scan } from './scan.ts'
 

@@ -3,11 +3,12 @@ import { randomUUID } from 'node:crypto'
 import { promisify } from 'node:util'
 import { DataType, MilvusClient } from '@zilliz/milvus2-sdk-node'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { describeStore } from '../../../../test/store-conformance.ts'
+import { describeUpgrade, writeWithRelease } from '../../../../test/upgrade-conformance.ts'
 import { WordEmbedding } from '../../../../test/word-embedding.ts'
 import { Document, type Metadata } from '../../../documents/index.ts'
 import { VectorStoreIndex } from '../../indexing/index.ts'
 import type { MetadataFilter } from '../../querying/retriever.ts'
+import { describeStore } from '../../../testing/describe-store.ts'
 import { MilvusVectorStore, type MilvusVectorStoreOptions } from './milvus-store.ts'
 
 const { TEST_MILVUS_URL: uri = '' } = process.env
@@ -43,6 +44,14 @@ describe.skipIf(!uri)('Milvus', () => {
   describeStore('the store', () => {
     const collectionName = ownCollection()
     return () => new MilvusVectorStore({ uri, collectionName })
+  })
+
+  describe.skipIf(!process.env.TEST_RELEASE)('a collection that version 0.1 wrote', () => {
+    describeUpgrade(async () => {
+      const collectionName = ownCollection()
+      await writeWithRelease(uri, collectionName)
+      return new MilvusVectorStore({ uri, collectionName })
+    })
   })
 
   it('takes expression syntax in keys, values and ids as text', async () => {

@@ -1,9 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
-import { describeStore } from '../../../../test/store-conformance.ts'
 import { describeSync, found } from '../../../../test/sync-conformance.ts'
 import { temporaryProject } from '../../../../test/temporary-folder.ts'
+import {
+  describeProjectUpgrade,
+  describeUpgrade,
+  writeWithRelease,
+} from '../../../../test/upgrade-conformance.ts'
+import { WordEmbedding } from '../../../../test/word-embedding.ts'
+import { Settings } from '../../../llm/settings.ts'
+import { projectIndex } from '../../indexing/project-index.ts'
 import { openIndex } from '../../indexing/index.ts'
+import { describeStore } from '../../../testing/describe-store.ts'
 import { Connection } from './connection.ts'
 import { QdrantVectorStore } from './qdrant-store.ts'
 
@@ -33,6 +41,34 @@ describe.skipIf(!url)('Qdrant', () => {
   })
 
   describeSync('a collection', useForApp)
+
+  describe.skipIf(!process.env.TEST_RELEASE)('a collection that version 0.1 wrote', () => {
+    const useOldProject = async (): Promise<void> => {
+      useForApp()
+      temporaryProject()
+      await writeWithRelease()
+    }
+    describeUpgrade(() => useOldProject().then(() => new QdrantVectorStore()))
+    describeProjectUpgrade(useOldProject)
+  })
+
+  it('rebuilds the collection behind an alias, and keeps the alias', async () => {
+    useForApp()
+    temporaryProject({ 'data/a.txt': 'apple' })
+    await openIndex()
+    const alias = { collection_name: process.env.QDRANT_COLLECTION!, alias_name: ownCollection() }
+    await connect().request((api, init) =>
+      api.updateAliases({ actions: [{ create_alias: alias }] }, init),
+    )
+    vi.stubEnv('QDRANT_COLLECTION', alias.alias_name)
+    Settings.embedModel = new WordEmbedding()
+    onTestFinished(() => void (Settings.embedModel = undefined))
+
+    expect(await projectIndex().sync('data', { rebuild: true })).toMatchObject({ indexed: 1 })
+    expect(await projectIndex().asRetriever({ mode: 'dense' }).retrieve('apple')).toHaveLength(1)
+    const { aliases } = await connect().request((api, init) => api.getCollectionsAliases({}, init))
+    expect(aliases).toContainEqual(alias)
+  })
 
   it('takes 2,000 points of 1,536 floats, which are over the body limit together', async () => {
     const store = new QdrantVectorStore({ url, apiKey, collectionName: ownCollection() })
