@@ -5,7 +5,7 @@ import { temporaryFolder } from '../../../../test/temporary-folder.ts'
 import { Sqlite } from '../../../core/sqlite.ts'
 import { describeStore } from '../../../testing/describe-store.ts'
 import { EmbeddedVectorStore } from './embedded-store.ts'
-import { scan } from './scan.ts'
+import { createKernel } from './scan-kernel.ts'
 
 describeStore('the embedded store', () => {
   const persistDir = temporaryFolder()
@@ -33,17 +33,45 @@ it('says what to do about a file that is not a database', async () => {
   )
 })
 
-it('answers simultaneous large scans, each with its own result, while the event loop turns', async () => {
-  const [rows, width] = [2501, 1000]
-  const matrix = new Float32Array(new SharedArrayBuffer(rows * width * 4))
-  for (let row = 0; row < rows; row++) matrix[row * width] = row
-  const scanTimes = (factor: number): Promise<Float32Array> =>
-    scan({ matrices: [matrix, matrix], query: new Float32Array(width).fill(factor) })
-
-  let hasTurned = false
-  setImmediate(() => (hasTurned = true))
-  const [doubled, tripled] = await Promise.all([scanTimes(2), scanTimes(3)])
-  expect(hasTurned).toBe(true)
-  expect([...doubled]).toEqual(Array.from({ length: 2 * rows }, (_, row) => 2 * (row % rows)))
-  expect(tripled.at(-1)).toBe(7500)
+it('has vector instructions on this machine', () => {
+  expect(createKernel()).toBeDefined()
 })
+
+it.each([5, 200])(
+  'gives simultaneous scans of many vectors of %i numbers their exact best',
+  async (width) => {
+    // One large component, as some models have, leaves rounding the least room for the others.
+    const vectorOf = (seed: number): Float32Array => {
+      const values = Array.from({ length: width }, (_, at) =>
+        at ? Math.sin(seed * at * at + seed) : -5,
+      )
+      const length = Math.hypot(...values)
+      return Float32Array.from(values, (value) => value / length)
+    }
+    const vectors = Array.from({ length: 4500 }, (_, row) => vectorOf(row + 1))
+    const keywords = { indices: new Uint32Array(), values: new Float32Array() }
+    const store = new EmbeddedVectorStore()
+    await store.create({ analysis: 1, embedding: { model: 'waves', dimensions: width } })
+    const mark = { source: 'a', revision: 'a', isLast: false, partition: 'shared', keywords }
+    await store.add(
+      vectors.map((embedding, position) => ({
+        ...mark,
+        position,
+        embedding,
+        node: { id_: `${position}` },
+      })),
+    )
+
+    const queries = [0.5, 7.25, 4500].map(vectorOf)
+    const results = await Promise.all(
+      queries.map((embedding) => store.search({ embedding, partitions: ['shared'], limit: 10 })),
+    )
+    for (const [index, query] of queries.entries()) {
+      const cosines = vectors.map((vector) =>
+        vector.reduce((sum, value, at) => sum + value * query[at]!, 0),
+      )
+      const best = cosines.sort((a, b) => b - a).slice(0, 10)
+      expect(results[index]?.map(({ score }) => score)).toEqual(best.map(Math.fround))
+    }
+  },
+)

@@ -2,50 +2,98 @@ import { setImmediate } from 'node:timers/promises'
 import { conditionOfQuery, matches } from '../condition.ts'
 import { candidateCount, fuse } from '../fusion.ts'
 import type { SparseVector, StoreQuery } from '../vector-store.ts'
-import { scan } from './scan.ts'
 import type { Segment } from './segments.ts'
+import { roundQuery } from './vectors.ts'
 
 export interface Ranked {
   seq: number
   score: number
 }
 
+/** Up to this many rows, every cosine is exact. */
+const mostExactRows = 4096
+
+/** Estimates put this many more rows forward than are wanted, in case rounding swapped some. */
+const spareCandidates = 100
+
+const sliceMs = 5
+
 /** Answers a query from memory. A "row" here counts through all the segments. */
 export async function rank(segments: readonly Segment[], query: StoreQuery): Promise<Ranked[]> {
   const { keywords, embedding, limit } = query
-  const matrices = segments.map((segment) => segment.embeddings)
-  const [cosines, visible, bm25] = await Promise.all([
-    embedding && scan({ matrices, query: embedding }),
-    visibleRows(segments, query),
-    keywords && keywordScores(segments, keywords),
-  ])
-
-  if (cosines && bm25) {
-    const count = candidateCount(limit)
-    const rows = [...new Set([...best(bm25, visible, count, 0), ...best(cosines, visible, count)])]
-    const fused = fuse(
-      rows.map((row) => bm25[row]!),
-      rows.map((row) => cosines[row]!),
-    )
-    return rows
-      .map((row, index) => ({ seq: seqOf(segments, row), score: fused[index]! }))
+  const visible = await visibleRows(segments, query)
+  const bm25 = keywords && keywordScores(segments, keywords)
+  const ranked = (rows: number[], scores: number[]): Ranked[] =>
+    rows
+      .map((row, index) => ({ row, score: scores[index]! }))
       .sort((a, b) => b.score - a.score)
       .slice(0, limit)
+      .map(({ row, score }) => ({ seq: at(segments, row, ({ seqs }, own) => seqs[own]!), score }))
+  if (!embedding) {
+    const rows = bm25 ? best(bm25, visible, limit, 0) : []
+    return ranked(
+      rows,
+      rows.map((row) => bm25![row]!),
+    )
   }
-  const scores = cosines ?? bm25
-  if (!scores) return []
-  const rows = best(scores, visible, limit, bm25 ? 0 : -Infinity)
-  return rows.map((row) => ({ seq: seqOf(segments, row), score: scores[row]! }))
+
+  const known = new Map<number, number>()
+  const cosineOf = (row: number): number => {
+    if (!known.has(row))
+      known.set(
+        row,
+        at(segments, row, ({ vectors }, own) => Math.fround(vectors.dot(own, embedding))),
+      )
+    return known.get(row)!
+  }
+  const count = bm25 ? candidateCount(limit) : limit
+  const nearest = best(await roughCosines(segments, embedding), visible, count + spareCandidates)
+    .sort((a, b) => cosineOf(b) - cosineOf(a) || a - b)
+    .slice(0, count)
+  if (!bm25) return ranked(nearest, nearest.map(cosineOf))
+
+  const rows = [...new Set([...best(bm25, visible, count, 0), ...nearest])]
+  return ranked(
+    rows,
+    fuse(
+      rows.map((row) => bm25[row]!),
+      rows.map(cosineOf),
+    ),
+  )
+}
+
+async function roughCosines(
+  segments: readonly Segment[],
+  query: Float32Array,
+): Promise<Float32Array> {
+  const cosines = new Float32Array(rowCount(segments))
+  const rounded = cosines.length > mostExactRows && roundQuery(query)
+  let pauseAt = performance.now() + sliceMs
+  let offset = 0
+  for (const { vectors, seqs } of segments) {
+    const part = cosines.subarray(offset, (offset += seqs.length))
+    if (rounded) vectors.estimate(rounded, part)
+    else for (let row = 0; row < part.length; row++) part[row] = vectors.dot(row, query)
+    if (performance.now() < pauseAt) continue
+    await setImmediate()
+    pauseAt = performance.now() + sliceMs
+  }
+  return cosines
 }
 
 function rowCount(segments: readonly Segment[]): number {
   return segments.reduce((sum, segment) => sum + segment.seqs.length, 0)
 }
 
-function seqOf(segments: readonly Segment[], row: number): number {
+/** Calls `read` with the segment that holds `row`, and the row's number within it. */
+function at<T>(
+  segments: readonly Segment[],
+  row: number,
+  read: (segment: Segment, row: number) => T,
+): T {
   let index = 0
   while (row >= segments[index]!.seqs.length) row -= segments[index++]!.seqs.length
-  return segments[index]!.seqs[row]!
+  return read(segments[index]!, row)
 }
 
 async function visibleRows(segments: readonly Segment[], query: StoreQuery): Promise<Uint8Array> {

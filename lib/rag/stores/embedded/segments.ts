@@ -3,6 +3,7 @@ import type { Sqlite } from '../../../core/sqlite.ts'
 import { type Fields, fieldsOf } from '../condition.ts'
 import { segmentSize } from './database.ts'
 import { Postings } from './postings.ts'
+import { Vectors } from './vectors.ts'
 
 interface Row {
   seq: number
@@ -19,8 +20,7 @@ export class Segment {
   /** Stretches of rows that are in the same partition. */
   readonly partitions: { name: string; from: number; to: number }[] = []
   readonly postings: Postings
-  /** One row after another, in memory that the scanning thread can read. */
-  readonly embeddings: Float32Array
+  readonly vectors: Vectors
   readonly #metadata: string[]
   #fields: Fields[] | undefined
 
@@ -41,11 +41,7 @@ export class Segment {
         values: new Float32Array(row.weights),
       })),
     )
-    const rowBytes = rows[0]?.embedding?.byteLength ?? 0
-    this.embeddings = new Float32Array(new SharedArrayBuffer(rows.length * rowBytes))
-    rows.forEach(({ embedding }, row) => {
-      if (embedding) this.embeddings.set(new Float32Array(embedding), (row * rowBytes) / 4)
-    })
+    this.vectors = new Vectors(rows.map((row) => row.embedding))
   }
 
   /** Parsed when a filter first needs them. */
