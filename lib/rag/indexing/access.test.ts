@@ -20,6 +20,8 @@ function project(): string {
   const root = temporaryProject({
     'data/hr/pay.csv': 'name,salary\nSecret,9\n',
     'data/hr/public/bands.csv': 'band,salary\nA,1\n',
+    'output/uploads/theirs.csv': 'name,salary\nSecret,9\n',
+    'storage/data-index/rebuilding.jsonl': '',
     'data/open/notes.txt': 'Ask about your salary.',
   })
   symlinkSync('../hr/pay.csv', 'data/open/link.csv')

@@ -40,10 +40,7 @@ export class Gate {
     const tidied = access.map(({ prefix, allowed }) => ({ prefix: tidy(prefix), allowed }))
     // A rule may name a link, whose files are listed under the name of its target.
     const followed = tidied.map(({ prefix, allowed }) => {
-      const target = below(
-        realData,
-        realPathOf(resolve(/* turbopackIgnore: true */ realData, prefix)),
-      )
+      const target = below(realData, realPathOf(absolute(realData, prefix)))
       return { prefix: target ? target + (prefix.endsWith('/') ? '/' : '') : prefix, allowed }
     })
     this.#rules = { written: inOrder(tidied), real: inOrder(followed), realData }
@@ -56,10 +53,7 @@ export class Gate {
     let verdict = this.#verdicts.get(path)
     if (verdict === undefined) {
       // A reader that was given a relative path took it from the working directory.
-      const files = [
-        resolve(/* turbopackIgnore: true */ projectRoot(), path),
-        resolve(/* turbopackIgnore: true */ path),
-      ]
+      const files = [absolute(projectRoot(), path), absolute(path)]
       verdict = [...new Set(files)].every((file) => {
         const paths = [
           below(foldPath(this.#data), foldPath(file)),
@@ -106,6 +100,10 @@ export class Gate {
   }
 }
 
+function absolute(...segments: string[]): string {
+  return resolve(/* turbopackIgnore: true */ ...segments)
+}
+
 function not(condition: Condition): Condition {
   return { type: 'not', condition }
 }
@@ -140,9 +138,7 @@ function realPathOf(path: string): string {
   try {
     return realpathSync.native(path)
   } catch {
-    const parent = resolve(/* turbopackIgnore: true */ path, '..')
-    return parent === path
-      ? path
-      : resolve(/* turbopackIgnore: true */ realPathOf(parent), relative(parent, path))
+    const parent = absolute(path, '..')
+    return parent === path ? path : absolute(realPathOf(parent), relative(parent, path))
   }
 }

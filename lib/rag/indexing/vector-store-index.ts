@@ -30,6 +30,9 @@ export interface VectorStoreIndexOptions extends StorageContextOptions {
 /** A search waits this long for an upgrade, and then uses the index as it is. */
 const upgradeWaitMs = 5000
 
+/** Upgrades take turns, or a factory that opens its index for each request would start many. */
+let latestUpgrade = Promise.resolve()
+
 /** Finds passages of documents by keyword, by meaning, or both. */
 export class VectorStoreIndex extends BaseIndex {
   readonly storageContext: StorageContext
@@ -138,7 +141,9 @@ export class VectorStoreIndex extends BaseIndex {
 
   /** Brings a store that an earlier Flowhost wrote up to date. */
   protected upgrade(): Promise<void> {
-    return this.#inTurn(() => upgradeStore(this.vectorStore))
+    const upgrade = latestUpgrade.then(() => this.#inTurn(() => upgradeStore(this.vectorStore)))
+    latestUpgrade = upgrade.catch(() => {})
+    return upgrade
   }
 
   #searched(): SearchedIndex {

@@ -33,7 +33,7 @@ export async function listTableFiles(directory: string | undefined): Promise<Tab
   const gate = currentGate()
   const uploadNames = new Set(uploads.map(({ name }) => name))
   const documents = listed
-    .filter(({ path }) => holdsTables(path) && gate.admits(path))
+    .filter(({ path }) => holdsTables(path) && gate.admits(path) && !isPrivate(path, folder))
     .map(({ path, relativePath }) => ({
       name: uploadNames.has(relativePath) ? `${basename(folder)}/${relativePath}` : relativePath,
       path,
@@ -44,6 +44,14 @@ export async function listTableFiles(directory: string | undefined): Promise<Tab
       },
     }))
   return [...uploads, ...documents]
+}
+
+/** A folder above the project's own also holds the index's files, and everyone's uploads. */
+function isPrivate(path: string, folder: string): boolean {
+  const isIn = (parent: string, child: string): boolean => `${child}${sep}`.startsWith(parent + sep)
+  return [projectPath('storage'), projectPath('output', 'uploads')].some(
+    (own) => isIn(own, path) && !isIn(own, folder),
+  )
 }
 
 async function uploadedTables(): Promise<TableFile[]> {

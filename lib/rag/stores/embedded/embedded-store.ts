@@ -164,7 +164,9 @@ export class EmbeddedVectorStore implements VectorStore {
     try {
       return await action(this.#open())
     } catch (cause) {
-      throw (this.file && damageBehind(cause, this.file)) || cause
+      const damage = this.file && damageBehind(cause, this.file)
+      if (damage) this.#damageCheck?.forget()
+      throw damage || cause
     }
   }
 
