@@ -22,10 +22,11 @@ export function piecesOf(word: string): string[] {
  * whole, and each number with the letters beside it. `KX-4471-B`, `KX4471B` and `KX 4471 B` all
  * give `kx4471` and `4471b`. A form that is a word of the text already is left out.
  */
-export function joinedFormsOf(runs: readonly Run[]): string[] {
-  const forms = new Set([...wholesOf(runs), ...pairsOf(runs)])
+export function joinedFormsOf(runs: readonly Run[]): { form: string; isWhole: boolean }[] {
+  const wholes = new Set(wholesOf(runs))
+  const forms = new Set([...wholes, ...pairsOf(runs)])
   for (const { text } of runs) forms.delete(text)
-  return [...forms].map(fold)
+  return [...forms].map((form) => ({ form: fold(form), isWhole: wholes.has(form) }))
 }
 
 function* wholesOf(runs: readonly Run[]): Generator<string> {

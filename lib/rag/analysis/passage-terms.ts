@@ -64,7 +64,7 @@ export function passageTerms(text: string): Passage {
     const weight = language.isTonal ? phraseWeight.tonal : phraseWeight.usual
     for (const text of phrasesOf(words, language)) add(text, weight)
   }
-  for (const form of joinedFormsOf(runs))
+  for (const { form } of joinedFormsOf(runs))
     add(form, /\d/.test(form) ? codeWeight.joined : codeWeight.unhyphenated)
   for (const run of runs) {
     if (run.kind === 'word') continue

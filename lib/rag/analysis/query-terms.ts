@@ -17,7 +17,7 @@ import { fold, type Run, runsOf } from './words.ts'
 const unlikelyLanguageWeight = 0.3
 
 /** A whole code must outweigh another that shares most of its parts. */
-const joinedWeight = 2.5
+const wholeCodeWeight = 2.5
 
 /** A query is too short to show its language, so its words are stemmed in all of them. */
 export function queryTerms(text: string): Term[] {
@@ -42,8 +42,8 @@ export function queryTerms(text: string): Term[] {
       for (const text of phrasesOf(words, language)) add(text, 1)
     }
   }
-  for (const form of joinedFormsOf(runs)) {
-    add(form, joinedWeight)
+  for (const { form, isWhole } of joinedFormsOf(runs)) {
+    add(form, isWhole ? wholeCodeWeight : 1)
     const language = scriptOf(form)?.languages[0]
     if (language) add(stemOf(form, language), 1)
   }

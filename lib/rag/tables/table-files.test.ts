@@ -34,7 +34,7 @@ test.each([
   temporaryProject()
   await upload(id, name, content)
   const { node } = (await sum(name, [id])).sourceNodes[0]!
-  expect(node.text).toBe('sum(price)\n6')
+  expect(node.text).toBe('Calculated sum(price) over 2 of 2 rows: 1–2\n\nsum(price)\n6')
   expect(node.metadata).toMatchObject({ file_name: name, url: `/api/files/output/uploads/${id}` })
 })
 
@@ -47,7 +47,9 @@ test("another chat's uploads are neither listed nor read", async () => {
   expect(await listed([])).toEqual(['shared.csv'])
   expect(await listed(['a.csv'], { directory: 'data' })).toEqual(['shared.csv'])
   for (const file of ['yours.csv', 'b.csv', 'output/uploads/b.csv']) {
-    await expect(sum(file, ['a.csv'])).rejects.toThrow('no table file')
+    expect(await sum(file, ['a.csv'])).toEqual({
+      error: { kind: 'tool-error', message: expect.stringContaining('no table file') },
+    })
   }
 })
 
