@@ -13,7 +13,7 @@ const layers = {
   rag: ['documents', 'llm', 'tools', 'protocol'],
   agent: ['workflow', 'llm', 'tools', 'protocol'],
   db: ['protocol'],
-  runs: ['db', 'workflow'],
+  runs: ['db', 'protocol', 'workflow'],
   compiler: ['llm', 'protocol'],
   chat: ['protocol', 'db', 'runs', 'agent', 'rag', 'workflow', 'llm', 'tools'],
   http: ['chat', 'protocol', 'compiler'],

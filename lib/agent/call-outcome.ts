@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isFlowhostError, messageOf } from '../core/error.ts'
+import { FlowhostError, isFlowhostError, messageOf } from '../core/error.ts'
 import { logger, withoutSecrets } from '../core/log.ts'
 import { currentScope } from '../core/scope.ts'
+import { startSpan } from '../core/span.ts'
 import { parseJson } from '../llm/find-json.ts'
-import type { ChatMessage } from '../llm/types.ts'
+import type { ChatMessage, ToolCall } from '../llm/types.ts'
 import type { ApprovalDecision } from '../tools/approval.ts'
 import type { AdmittedCall } from '../tools/tool-executor.ts'
 import { isToolFailure, type ToolFailure, toolFailure } from '../tools/tool-failure.ts'
@@ -20,6 +21,16 @@ export interface CallOutcome {
 
 export function outcomeOf(output: unknown): CallOutcome {
   return { result: outputText(output), isError: isToolFailure(output), raw: output }
+}
+
+/** The outcome of a call that never reached its tool. It is in the run's trace like any other. */
+export function refusedCall({ name, input }: ToolCall, failure: ToolFailure): CallOutcome {
+  const { kind, message } = failure.error
+  const attributes = { 'gen_ai.tool.name': name }
+  startSpan({ kind: 'tool', name, attributes, input }).end({
+    error: new FlowhostError(kind, message),
+  })
+  return outcomeOf(failure)
 }
 
 export function resultMessage(id: string, { result, isError }: CallOutcome): ChatMessage {

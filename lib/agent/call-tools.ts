@@ -5,7 +5,7 @@ import { isToolFailure } from '../tools/tool-failure.ts'
 import { findTool } from '../tools/tool-registry.ts'
 import { type ToolSource, toolsIn } from '../tools/tool-source.ts'
 import { currentAttempt, getContext } from '../workflow/context.ts'
-import { caught, outcomeOf, resultMessage, runCall } from './call-outcome.ts'
+import { caught, refusedCall, resultMessage, runCall } from './call-outcome.ts'
 
 export interface CallToolsOptions {
   tools: ToolSource
@@ -32,7 +32,10 @@ export async function callTools({
     const call = isToolFailure(tool)
       ? tool
       : await caught(() => executor.admit(tool, input, { callId: id, counts }))
-    return resultMessage(id, isToolFailure(call) ? outcomeOf(call) : await runCall(input, call))
+    return resultMessage(
+      id,
+      isToolFailure(call) ? refusedCall({ id, name, input }, call) : await runCall(input, call),
+    )
   })
   return Promise.all(results)
 }

@@ -5,7 +5,14 @@ import { isToolFailure, type ToolFailure } from '../tools/tool-failure.ts'
 import { findTool } from '../tools/tool-registry.ts'
 import { getContext } from '../workflow/index.ts'
 import { approvalPart, approvalSettled } from './approval-question.ts'
-import { type CallOutcome, caught, outcomeOf, resultMessage, runOnce } from './call-outcome.ts'
+import {
+  type CallOutcome,
+  caught,
+  outcomeOf,
+  refusedCall,
+  resultMessage,
+  runOnce,
+} from './call-outcome.ts'
 import { agentToolCallEvent, agentToolCallResultEvent } from './events.ts'
 import { describeCall } from './open-call.ts'
 import type { AgentState, OpenCall } from './state.ts'
@@ -35,7 +42,7 @@ export class ToolRound {
         continue
       }
       const call = await this.#admit(open, open.call.input, callCounts)
-      if (isToolFailure(call)) work.set(open, async () => outcomeOf(call))
+      if (isToolFailure(call)) work.set(open, async () => refusedCall(open.call, call))
       else if (!call.needsApproval || this.#member.executor.approval) {
         work.set(open, () => runOnce(open.key, open.call.input, call))
       }
@@ -56,10 +63,10 @@ export class ToolRound {
 
     open.call = { ...open.call, input: args }
     await this.#settle(open, async () => {
-      if (!approved) return outcomeOf(denial(toolName, reason ?? 'The user said no.'))
+      if (!approved) return refusedCall(open.call, denial(toolName, reason ?? 'The user said no.'))
       // It was counted when it was proposed.
       const call = await this.#admit(open, args, new Map())
-      if (isToolFailure(call)) return outcomeOf(call)
+      if (isToolFailure(call)) return refusedCall(open.call, call)
       return runOnce(open.key, proposed, call, { approved })
     })
   }

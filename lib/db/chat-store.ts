@@ -6,6 +6,7 @@ import { LeaseTable } from './lease-table.ts'
 import { LogTable } from './log-table.ts'
 import { MessageTable } from './message-table.ts'
 import { RunTable } from './run-table.ts'
+import { SpanTable } from './span-table.ts'
 import { openSqlite } from './sqlite-database.ts'
 import { UploadTable } from './upload-table.ts'
 
@@ -15,6 +16,7 @@ export interface Tables {
   uploads: UploadTable
   runs: RunTable
   log: LogTable
+  spans: SpanTable
   leases: LeaseTable
 }
 
@@ -75,6 +77,7 @@ function tablesOn(sql: Sql): Tables {
     uploads: new UploadTable(sql),
     runs: new RunTable(sql),
     log: new LogTable(sql),
+    spans: new SpanTable(sql),
     leases: new LeaseTable(sql),
   }
 }

@@ -1,4 +1,4 @@
-// Format 2 gives questions ids, keeps what agents did, and knows each message's size. Like every
+// Format 2 gives questions ids, keeps what agents and runs did, and knows each message's size. Like every
 // migration it must never change once released, so it uses nothing that may.
 import type { Sql } from './database.ts'
 
@@ -8,7 +8,15 @@ const schema = `
   ALTER TABLE flowhost_messages ADD COLUMN asked_by TEXT;
   ALTER TABLE flowhost_messages ADD COLUMN summary TEXT;
   ALTER TABLE flowhost_messages ADD COLUMN transcript TEXT;
-  ALTER TABLE flowhost_uploads ADD COLUMN problem TEXT`
+  ALTER TABLE flowhost_uploads ADD COLUMN problem TEXT;
+
+  CREATE TABLE flowhost_spans (
+    run_id TEXT NOT NULL REFERENCES flowhost_runs (id) ON DELETE CASCADE,
+    epoch INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    spans TEXT NOT NULL,
+    PRIMARY KEY (run_id, epoch, position)
+  )`
 
 const indexes = `
   CREATE INDEX flowhost_messages_outline

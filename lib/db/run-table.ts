@@ -157,9 +157,9 @@ export class RunTable {
     return new Map(rows.filter((row) => row.status === 'running').map((row) => [row.id, row.epoch]))
   }
 
-  async saveCheckpoint(id: string, checkpoint: string, report: string | null): Promise<void> {
+  async saveCheckpoint(id: string, checkpoint: string, report: string): Promise<void> {
     await this.#sql.run(
-      `UPDATE flowhost_runs SET checkpoint = ?, report = coalesce(?, report), replies = NULL,
+      `UPDATE flowhost_runs SET checkpoint = ?, report = ?, replies = NULL,
          recoveries = 0, updated_at = ? WHERE id = ?`,
       [checkpoint, report, Date.now(), id],
     )

@@ -85,6 +85,9 @@ export const uploadSchema = z.object({
 const usageSchema = z.object({ inputTokens: z.number(), outputTokens: z.number() })
 
 export const traceEntrySchema = z.object({
+  id: z.string().optional(),
+  /** The step that it ran in. */
+  parentId: z.string().optional(),
   kind: z.enum(['run', 'step', 'model', 'embedding', 'tool', 'retrieval']),
   name: z.string(),
   startedAt: z.number(),
@@ -119,7 +122,17 @@ export const runSchema = z.object({
   error: z.string().optional(),
   createdAt: z.number(),
   updatedAt: z.number(),
-  usage: usageSchema,
+  /** Time spent working, without the waits. */
+  workMs: z.number(),
+  /** All of them, though `trace` lists the first 10,000 only. */
+  steps: z.number(),
+  usage: z.object({
+    /** Null when the model reported none. */
+    inputTokens: z.number().nullable(),
+    outputTokens: z.number().nullable(),
+    /** The model calls that reported no usage, if there are any. */
+    unknownCalls: z.number().optional(),
+  }),
   trace: z.array(traceEntrySchema),
   /** Dev mode only. */
   graph: graphSchema.optional(),

@@ -3,6 +3,7 @@ import { FlowhostError } from '../core/error.ts'
 import type { Json } from '../core/json.ts'
 import type { LogPage } from '../db/log-table.ts'
 import type { RunRecord } from '../db/run-table.ts'
+import type { TraceEntry } from '../protocol/api.ts'
 import type { OnceRecord } from '../workflow/host.ts'
 import { CheckpointPacker, unpackCheckpoint } from './checkpoint-packer.ts'
 import { FrameBuffer } from './frame-buffer.ts'
@@ -22,7 +23,9 @@ interface Waiter {
   reject(error: unknown): void
 }
 
-type Pending = Pick<RunWrite, 'values' | 'checkpoint' | 'settlement'> & { waiters: Waiter[] }
+type Pending = Pick<RunWrite, 'values' | 'checkpoint' | 'settlement' | 'spans'> & {
+  waiters: Waiter[]
+}
 
 const nothingPending = (): Pending => ({ values: new Map(), waiters: [] })
 
@@ -45,6 +48,7 @@ export class HeldRun implements Writer {
   #taken: LogState
   #pending = nothingPending()
   #inFlight: Waiter[] = []
+  #spanPages = 0
   #settling = false
   #lost: FlowhostError | undefined
 
@@ -76,10 +80,18 @@ export class HeldRun implements Writer {
     this.#journal.now(this)
   }
 
-  checkpoint(checkpoint: Json, report: string | null): Promise<void> {
+  checkpoint(checkpoint: Json, report: string): Promise<void> {
     this.#stageCheckpoint(checkpoint, report)
     this.suspicion = 0
     return this.#commit()
+  }
+
+  /** Adds to the run's trace with the next write. */
+  addSpan(span: TraceEntry): void {
+    const { id: runId, epoch } = this.record
+    this.#pending.spans ??= { runId, epoch, position: this.#spanPages++, spans: [] }
+    this.#pending.spans.spans.push(span)
+    this.#journal.soon(this)
   }
 
   remember(key: string, record: OnceRecord): Promise<void> {
@@ -141,7 +153,7 @@ export class HeldRun implements Writer {
     for (const waiter of [...this.#inFlight, ...this.#pending.waiters]) waiter.reject(lost)
   }
 
-  #stageCheckpoint(checkpoint: Json, report: string | null): void {
+  #stageCheckpoint(checkpoint: Json, report: string): void {
     const { text, changes } = this.#packer.pack(checkpoint)
     for (const [name, value] of changes) this.#pending.values.set(name, value)
     this.#pending.checkpoint = { text, report }

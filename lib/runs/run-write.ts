@@ -1,6 +1,7 @@
 import type { Tables } from '../db/chat-store.ts'
 import type { AnswerEnding, LogPage } from '../db/log-table.ts'
 import type { RunRecord } from '../db/run-table.ts'
+import type { SpanPage } from '../db/span-table.ts'
 
 /** The end of an answer. */
 export interface Settlement {
@@ -16,13 +17,14 @@ export interface RunWrite {
   /** The page takes the place of the log so far. */
   replacesLog: boolean
   values: Map<string, string | null>
-  checkpoint?: { text: string; report: string | null }
+  checkpoint?: { text: string; report: string }
+  spans?: SpanPage
   settlement?: Settlement
 }
 
 /** Stores the writes of runs that have not changed hands, and returns those. */
 export async function storeWrites(tables: Tables, writes: RunWrite[]): Promise<Set<RunWrite>> {
-  const { runs, log } = tables
+  const { runs, log, spans } = tables
   const epochs = await runs.lockEpochs(writes.map(({ run }) => run.id))
   const accepted = writes.filter(({ run }) => epochs.get(run.id) === run.epoch)
 
@@ -35,5 +37,6 @@ export async function storeWrites(tables: Tables, writes: RunWrite[]): Promise<S
   await log.append(
     accepted.flatMap(({ run, page }) => (page ? [{ answerId: run.answerId, ...page }] : [])),
   )
+  await spans.append(accepted.flatMap((write) => write.spans ?? []))
   return new Set(accepted)
 }

@@ -6,8 +6,8 @@ import { api } from '../api.ts'
 import { Deferred } from '../widgets/deferred.tsx'
 import { Problem } from '../widgets/problem.tsx'
 import { useRequest } from '../widgets/use-request.ts'
-import { formatDuration, layOutTrace } from './trace-layout.ts'
 import { Timeline } from './timeline.tsx'
+import { formatDuration, layOutTrace } from './trace-layout.ts'
 
 const WorkflowGraph = lazy(() => import('./workflow-graph.tsx'))
 
@@ -26,14 +26,22 @@ export default function Inspector({ runId }: { runId: string }) {
   )
 }
 
-function Report({ run: { workflow, status, usage, trace, graph } }: { run: RunReport }) {
+function tokensOf({ inputTokens, outputTokens, unknownCalls }: RunReport['usage']): string {
+  if (inputTokens === null || outputTokens === null) return 'Unknown'
+  const counts = `${inputTokens.toLocaleString()} in, ${outputTokens.toLocaleString()} out`
+  return unknownCalls ? `At least ${counts}` : counts
+}
+
+function Report({ run }: { run: RunReport }) {
+  const { workflow, status, workMs, steps, usage, trace, graph } = run
   const [view, setView] = useState('Timeline')
   const { rows, totalMs } = layOutTrace(trace)
   const figures = {
     Workflow: workflow,
     Status: status.charAt(0).toUpperCase() + status.slice(1),
-    Time: formatDuration(totalMs),
-    Tokens: `${usage.inputTokens.toLocaleString()} in, ${usage.outputTokens.toLocaleString()} out`,
+    Time: formatDuration(Math.max(workMs, totalMs)),
+    Steps: steps.toLocaleString(),
+    Tokens: tokensOf(usage),
   }
   return (
     <section aria-label="Inspector" className="overflow-hidden rounded-xl border text-sm">

@@ -1,5 +1,6 @@
 import { Binary, ChevronRight, CircleDot, Play, Search, Sparkles, Wrench } from 'lucide-react'
 import { useState } from 'react'
+import { Button } from '../../../components/ui/button.tsx'
 import { DataView } from '../widgets/data-view.tsx'
 import { formatDuration, type TraceRow } from './trace-layout.ts'
 
@@ -15,7 +16,10 @@ const icons = {
 const columns =
   'grid w-full grid-cols-[minmax(0,3fr)_minmax(0,1fr)_3.5rem_0.875rem] items-center gap-x-3 px-4 py-1.5 text-start @xl:grid-cols-[minmax(0,1fr)_minmax(0,1fr)_3.5rem_0.875rem]'
 
+const rowsAtOnce = 500
+
 export function Timeline({ rows, totalMs }: { rows: TraceRow[]; totalMs: number }) {
+  const [count, setCount] = useState(rowsAtOnce)
   if (rows.length === 0) return <p className="p-4 text-muted-foreground">No steps were recorded.</p>
   return (
     <ol
@@ -23,9 +27,16 @@ export function Timeline({ rows, totalMs }: { rows: TraceRow[]; totalMs: number 
       tabIndex={0}
       className="max-h-112 overflow-y-auto py-2 -outline-offset-2"
     >
-      {rows.map((row, index) => (
+      {rows.slice(0, count).map((row, index) => (
         <Row key={index} row={row} totalMs={totalMs || 1} />
       ))}
+      {rows.length > count && (
+        <li className="px-2 pt-1">
+          <Button size="xs" variant="ghost" onClick={() => setCount(count + rowsAtOnce)}>
+            Show more of {rows.length.toLocaleString()}
+          </Button>
+        </li>
+      )}
     </ol>
   )
 }
@@ -70,7 +81,7 @@ function Row({ row, totalMs }: { row: TraceRow; totalMs: number }) {
 }
 
 function Cells({ row, totalMs }: { row: TraceRow; totalMs: number }) {
-  const { kind, name, status, usage, offsetMs, durationMs } = row
+  const { kind, name, status, usage, offsetMs, durationMs, depth } = row
   const Icon = icons[kind]
   const isStep = kind === 'step' || kind === 'run'
   const colour = status === 'error' ? 'bg-destructive' : isStep ? 'bg-input' : 'bg-primary'
@@ -79,7 +90,10 @@ function Cells({ row, totalMs }: { row: TraceRow; totalMs: number }) {
   const marginInlineStart = `min(100% - 3px, ${(offsetMs / totalMs) * 100}%)`
   return (
     <>
-      <span className={`flex min-w-0 items-center gap-2 ${isStep ? '' : 'ps-4'}`}>
+      <span
+        className="flex min-w-0 items-center gap-2"
+        style={{ paddingInlineStart: `${depth}rem` }}
+      >
         <Icon role="img" aria-label={kind} className="size-3.5 shrink-0 text-muted-foreground" />
         <span className="truncate">{name}</span>
         <span className="shrink-0 text-xs text-muted-foreground">

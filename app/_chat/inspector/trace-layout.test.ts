@@ -16,3 +16,26 @@ test('puts a step before what it called, and leaves out the wait for a person', 
   ])
   expect(totalMs).toBe(60)
 })
+
+test('puts the calls of parallel steps under the step that made them', () => {
+  const call = (name: string, parentId: string, startedAt: number): TraceEntry => ({
+    ...step(name, startedAt, 5),
+    kind: 'tool',
+    id: name,
+    parentId,
+  })
+  const steps = ['a', 'b'].map((id, index) => ({ ...step(id, index, 50), id }))
+  const { rows } = layOutTrace([
+    call('of b', 'b', 10),
+    call('of a', 'a', 20),
+    call('orphan', 'gone', 60),
+    ...steps,
+  ])
+  expect(rows.map(({ name, depth }) => `${depth} ${name}`)).toEqual([
+    '0 a',
+    '1 of a',
+    '0 b',
+    '1 of b',
+    '0 orphan',
+  ])
+})

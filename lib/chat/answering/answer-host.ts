@@ -7,6 +7,7 @@ import type { TranscriptEntry } from '../../protocol/record.ts'
 import type { HeldRun } from '../../runs/held-run.ts'
 import { currentAttempt } from '../../workflow/context.ts'
 import type { OnceRecord, Question, RunHost, Snapshot } from '../../workflow/host.ts'
+import type { TraceSpan } from '../../workflow/trace.ts'
 import { textDeltaEvent } from '../authoring/events.ts'
 import type { AnswerWriter } from '../stream/answer-writer.ts'
 import { NewsWriter } from '../stream/news-writer.ts'
@@ -36,8 +37,9 @@ export interface HostParts {
   transcriber: Transcriber
   devMode: boolean
   showReasoning: boolean
-  /** The run's report as JSON, or null when the last one is recent enough. */
-  report(): string | null
+  /** The run's report as JSON. */
+  report(): string
+  onSpan(span: TraceSpan): void
   onCheckpoint(checkpoint: Checkpoint): void
   onError(error: unknown): void
 }
@@ -118,6 +120,10 @@ export class AnswerHost implements RunHost {
     }
     if (this.#open) onCheckpoint(checkpoint)
     return held.checkpoint(checkpoint, report())
+  }
+
+  onSpan(span: TraceSpan): void {
+    this.#parts.onSpan(span)
   }
 
   remember(key: string, record: OnceRecord): Promise<void> {

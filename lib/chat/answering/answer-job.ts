@@ -22,10 +22,9 @@ import { AnswerWriter, startFrame } from '../stream/answer-writer.ts'
 import { framesToParts } from '../stream/frames-to-parts.ts'
 import { toFrame } from '../stream/write-event.ts'
 import { AnswerHost, type Checkpoint, type Pause } from './answer-host.ts'
-import { extendReport, parseReport, type Report } from './run-report.ts'
+import { type Report, Reporter } from './run-report.ts'
 import { Transcriber } from './transcriber.ts'
 
-const reportEveryMs = 1000
 /** After these, going on from the same checkpoint could only fail again. */
 const finalCodes = ['workflow_changed', 'invalid_snapshot', 'not_recoverable', 'not_storable']
 
@@ -44,6 +43,8 @@ export interface FinishedAnswer extends AnswerEnding {
   parts: MessagePart[]
 }
 
+type Finish = (answer: FinishedAnswer | undefined) => void
+
 /** Produces one answer of a run, and ends it exactly once: stopped, paused, cancelled or failed. */
 export class AnswerJob {
   /** Resolves once the answer is stored, or with nothing if this process lost the run. */
@@ -53,21 +54,19 @@ export class AnswerJob {
   readonly #writer: AnswerWriter
   readonly #transcriber: Transcriber
   readonly #host: AnswerHost
-  readonly #earlier: Report
-  readonly #startedAt = Date.now()
+  readonly #reporter: Reporter
   /** How many frames the last checkpoint accounts for. Unset if none can be continued from. */
   #checkpointFrames: number | undefined
-  #reportedAt = this.#startedAt
   #run: WorkflowRun<unknown, unknown> | undefined
   #timer: NodeJS.Timeout | undefined
-  #finish: ((answer: FinishedAnswer | undefined) => void) | undefined
+  #finish: Finish | undefined
 
   constructor(held: HeldRun, options: AnswerJobOptions) {
-    const { id: runId, answerId, report } = held.record
+    const { id: runId, answerId } = held.record
     this.finished = new Promise((resolve) => (this.#finish = resolve))
     this.#held = held
     this.#options = options
-    this.#earlier = parseReport(report)
+    this.#reporter = new Reporter(held, options.devMode)
 
     const { checkpoint, limits } = options
     const resumption = checkpoint && 'snapshot' in checkpoint ? checkpoint : undefined
@@ -81,7 +80,8 @@ export class AnswerJob {
       held,
       writer: this.#writer,
       transcriber: this.#transcriber,
-      report: () => this.#reportIfDue(),
+      report: () => JSON.stringify(this.report()),
+      onSpan: (span) => this.#reporter.add(span),
       onCheckpoint: (taken) =>
         (this.#checkpointFrames = 'frames' in taken ? taken.frames : undefined),
       onError: (error) => this.fail(error),
@@ -98,7 +98,7 @@ export class AnswerJob {
   start(launch: (options: RunOptions) => Promise<{ run: WorkflowRun<unknown, unknown> }>): void {
     const { limits, devMode, controller } = this.#options
     if (!this.#finish) return
-    this.#timer = setTimeout(() => this.#timeOut(), limits.runMs - this.#earlier.workMs)
+    this.#timer = setTimeout(() => this.#timeOut(), limits.runMs - this.#reporter.countedMs)
     const { signal } = controller
     launch({ signal, host: this.#host, maxSteps: limits.steps, tracePayloads: devMode })
       .then(({ run }) => {
@@ -127,14 +127,13 @@ export class AnswerJob {
   }
 
   report(): Report {
-    const workMs = Date.now() - this.#startedAt
-    return extendReport(this.#earlier, this.#run, { workMs, devMode: this.#options.devMode })
+    return this.#reporter.report(this.#options.devMode ? this.#run?.graph() : undefined)
   }
 
   #complete(stopData: unknown): void {
     if (!this.#finish) return
     if (!this.#writer.hasText) this.#writer.writeLooseText(resultText(stopData))
-    this.#settle({ status: 'completed' })
+    this.#settle(this.#end(), { status: 'completed' })
   }
 
   /** A question is shown by the write that stores it, so one that was seen survives a crash. */
@@ -151,7 +150,11 @@ export class AnswerJob {
       }
       if (!before.includes(question)) this.#writer.write(frame)
     }
-    this.#settle({ status: 'waiting', questions: questions.map(toAsked) }, { ...pause, questions })
+    this.#settle(
+      this.#end(),
+      { status: 'waiting', questions: questions.map(toAsked) },
+      { ...pause, questions },
+    )
   }
 
   #timeOut(): void {
@@ -161,8 +164,8 @@ export class AnswerJob {
   }
 
   #interrupt(ending: AnswerEnding, reason: unknown): void {
-    if (!this.#finish) return
-    this.#host.close()
+    const finish = this.#end()
+    if (!finish) return
     this.#options.controller.abort(reason)
     for (const part of framesToParts(this.#writer.settle())) {
       if (!isRecord(part.data) || typeof part.id !== 'string') continue
@@ -176,17 +179,24 @@ export class AnswerJob {
     const hasBeenReplied = this.#held.record.questions !== null
     const isFinal = isFlowhostError(reason) && finalCodes.includes(reason.code)
     const resumable = hasBeenReplied && this.#checkpointFrames !== undefined && !isFinal
-    this.#settle(resumable ? { ...ending, resumable } : ending)
+    // The calls that were just aborted end their spans first.
+    setImmediate(() => this.#settle(finish, resumable ? { ...ending, resumable } : ending))
   }
 
-  #settle(ending: AnswerEnding, pause?: Pause & { questions: OpenQuestion[] }): void {
-    const finish = this.#end()
+  #settle(
+    finish: Finish | undefined,
+    ending: AnswerEnding,
+    pause?: Pause & { questions: OpenQuestion[] },
+  ): void {
     const { record } = this.#held
     const frames = this.#writer.settle()
     const parts = framesToParts(frames)
     const { workMs, ...rest } = this.report()
-    // A retry gets the whole time limit again.
-    const report = JSON.stringify({ ...rest, workMs: ending.resumable ? 0 : workMs })
+    const report = JSON.stringify({
+      ...rest,
+      workMs,
+      ...(ending.resumable && { forgivenMs: workMs }),
+    })
     const answer = {
       ending,
       parts,
@@ -214,18 +224,12 @@ export class AnswerJob {
     this.#options.controller.abort(reason)
   }
 
-  #end(): ((answer: FinishedAnswer | undefined) => void) | undefined {
+  #end(): Finish | undefined {
     const finish = this.#finish
     this.#finish = undefined
     this.#host.close()
     clearTimeout(this.#timer)
     return finish
-  }
-
-  #reportIfDue(): string | null {
-    if (Date.now() - this.#reportedAt < reportEveryMs) return null
-    this.#reportedAt = Date.now()
-    return JSON.stringify(this.report())
   }
 }
 

@@ -7,7 +7,7 @@ import type { ArtifactEdit, Chat, ChatList, ChatSummary, RunReport } from '../..
 import type { AnyArtifact } from '../../protocol/parts.ts'
 import { refuseFullChat, runActive } from '../answering/accept.ts'
 import type { Answers } from '../answering/answers.ts'
-import { parseReport } from '../answering/run-report.ts'
+import { describeWork, parseReport } from '../answering/run-report.ts'
 import type { Runner } from '../answering/runner.ts'
 import { type Caller, nobody, owned, reaches } from '../caller.ts'
 import type { Limits } from '../limits.ts'
@@ -101,11 +101,22 @@ export class Chats {
   }
 
   async run(caller: Caller, id: string): Promise<RunReport> {
-    const run = owned(caller, await this.#store.use(({ runs }) => runs.get(id)), 'run')
+    const { run, trace } = await this.#store.use(async ({ runs, spans }) => ({
+      run: owned(caller, await runs.get(id), 'run'),
+      trace: await spans.of(id),
+    }))
     const { chatId, workflow, status, createdAt, updatedAt } = run
-    const { usage, trace, graph } = this.#runner.report(run) ?? parseReport(run.report)
-    const error = run.error ?? undefined
-    return { id, chatId, workflow, status, error, createdAt, updatedAt, usage, trace, graph }
+    const work = describeWork(this.#runner.report(run) ?? parseReport(run.report), trace)
+    return {
+      id,
+      chatId,
+      workflow,
+      status,
+      error: run.error ?? undefined,
+      createdAt,
+      updatedAt,
+      ...work,
+    }
   }
 }
 

@@ -6,7 +6,7 @@ import type { CompletionChunk, CompletionHead, Usage } from './responses.ts'
 export interface ChunkOptions {
   head: CompletionHead
   /** Given when the client has asked for a last chunk with the usage. */
-  usage?: () => Promise<Usage>
+  usage?: () => Promise<Usage | undefined>
   explain(error: unknown): Refusal
 }
 
@@ -37,7 +37,8 @@ async function* chunksOf(
     yield chunk({ role: 'assistant', content: '' }, null)
     for await (const content of texts) if (content) yield chunk({ content }, null)
     yield chunk({}, 'stop')
-    if (usage) yield { ...base, choices: [], usage: await usage() } satisfies CompletionChunk
+    const used = await usage?.()
+    if (used) yield { ...base, choices: [], usage: used } satisfies CompletionChunk
   } catch (error) {
     yield openAIError(explain(error))
   }

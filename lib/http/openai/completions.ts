@@ -29,8 +29,9 @@ interface Started {
 export function completionRoutes({ service, devMode }: CompletionOptions): Routes {
   const { answers, chats, uploads, workflows } = service
 
-  async function usageOf({ call, feed }: Started): Promise<Usage> {
+  async function usageOf({ call, feed }: Started): Promise<Usage | undefined> {
     const { inputTokens, outputTokens } = (await chats.run(call.caller, feed.address.runId)).usage
+    if (inputTokens === null || outputTokens === null) return undefined
     const total_tokens = inputTokens + outputTokens
     return { prompt_tokens: inputTokens, completion_tokens: outputTokens, total_tokens }
   }
@@ -81,7 +82,7 @@ function headersOf({ address }: AnswerFeed): Record<string, string> {
   return { 'X-Chat-Id': address.chatId, 'X-Should-Retry': 'false' }
 }
 
-function toCompletion(head: CompletionHead, content: string, usage: Usage): Completion {
+function toCompletion(head: CompletionHead, content: string, usage?: Usage): Completion {
   const message = { role: 'assistant', content, refusal: null } as const
   const choices: Completion['choices'] = [
     { index: 0, message, logprobs: null, finish_reason: 'stop' },

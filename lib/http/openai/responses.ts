@@ -38,7 +38,8 @@ export const completionSchema = headSchema.extend({
       finish_reason: z.literal('stop'),
     }),
   ),
-  usage: usageSchema,
+  /** Absent if the workflow's model reported none. */
+  usage: usageSchema.optional(),
 })
 
 export const completionChunkSchema = headSchema.extend({
