@@ -17,7 +17,7 @@ const layers = {
   compiler: ['llm', 'protocol'],
   chat: ['protocol', 'db', 'runs', 'agent', 'rag', 'workflow', 'llm', 'tools'],
   http: ['chat', 'protocol', 'compiler'],
-  server: ['http', 'chat', 'protocol', 'compiler', 'runs', 'rag', 'documents', 'llm'],
+  server: ['http', 'chat', 'protocol', 'compiler', 'runs', 'rag', 'documents', 'llm', 'tools'],
 }
 
 const layerRules = Object.entries(layers).map(([layer, allowed]) => {

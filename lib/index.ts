@@ -1,4 +1,6 @@
 import './core/load-env.ts'
+import { shareWithReloadedCode } from './compiler/running-library.ts'
+import * as ownExports from './index.ts'
 
 export * from './agent/index.ts'
 export * from './chat/index.ts'
@@ -22,3 +24,5 @@ export * from './rag/index.ts'
 export * from './server/index.ts'
 export * from './tools/index.ts'
 export * from './workflow/index.ts'
+
+shareWithReloadedCode(ownExports)

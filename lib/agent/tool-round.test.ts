@@ -35,6 +35,19 @@ function recordingHost() {
 }
 
 describe('approval', () => {
+  test('shows the arguments as they will run, and reports no edit', async () => {
+    const toolCalls = [{ name: 'order', args: { count: '2', note: null }, id: 'a' }]
+    const { llm, requests } = await modelForTest([{ toolCalls }, 'Done'])
+    const parameters = z.object({ count: z.number(), note: z.string().optional() })
+    const options = { name: 'order', description: 'Orders', parameters, needsApproval: true }
+    const run = agent({ llm, tools: [tool((input) => input, options)] }).run('Order')
+    const [question] = await run.waiting()
+    expect(question?.part).toHaveProperty('data.args', { count: 2 })
+    await run.answer(question!.id, { toolCallId: 'a', approved: true })
+    await run.result
+    expect(requests[1]?.messages.at(-1)?.content).toBe('{"count":2}')
+  })
+
   test('refuses an invalid edit, runs a valid one, and tells the model', async () => {
     const { llm, requests } = await modelForTest([{ toolCalls: [paintCall('house')] }, 'Done'])
     const { tools, execute } = painter()

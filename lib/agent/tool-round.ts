@@ -45,6 +45,9 @@ export class ToolRound {
       if (isToolFailure(call)) work.set(open, async () => refusedCall(open.call, call))
       else if (!call.needsApproval || this.#member.executor.approval) {
         work.set(open, () => runOnce(open.key, open.call.input, call))
+      } else {
+        // The person must see the arguments as they will run.
+        open.call = { ...open.call, input: call.request.args as JsonObject }
       }
     }
     await Promise.all(Array.from(work, ([open, perform]) => this.#settle(open, perform)))

@@ -3,7 +3,8 @@ import { isBuiltin } from 'node:module'
 import { dirname, extname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Loader, Plugin } from 'esbuild'
-import { globalSlot } from '../core/global-slot.ts'
+import { projectRoot } from '../core/project-folders.ts'
+import { runningLibrary } from './running-library.ts'
 import { isInstalled, type SourceFiles } from './source-files.ts'
 import { loadEsbuild } from './toolchain.ts'
 
@@ -28,8 +29,8 @@ export async function bundleWorkflow(
 ): Promise<WorkflowBundle> {
   const { outputFiles } = await loadEsbuild().build({
     entryPoints: [path],
-    absWorkingDir: process.cwd(),
-    outfile: join(/* turbopackIgnore: true */ process.cwd(), 'workflow.mjs'),
+    absWorkingDir: projectRoot(),
+    outfile: join(/* turbopackIgnore: true */ projectRoot(), 'workflow.mjs'),
     bundle: true,
     write: false,
     format: 'esm',
@@ -62,27 +63,6 @@ const __fileMeta = ${fileMeta(path)}, require = __createRequire(__fileMeta.url);
   const output = (extension: string): string =>
     outputFiles.find((file) => extname(file.path) === extension)?.text ?? ''
   return { code: output('.mjs'), sourceMap: output('.map') }
-}
-
-/** Hands over the very modules that are running, be they source, compiled or bundled by Next. */
-const runningLibrary: Plugin = {
-  name: 'running-library',
-  setup(build) {
-    build.onResolve({ filter: /^flowhost(\/workflow)?$/ }, () => ({
-      path: 'flowhost',
-      namespace: 'package',
-    }))
-    // The engine's exports are among the package's.
-    build.onLoad({ filter: /./, namespace: 'package' }, async () => {
-      const library = await import('../index.ts')
-      const names = Object.keys(globalSlot('library', () => library)).filter(
-        (name) => name !== 'default',
-      )
-      return {
-        contents: `export const { ${names.join()} } = globalThis[Symbol.for('flowhost.library')]`,
-      }
-    })
-  },
 }
 
 const installedPackages: Plugin = {

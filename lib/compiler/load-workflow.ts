@@ -3,6 +3,7 @@ import { SourceMap } from 'node:module'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { projectRoot } from '../core/project-folders.ts'
 import type { CodeProblem } from '../protocol/components.ts'
 import type { WorkflowBundle } from './bundle-workflow.ts'
 
@@ -39,7 +40,7 @@ export async function loadWorkflow(
 
 /** With it, stack traces name the user's files. */
 function withSourceMap({ code, sourceMap }: WorkflowBundle): string {
-  const map = { ...JSON.parse(sourceMap), sourceRoot: `${pathToFileURL(process.cwd()).href}/` }
+  const map = { ...JSON.parse(sourceMap), sourceRoot: `${pathToFileURL(projectRoot()).href}/` }
   const encoded = Buffer.from(JSON.stringify(map)).toString('base64')
   // In two pieces, or tools would take this line for the map of this very file.
   return [`${code}//#`, `sourceMappingURL=data:application/json;base64,${encoded}`].join(' ')

@@ -35,7 +35,7 @@ export function componentImports(entry: string): Plugin {
       build.onResolve({ filter: /^(flowhost\/ui|@llamaindex\/chat-ui(\/widgets)?)$/ }, () => ({
         path: uiModule,
       }))
-      build.onResolve({ filter: /^flowhost(\/workflows?)?$/ }, ({ path }) =>
+      build.onResolve({ filter: /^flowhost(\/(workflows?|agent|rag|testing))?$/ }, ({ path }) =>
         refusal(`"${path}" runs on the server. Import from "flowhost/ui", or use "import type".`),
       )
       build.onResolve({ filter: /^@\// }, (args) =>

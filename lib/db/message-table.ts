@@ -1,4 +1,5 @@
 import { weigh } from '../core/json.ts'
+import { withoutCitations } from '../protocol/citation.ts'
 import type { MessageMetadata, MessagePart } from '../protocol/message.ts'
 import type { MessageMemory, TranscriptEntry } from '../protocol/record.ts'
 import type { Sql } from './database.ts'
@@ -25,6 +26,11 @@ const columns = 'id, parent_id AS "parentId", role, parts, metadata'
 
 export function sizeOf({ parts, metadata }: MessageRecord): number {
   return weigh(parts) + weigh(metadata)
+}
+
+function visibleText({ role, parts }: MessageRecord): string {
+  const text = parts.map((part) => (part.type === 'text' ? part.text : '')).join(' ')
+  return role === 'assistant' ? withoutCitations(text) : text
 }
 
 export class MessageTable {
@@ -101,7 +107,7 @@ export class MessageTable {
         message.role,
         JSON.stringify(message.parts),
         JSON.stringify(message.metadata),
-        searchable(message.parts.map((part) => (part.type === 'text' ? part.text : '')).join(' ')),
+        searchable(visibleText(message)),
         sizeOf(message),
         transcript.length > 0 ? JSON.stringify(transcript) : null,
         transcript.length > 0 ? weigh(transcript) : 0,

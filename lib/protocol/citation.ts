@@ -10,9 +10,6 @@ export interface Citation {
   fallback: string
 }
 
-/** Matches the documented spelling alone. Use `splitCitations` to read a model's text. */
-export const citationPattern = /\[citation:\s?([^\s[\]]{1,200})\]/g
-
 const keyword = 'citations? ?[:：]'
 const brackets = String.raw`[[【［(（]`
 const maxLength = 1000

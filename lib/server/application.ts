@@ -22,6 +22,7 @@ import { uploadRoutes } from '../http/upload.ts'
 import { type Indexing, startIndexing } from '../rag/indexing/app-index.ts'
 import { syncDisplay } from '../rag/indexing/sync-display.ts'
 import { llamaCloudSelector } from '../rag/llama-cloud/selector.ts'
+import { closeMcpConnections } from '../tools/mcp/connection-pool.ts'
 import { createAppScope } from './app-scope.ts'
 import { hostedWorkflows } from './catalog.ts'
 import { pageConfig } from './page-config.ts'
@@ -52,7 +53,10 @@ export async function createApplication(
   options: ApplicationOptions = {},
 ): Promise<Application> {
   const app = createAppScope(settings, { inMemory: options.forTest })
-  const cleanups: (() => Promise<void>)[] = [() => app.index.close()]
+  const cleanups: (() => Promise<void>)[] = [
+    () => app.index.close(),
+    () => closeMcpConnections(app),
+  ]
   let closing: Promise<void> | undefined
   const close = (): Promise<void> =>
     (closing ??= inScope({ app }, async () => {

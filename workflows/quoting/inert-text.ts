@@ -12,7 +12,7 @@ export function inertText(line: string): string {
   return line
     .replace(/\s+/g, ' ')
     .trim()
-    .replace(/\[(?=citation:)/gi, '[\u2060')
+    .replace(/(?<=[[【［(（][\^ ]?)(?=citations? ?[:：])/gi, '\u2060')
     .split(address)
     .map((piece, position) => (position % 2 === 1 ? `\`${piece}\`` : escapeInline(piece)))
     .join('')

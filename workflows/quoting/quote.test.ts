@@ -2,25 +2,18 @@ import fc from 'fast-check'
 import { Parser } from 'htmlparser2'
 import { createElement } from 'react'
 import { renderToStaticMarkup } from 'react-dom/server'
-import ReactMarkdown, { type Options } from 'react-markdown'
-import remarkGfm from 'remark-gfm'
-import remarkMath from 'remark-math'
+import ReactMarkdown from 'react-markdown'
 import { describe, expect, it } from 'vitest'
 import { splitBlocks } from '../../app/_chat/markdown/blocks.ts'
-import { remarkCitations } from '../../app/_chat/markdown/citations.ts'
+import { parserOptions } from '../../app/_chat/markdown/parser-options.ts'
 import { TextNode } from '../../lib/documents/index.ts'
 import { inertText } from './inert-text.ts'
 import { placeOf, quote } from './quote.ts'
 
 /** The elements and the text that the page's Markdown pipeline makes. */
 function render(markdown: string): { tags: string[]; text: string } {
-  const remarkPlugins: Options['remarkPlugins'] = [
-    remarkGfm,
-    [remarkMath, { singleDollarTextMath: false }],
-    remarkCitations,
-  ]
   const html = renderToStaticMarkup(
-    createElement(ReactMarkdown, { remarkPlugins }, splitBlocks(markdown).join('\n')),
+    createElement(ReactMarkdown, parserOptions(''), splitBlocks(markdown).join('\n')),
   )
   const tags = new Set<string>()
   let text = ''
@@ -39,6 +32,8 @@ const marks = fc
         '&amp;',
         '<img src=x>',
         '[citation:a]',
+        '【citation:a】',
+        '(citation: a)',
         '](x)',
         '1. ',
         '\\(',

@@ -1,8 +1,5 @@
 import { scanLines } from './scan-lines.ts'
 
-export { withoutPartialCitation } from '../../../lib/protocol/citation.ts'
-export { remarkLifted as remarkCitations } from './lifted.ts'
-
 /** The ids that a text may cite outside code, each once, in order of first use. */
 export function citedIds(markdown: string): string[] {
   if (!/citation/i.test(markdown)) return []

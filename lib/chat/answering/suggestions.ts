@@ -1,5 +1,5 @@
 import type { LLM } from '../../llm/types.ts'
-import { citationPattern } from '../../protocol/citation.ts'
+import { withoutCitations } from '../../protocol/citation.ts'
 import { getMessageTextContent, type MessageLike } from '../authoring/server-message.ts'
 
 const defaultPrompt = `Here is the end of a conversation between a user and an assistant.
@@ -22,7 +22,7 @@ export async function suggestQuestions(
   signal: AbortSignal,
 ): Promise<string[]> {
   const transcript = conversation.slice(-recentMessages).map((message) => {
-    const text = getMessageTextContent(message).replace(citationPattern, '')
+    const text = withoutCitations(getMessageTextContent(message))
     return `${message.role}: ${text.slice(0, charactersPerMessage).toWellFormed()}`
   })
   const template = process.env.NEXT_QUESTION_PROMPT || defaultPrompt

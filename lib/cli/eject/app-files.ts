@@ -3,7 +3,9 @@ import { type Files, listFolder, packageFiles, templateFiles } from '../template
 
 const settings = ['proxy.ts', 'postcss.config.mjs', '.prettierrc.json', 'LICENSE']
 /** The one command that an ejected project keeps, as `npm run ingest`. */
-const ingestFiles = ['lib/cli/ingest.ts', 'lib/cli/run-command.ts']
+const ingestFiles = ['ingest', 'run-command', 'project', 'entry-file', 'manifest'].map(
+  (name) => `lib/cli/${name}.ts`,
+)
 
 /** The Next app and the library, as every ejected project has them. */
 export function appFiles(): Files {

@@ -22,9 +22,7 @@ export function inPassageTag(attributes: string, text: string): string {
 /** A node as the model sees it: several passages under one label if it exceeds `maxTokens`. */
 export function passagesOf({ node }: NodeWithScore, maxTokens = Infinity): string[] {
   const label = `cite="[citation:${node.id_.replace(/[<>\n]/g, '')}]"`
-  const text = defuseCitations(
-    withoutTags(node.getContent(MetadataMode.LLM)).replace(/\[(?=citation:)/gi, '&#91;'),
-  )
+  const text = defuseCitations(withoutTags(node.getContent(MetadataMode.LLM)))
   const room = maxTokens - estimateTokens(inPassageTag(label, '')) - 2
   return splitToTokens(text, room).map((piece) => inPassageTag(label, piece))
 }

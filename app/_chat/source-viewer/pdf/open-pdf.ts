@@ -7,11 +7,9 @@ import type { SourceNode } from '@/lib/protocol/parts.ts'
 import { withBasePath } from '../../api.ts'
 import { locatePassage } from '../find-passage.ts'
 
-// The bundler copies the worker into the build.
-GlobalWorkerOptions.workerSrc = new URL(
-  'pdfjs-dist/legacy/build/pdf.worker.min.mjs',
-  import.meta.url,
-).href
+// The bundler copies the worker into the build, whose addresses may lack the base path.
+const worker = new URL('pdfjs-dist/legacy/build/pdf.worker.min.mjs', import.meta.url).href
+GlobalWorkerOptions.workerSrc = withBasePath(worker.slice(worker.indexOf('/_next/')))
 
 const assets = (folder: string): string => location.origin + withBasePath(`/pdfjs/${folder}/`)
 
