@@ -29,7 +29,7 @@ function invertPanels(picture: Picture): void {
   const threshold = Math.round(greyAt(pixels, 0.9995) * 0.72)
   const panels = blobsOf(picture, 0, threshold).filter((blob) => {
     const isSolid =
-      blob.area > areaOf(blob) * 0.6 && blob.right - blob.left > (blob.bottom - blob.top) * 1.3
+      blob.area > areaOf(blob) * 0.6 && blob.right - blob.left > (blob.bottom - blob.top) * 0.9
     return blob.bottom - blob.top > 11 && (isSolid || blob.area > pixels.length / 30)
   })
   if (panels.length === 0) return
@@ -53,6 +53,8 @@ function invertPanels(picture: Picture): void {
     const letters = greyIn(picture, holes, 0.8)
     const holesInRow = holes.length / new Set(holes.map(({ y }) => y)).size
     if (!(holesInRow > 2.5) || area > panel.area * 0.6 || letters < ground + leastContrast) continue
+    // A shadow has ink in it that is darker still.
+    if (ground - greyIn(picture, panel.runs, 0.08) > (letters - ground) * 0.4) continue
     for (const run of [...panel.runs, ...holes]) {
       const row = pixelsIn(picture, run)
       row.set(
@@ -88,8 +90,11 @@ function paperOf(picture: Picture): Promise<Picture> {
   })
   // A tile may lie inside a large letter, which is much darker than the tiles around it.
   const pixels = tiles.map((grey, at) => {
+    const sides = [-1, 0, 1].filter(
+      (step) => (at % width) + step >= 0 && (at % width) + step < width,
+    )
     const around = [-width, 0, width].flatMap((down) =>
-      [-1, 0, 1].map((across) => tiles[at + down + across] ?? 0),
+      sides.map((step) => tiles[at + down + step] ?? 0),
     )
     const lightest = Math.max(...around)
     return grey < lightest * 0.6 ? lightest : grey

@@ -31,17 +31,18 @@ export async function readImage(bytes: Buffer, reading: Reading): Promise<Part[]
   for (let number = 1; number <= total; number += 1) {
     const picture = await pictureOf(bytes, number - 1, reading).catch((error: unknown) => {
       if (count === 1) throw error
-      unread.add(number, 'damaged')
+      unread.add({ number, hasText: false }, 'damaged')
     })
     if (picture) {
       const { fault, ...content } = await recognise(picture)
-      if (fault) unread.add(number, fault)
       const blocks = sequence.blocksOf({ ...content, entries: [] }, number)
+      if (fault) unread.add({ number, hasText: blocks.length > 0 }, fault)
       parts.push({ metadata: { ...(count > 1 && { page_number: number }), ocr: true }, blocks })
     }
     reading.progress(number, total)
   }
-  for (let number = total + 1; number <= count; number += 1) unread.add(number, 'ocr-limit')
+  for (let number = total + 1; number <= count; number += 1)
+    unread.add({ number, hasText: false }, 'ocr-limit')
 
   if (parts.every(({ blocks }) => blocks.length === 0)) {
     throw skip('no-text', `OCR found no text in the image. ${ocrAdvice()}`)

@@ -19,8 +19,11 @@ export function withoutScenery(
   const words = countOf(upright) > countOf(level) ? upright : level
   const paper = picture.pixels.reduce((count, grey) => count + Number(grey > paperGrey), 0)
   const isSheet = paper > picture.pixels.length * 0.9
-  if (isSheet || marks.length < 12 || countOf(words) > marks.length * shareInPrint)
-    return { picture, marks }
+  const share = countOf(words) / marks.length
+  const isPrint = isSheet
+    ? marks.length < 100 || share > shareInPrint / 2
+    : marks.length < 12 || share > shareInPrint
+  if (isPrint) return { picture, marks }
 
   const bare = { ...picture, pixels: new Uint8Array(picture.pixels.length).fill(255) }
   const kept = words.filter(({ count }) => count > 3)

@@ -5,7 +5,7 @@ import { ocrLanguages } from './languages.ts'
 
 const reasons = {
   damaged: () => 'The file is damaged there.',
-  'ocr-off': () => 'There is no text layer, and OCR_LANGUAGES turns OCR off.',
+  'ocr-off': () => 'Reading a picture needs OCR, which OCR_LANGUAGES turns off.',
   'ocr-limit': () =>
     'The file has more scanned pages than ocrPages allows. Split it, or raise that.',
   illegible: () => `OCR found no text that it can read. ${ocrAdvice()}`,
@@ -15,25 +15,33 @@ const reasons = {
 
 export type PageFault = keyof typeof reasons
 
-const partial: string[] = ['doubtful', 'symbols'] satisfies PageFault[]
+export interface Page {
+  number: number
+  /** Whether some of it has been read. */
+  hasText: boolean
+}
 
 /** Gathers the pages that could not be read, so that each reason is reported once. */
 export class UnreadPages {
-  readonly #byReason = new Map<string, { fault: string; numbers: number[] }>()
+  readonly #byReason = new Map<
+    string,
+    { fault: PageFault; reason: string; hasText: boolean; numbers: number[] }
+  >()
 
-  add(number: number, fault: PageFault, reason = reasons[fault]()): void {
-    const pages = this.#byReason.get(reason) ?? { fault, numbers: [] }
+  add({ number, hasText }: Page, fault: PageFault, reason = reasons[fault]()): void {
+    const key = `${hasText} ${reason}`
+    const pages = this.#byReason.get(key) ?? { fault, reason, hasText, numbers: [] }
     pages.numbers.push(number)
-    this.#byReason.set(reason, pages)
+    this.#byReason.set(key, pages)
   }
 
   /** Reads a page by OCR. If a language's model is missing, that costs only this page. */
-  async attempt<T>(number: number, read: () => Promise<T>): Promise<T | undefined> {
+  async attempt<T>(page: Page, read: () => Promise<T>): Promise<T | undefined> {
     try {
       return await read()
     } catch (error) {
       if (!isFlowhostError(error, 'no-text-layer')) throw error
-      this.add(number, 'ocr-off', error.message)
+      this.add(page, 'ocr-off', error.message)
       return undefined
     }
   }
@@ -56,9 +64,9 @@ export class UnreadPages {
   }
 
   #warnings(): { code: string; message: string }[] {
-    return [...this.#byReason].map(([reason, { fault, numbers }]) => {
+    return [...this.#byReason.values()].map(({ reason, hasText, numbers }) => {
       const pages = `${numbers.length > 1 ? 'Pages' : 'Page'} ${rangesOf(numbers)}`
-      return partial.includes(fault)
+      return hasText
         ? { code: 'partly-read', message: `${pages} could be read only in part. ${reason}` }
         : { code: 'unread-pages', message: `${pages} could not be read. ${reason}` }
     })

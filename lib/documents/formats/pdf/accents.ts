@@ -11,7 +11,8 @@ const followsItsLetter = /[\u0900-\u1cff]/
 const reach = 40
 
 export function isAccent(text: string): boolean {
-  return text >= '^' && text.length === 1 && (spacing.includes(text) || /\p{Mn}/u.test(text))
+  if (text < '\xa8') return text === '^' || text === '`' || text === '~'
+  return text.length === 1 && (spacing.includes(text) || /\p{Mn}/u.test(text))
 }
 
 /** Moves each accent into the glyph that it stands on. `inkCentres` says where accents are. */

@@ -39,6 +39,11 @@ const texBitmap = new Map([
   }).map(([text, code]) => [code, text] as const),
 ])
 
+/** Whether a letter's code in this font may stand for something else. */
+export function isSpecialFont(font: string): boolean {
+  return isSymbolFont(font) || texExtensionFont.test(font)
+}
+
 /** What a character means in its font. If it is not mapped, `code` is the font's own number. */
 export function characterIn(font: string, code: number, isMapped: boolean): string {
   if (code >= 0xf020 && code <= 0xf0ff) {
@@ -51,7 +56,6 @@ export function characterIn(font: string, code: number, isMapped: boolean): stri
     const isRight = isMapped && /^symbol/i.test(font) && !/[a-z£³¹»]/i.test(character)
     return isRight ? character : shownIn(character, font)
   }
-  if (isMapped && code >= 0x20 && code < 0x7f) return String.fromCharCode(code)
   // What is missing from the table are the pieces that make a bracket taller.
   if (!isMapped && texExtensionFont.test(font)) return texExtension.get(code) ?? ''
   const character = code <= 0x10ffff ? String.fromCodePoint(code) : unknownCharacter

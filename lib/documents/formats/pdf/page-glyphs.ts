@@ -1,6 +1,5 @@
-import { isSymbolFont } from '../inline/symbol-fonts.ts'
 import { isAccent, withAccentsAttached } from './accents.ts'
-import { characterIn, hangsFromItsTop, unknownCharacter } from './font-characters.ts'
+import { characterIn, hangsFromItsTop, isSpecialFont, unknownCharacter } from './font-characters.ts'
 import { centreOf, compose, median, type Point, transform } from './layout/geometry.ts'
 import { type Glyph, placeOn } from './layout/page-content.ts'
 import { withLigaturesInOrder } from './ligatures.ts'
@@ -23,6 +22,9 @@ interface Style {
   size: number
   bold: boolean
   isInvisible: boolean
+  isSpecial: boolean
+  /** Those that have been read so far. */
+  glyphs: Glyph[]
 }
 
 /** PDFium's stand-ins for a hyphen at the end of a line. */
@@ -35,7 +37,7 @@ export function glyphsOf(page: PdfPage, texts: Map<Handle, number>): PageGlyphs 
   const { api, out } = pdfium
   const textPage = api.FPDFText_LoadPage(page.handle)
   const styleAt = styleReader(page, textPage, texts)
-  const drawn = new Map<Style, Glyph[]>()
+  const styles = new Map<Handle, Style>()
   const inkCentres = new Map<Glyph, Point>()
   const counts = { unmapped: 0, invisible: 0 }
 
@@ -44,29 +46,35 @@ export function glyphsOf(page: PdfPage, texts: Map<Handle, number>): PageGlyphs 
     const code = api.FPDFText_GetUnicode(textPage, at)
     // PDFium adds spaces and line ends of its own, by guesses that fail on several scripts.
     if (code <= 0x20 && api.FPDFText_IsGenerated(textPage, at) === 1) continue
-    const style = styleAt(at)
+    const object = api.FPDFText_GetTextObject(textPage, at)
+    let style = styles.get(object)
+    if (!style) styles.set(object, (style = styleAt(object, at)))
     api.FPDFText_GetCharOrigin(textPage, at, out, out + 8)
     const { x, y } = transform(toView, pdfium.double(0), pdfium.double(1))
-    const { font, angle, size, bold } = style
+    const { font, angle, size, bold, glyphs } = style
     const isOnPage = x > -size && x < page.width + size && y > -size && y < page.height + size
     if (!isOnPage) continue
 
     const isMapped = api.FPDFText_HasUnicodeMapError(textPage, at) !== 1
+    const isPlain = isMapped && code >= 0x20 && code < 0x7f && !style.isSpecial
     const isHyphen = lineEndHyphens.includes(code) && api.FPDFText_IsHyphen(textPage, at) === 1
-    const text = isHyphen ? '-' : characterIn(font, code, isMapped)
-    if ((!isMapped && !isSymbolFont(font)) || text === unknownCharacter) counts.unmapped += 1
+    const text = isPlain
+      ? String.fromCharCode(code)
+      : isHyphen
+        ? '-'
+        : characterIn(font, code, isMapped)
+    if ((!isMapped && !style.isSpecial) || text === unknownCharacter) counts.unmapped += 1
     if (style.isInvisible) counts.invisible += 1
     api.FPDFText_GetLooseCharBox(textPage, at, out)
     const glyph = { text, x, y, angle, width: advanceOf(page, x, y, angle, size), size, bold }
 
-    const glyphs = drawn.get(style) ?? []
     const previous = glyphs.at(-1)
     if (previous && isSameGlyph(previous, glyph)) {
       previous.text += text
       previous.width = Math.max(previous.width, glyph.width)
       continue
     }
-    if (isAccent(text) || hangsFromItsTop(font, text)) {
+    if (isAccent(text) || (!isPlain && hangsFromItsTop(font, text))) {
       api.FPDFText_GetCharBox(textPage, at, out, out + 8, out + 16, out + 24)
       const [inkX, inkY] = [0, 2].map(
         (first) => (pdfium.double(first) + pdfium.double(first + 1)) / 2,
@@ -76,12 +84,13 @@ export function glyphsOf(page: PdfPage, texts: Map<Handle, number>): PageGlyphs 
       else if (angle === 0) glyph.y = centre.y + size / 4
     }
     glyphs.push(glyph)
-    drawn.set(style, glyphs)
   }
   api.FPDFText_ClosePage(textPage)
 
+  const drawn = [...styles.values()].sort((a, b) => a.order - b.order)
   mendSizes(drawn)
-  const ordered = [...drawn].sort(([a], [b]) => a.order - b.order).flatMap(([, glyphs]) => glyphs)
+  const ordered: Glyph[] = []
+  for (const { glyphs } of drawn) for (const glyph of glyphs) ordered.push(glyph)
   return { glyphs: withAccentsAttached(withLigaturesInOrder(ordered), inkCentres), ...counts }
 }
 
@@ -89,10 +98,9 @@ function styleReader(
   page: PdfPage,
   textPage: Handle,
   texts: Map<Handle, number>,
-): (at: number) => Style {
+): (object: Handle, at: number) => Style {
   const { pdfium } = page
   const { api, out } = pdfium
-  const styles = new Map<Handle, Style>()
   const fonts = new Map<Handle, string>()
 
   const nameOf = (font: Handle): string => {
@@ -104,16 +112,13 @@ function styleReader(
     fonts.set(font, name)
     return name
   }
-  return (at) => {
-    const object = api.FPDFText_GetTextObject(textPage, at)
-    const known = styles.get(object)
-    if (known) return known
+  return (object, at) => {
     api.FPDFText_GetMatrix(textPage, at, out)
     const [a, b, c, d] = compose(page.matrix(), page.toView)
     const fontSize = api.FPDFText_GetFontSize(textPage, at)
     const sign = fontSize < 0 ? -1 : 1
     const font = nameOf(api.FPDFTextObj_GetFont(object))
-    const style = {
+    return {
       order: texts.get(object) ?? texts.size,
       font,
       angle: (Math.atan2(b * sign, a * sign) * 180) / Math.PI,
@@ -121,9 +126,9 @@ function styleReader(
       size: Math.abs((fontSize * (a * d - b * c)) / Math.hypot(a, b)) || 1,
       bold: /bold|black|heavy|demi|cmbx/i.test(font),
       isInvisible: api.FPDFTextObj_GetTextRenderMode(object) === invisibleMode,
+      isSpecial: isSpecialFont(font),
+      glyphs: [],
     }
-    styles.set(object, style)
-    return style
   }
 }
 
@@ -141,9 +146,9 @@ function isSameGlyph(first: Glyph, second: Glyph): boolean {
 }
 
 /** Fonts that are drawn by the file itself have no name, and a size in units of their own. */
-function mendSizes(drawn: Map<Style, Glyph[]>): void {
+function mendSizes(drawn: Style[]): void {
   const bySize = new Map<string, Glyph[][]>()
-  for (const [{ font, size }, glyphs] of drawn) {
+  for (const { font, size, glyphs } of drawn) {
     if (font !== '') continue
     const key = size.toPrecision(3)
     if (!bySize.get(key)?.push(glyphs)) bySize.set(key, [glyphs])

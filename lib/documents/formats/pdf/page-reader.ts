@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto'
+import type { Recognition } from '../../ocr/recognise.ts'
 import { loadEngine } from '../../ocr/tesseract.ts'
 import type { PageFault } from '../../ocr/unread-pages.ts'
 import { annotationsOf } from './annotations.ts'
@@ -15,6 +17,11 @@ export interface DrawnPage {
   remarks: string[]
   need?: OcrNeed
 }
+
+/** What OCR made of pictures with little on them, by their hashes. Slides repeat their background. */
+export type SeenPictures = Map<string, Recognition>
+
+const mostKeptGlyphs = 200
 
 /** The page's own text and lines, with what its annotations say about them. */
 export function contentOf(
@@ -45,6 +52,7 @@ export function contentOf(
 export async function withScanRead(
   pdf: PdfDocument,
   page: PdfPage,
+  seenBefore: SeenPictures,
 ): Promise<DrawnPage & { isRead: boolean; fault?: PageFault }> {
   const { recognise } = await import('../../ocr/recognise.ts')
   await loadEngine()
@@ -56,8 +64,15 @@ export async function withScanRead(
     for (const text of objects.texts.keys()) page.pdfium.api.FPDFPageObj_SetIsActive(text, false)
 
   const scale = ocrScaleOf(page, objects)
-  const { glyphs, strokes, fault } = await recognise(page.render(scale), 1 / scale)
-  const seen = glyphs.filter((word) => !isKnown(word, known))
+  const picture = page.render(scale)
+  const hash = createHash('sha256')
+    .update(picture.pixels)
+    .update(`${picture.width} ${scale}`)
+    .digest('hex')
+  const recognition = seenBefore.get(hash) ?? (await recognise(picture, 1 / scale))
+  const { glyphs, strokes, fault } = recognition
+  if (glyphs.length <= mostKeptGlyphs) seenBefore.set(hash, recognition)
+  const seen = glyphs.filter((word) => !isKnown(word, known)).map((word) => ({ ...word }))
   return {
     content: {
       ...content,
@@ -65,7 +80,7 @@ export async function withScanRead(
       strokes: seen.length > 0 ? strokes : content.strokes,
     },
     remarks,
-    isRead: seen.length > 0,
+    isRead: seen.some(({ text }) => text !== ' '),
     fault,
   }
 }

@@ -17,6 +17,27 @@ interface Memory {
   wasmExports: { malloc(bytes: number): Handle; free(address: Handle): void }
 }
 
+/**
+ * Called for each glyph or point, so without the package's wrappers, which cost more than they do.
+ * They take only numbers, and give 1 or 0 for true or false.
+ */
+const calledMost: (keyof Api)[] = [
+  'FPDFText_GetUnicode',
+  'FPDFText_IsGenerated',
+  'FPDFText_GetTextObject',
+  'FPDFText_GetCharOrigin',
+  'FPDFText_GetLooseCharBox',
+  'FPDFText_HasUnicodeMapError',
+  'FPDFText_GetMatrix',
+  'FPDFText_GetFontSize',
+  'FPDFTextObj_GetFont',
+  'FPDFTextObj_GetTextRenderMode',
+  'FPDFPage_GetObject',
+  'FPDFPageObj_GetType',
+  'FPDFPath_GetPathSegment',
+  'FPDFPathSegment_GetType',
+  'FPDFPathSegment_GetPoint',
+]
 /** Enough for a matrix, the largest thing of a fixed size that PDFium hands back. */
 const scratchBytes = 64
 /** A larger engine is dropped after its file, since WebAssembly never gives memory back. */
@@ -31,8 +52,12 @@ export class Pdfium {
   readonly #memory: Memory
 
   private constructor(module: WrappedPdfiumModule) {
-    this.api = module
-    this.#memory = module.pdfium as unknown as Memory
+    const compiled = module.pdfium as unknown as Memory & Record<string, unknown>
+    this.api = {
+      ...module,
+      ...Object.fromEntries(calledMost.map((name) => [name, compiled[`_${name}`]])),
+    }
+    this.#memory = compiled
     this.out = this.allocate(scratchBytes)
     module.PDFiumExt_Init()
   }

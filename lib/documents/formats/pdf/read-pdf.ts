@@ -1,11 +1,11 @@
 import { type Block, paragraph, type Part } from '../../blocks.ts'
 import { ocrLanguages } from '../../ocr/languages.ts'
-import { UnreadPages } from '../../ocr/unread-pages.ts'
+import { type Page, UnreadPages } from '../../ocr/unread-pages.ts'
 import type { Reading } from '../../reading.ts'
 import { skip } from '../../skipped.ts'
 import { unknownCharacter } from './font-characters.ts'
 import { PageSequence } from './layout/page-sequence.ts'
-import { contentOf, type DrawnPage, withScanRead } from './page-reader.ts'
+import { contentOf, type DrawnPage, type SeenPictures, withScanRead } from './page-reader.ts'
 import { type PdfDocument, withDocument } from './pdf-document.ts'
 import type { OcrNeed } from './scanned-pages.ts'
 
@@ -22,9 +22,9 @@ export function readPdfParts(bytes: Buffer, reading: Reading): Promise<Part[]> {
         metadata: { page_number: number },
         blocks: page ? blocksOf(page, number, sequence) : [],
       }
-      if (!page) unread.add(number, 'damaged')
+      if (!page) unread.add({ number, hasText: false }, 'damaged')
       if (page?.content.glyphs.some(({ text }) => text.includes(unknownCharacter)))
-        unread.add(number, 'symbols')
+        unread.add({ number, hasText: true }, 'symbols')
       if (page?.need) scans.push({ number, need: page.need, part })
       parts.push(part)
     }
@@ -54,23 +54,25 @@ async function readScans(
   const isOff = ocrLanguages().length === 0
   const total = isOff ? 0 : Math.min(scans.length, Math.floor(reading.limits.ocrPages ?? Infinity))
   const sequence = new PageSequence()
+  const seen: SeenPictures = new Map()
   if (total > 0) reading.progress(0, total)
 
   for (const [done, { number, need, part }] of scans.entries()) {
+    const page = (): Page => ({ number, hasText: part.blocks.length > 0 })
     // A photo under a caption is no loss.
     const mayBePhoto = need === 'figure' && part.blocks.length > 0
     if (done >= total) {
-      if (!mayBePhoto) unread.add(number, isOff ? 'ocr-off' : 'ocr-limit')
+      if (!mayBePhoto) unread.add(page(), isOff ? 'ocr-off' : 'ocr-limit')
       continue
     }
-    const scan = await unread.attempt(number, () =>
-      pdf.withPage(number, (open) => withScanRead(pdf, open)),
+    const scan = await unread.attempt(page(), () =>
+      pdf.withPage(number, (open) => withScanRead(pdf, open, seen)),
     )
     if (scan?.isRead) {
       part.blocks = blocksOf(scan, number, sequence)
       part.metadata.ocr = true
     }
-    if (scan?.fault && !(scan.fault === 'illegible' && mayBePhoto)) unread.add(number, scan.fault)
+    if (scan?.fault && !(scan.fault === 'illegible' && mayBePhoto)) unread.add(page(), scan.fault)
     reading.progress(done + 1, total)
   }
 }

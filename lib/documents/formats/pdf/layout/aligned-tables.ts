@@ -60,7 +60,8 @@ function lastLineOf(lines: Line[], first: number): number {
     const fits = !bridges(line, fullest) && !bridges(fullest, line)
     const wasDrawnInside =
       Math.min(...ordersOf(line)) < latest && step < 1.75 && !bridges(line, fullest)
-    if (step > 5 || (line[0]?.size ?? 0) > (fullest[0]?.size ?? 0) * 1.12) break
+    const scale = (line[0]?.size ?? 0) / (fullest[0]?.size ?? 1)
+    if (step > 5 || scale > 1.12 || scale < 0.66) break
     if (isTabular(line)) {
       const isAnother = !fits || (at - first > 2 && isHeader(line, lines[at - 1]))
       if (isApart && isAnother && step > (at - first > 2 ? 2 : 2.8)) break

@@ -72,6 +72,8 @@ function isOverprint(a: Fragment, b: Fragment): boolean {
 
 /** Joins the fragments of one row, given left to right, in the order that they are read. */
 export function joinFragments(row: Fragment[]): Fragment {
+  if (row.length === 1 && row[0]?.runs.length === 1 && row[0].text === row[0].text.trim())
+    return row[0]
   const longest = row.reduce((a, b) => (b.text.length > a.text.length ? b : a))
   const pieces: Run[][] = []
   let right = -Infinity
@@ -123,11 +125,21 @@ function positionAmong(row: Fragment[], index: number): Run['position'] {
 export function positionOf(base: Fragment, mark: Fragment): Run['position'] {
   const rise = (base.y - mark.y) / base.size
   const scale = mark.size / base.size
+  if (Math.abs(rise) < 0.06) return undefined
   const isDropCap = scale < 0.55 && /^\p{Lu}$/u.test(base.text)
-  if (Math.abs(rise) < 0.06 || scale > 1.02 || scale < 0.3 || isDropCap) return undefined
+  // The logos of TeX and LaTeX shift capitals for looks.
+  const isLogo =
+    /^\p{Lu}$/u.test(mark.text) && (scale > 0.9 || (/L$/.test(base.text) && mark.text === 'A'))
+  if (isLogo || scale > 1.02 || scale < 0.3 || isDropCap) return undefined
   if (mark.text.length > (scale < 0.9 ? 16 : 4) || /^\p{Zs}*$/u.test(mark.text)) return undefined
-  if (rise > (scale < 0.9 ? 0.17 : 0.24) && rise < 0.68) return 'superscript'
-  return rise < (scale < 0.9 ? 0 : -0.17) && rise > -0.5 ? 'subscript' : undefined
+  if (
+    rise > (scale < 0.9 ? 0.17 : 0.24) &&
+    rise < 0.68 &&
+    (scale < 0.9 || !/\p{L}{3}/u.test(mark.text))
+  )
+    return 'superscript'
+  const isLowered = scale < 0.9 ? rise < 0 : rise < -0.17 && /^\d+$/.test(mark.text)
+  return isLowered && rise > -0.5 ? 'subscript' : undefined
 }
 
 export function textOf(runs: Run[]): string {

@@ -14,8 +14,11 @@ export interface Box {
 /** As in PDF: x becomes ax + cy + e, and y becomes bx + dy + f. */
 export type Matrix = readonly [a: number, b: number, c: number, d: number, e: number, f: number]
 
-export function transform([a, b, c, d, e, f]: Matrix, x: number, y: number): Point {
-  return { x: a * x + c * y + e, y: b * x + d * y + f }
+export function transform(matrix: Matrix, x: number, y: number): Point {
+  return {
+    x: matrix[0] * x + matrix[2] * y + matrix[4],
+    y: matrix[1] * x + matrix[3] * y + matrix[5],
+  }
 }
 
 /** The matrix that does `first`, and then `second`. */
@@ -45,14 +48,11 @@ export function boxAround(points: Point[]): Box {
 
 /** A slight turn leaves a box its size, which the box around its corners would not. */
 export function transformBox(matrix: Matrix, { left, top, right, bottom }: Box): Box {
-  const { x, y } = centreOf({ left, top, right, bottom })
-  const middles = [
-    [left, y],
-    [right, y],
-    [x, top],
-    [x, bottom],
-  ] as const
-  return boxAround(middles.map((point) => transform(matrix, ...point)))
+  const { x, y } = transform(matrix, (left + right) / 2, (top + bottom) / 2)
+  const [width, height] = [right - left, bottom - top]
+  const across = Math.max(Math.abs(matrix[0] * width), Math.abs(matrix[2] * height)) / 2
+  const down = Math.max(Math.abs(matrix[1] * width), Math.abs(matrix[3] * height)) / 2
+  return { left: x - across, top: y - down, right: x + across, bottom: y + down }
 }
 
 export function centreOf({ left, top, right, bottom }: Box): Point {

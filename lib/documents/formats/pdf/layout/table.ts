@@ -27,6 +27,16 @@ export function textIn({ phrases }: PlacedCell): string {
 /** Rows of cells as in HTML, with an empty cell in each place that no other covers. */
 export function gridOf({ cells, rowCount, edges }: Table, fromTheRight: boolean): GridCell[][] {
   const width = edges.length + 1
+  const inOrder = (row: GridCell[]): GridCell[] => (fromTheRight ? row.reverse() : row)
+  // Each row of a form has borders of its own. On one grid, every text would be repeated many times.
+  if (
+    cells.reduce((sum, { columnSpan }) => sum + columnSpan, 0) > cells.length * 2.2 &&
+    width > 6
+  ) {
+    const rows = Array.from({ length: rowCount }, (): GridCell[] => [])
+    for (const { row, phrases } of cells) rows[row]?.push({ runs: runsOf(phrases) })
+    return rows.map(inOrder)
+  }
   const grid = Array.from({ length: rowCount }, () =>
     Array.from({ length: width }, (): GridCell[] => [{ runs: [] }]),
   )
@@ -35,5 +45,5 @@ export function gridOf({ cells, rowCount, edges }: Table, fromTheRight: boolean)
       covered.fill([], column, column + columnSpan)
     grid[row]?.splice(column, 1, [{ runs: runsOf(phrases), rowSpan, columnSpan }])
   }
-  return grid.map((row) => (fromTheRight ? row.flat().reverse() : row.flat()))
+  return grid.map((row) => inOrder(row.flat()))
 }

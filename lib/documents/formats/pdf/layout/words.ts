@@ -8,7 +8,7 @@ import { rightToLeft } from './right-to-left.ts'
 export function wordsOf(glyphs: Glyph[]): Fragment[] {
   const drawsSpaces = hasSpacesDrawn(glyphs)
   // Right-to-left lines are put in order glyph by glyph, so there each stays a fragment.
-  const staysApart = glyphs.some(({ text }) => rightToLeft.test(text))
+  const staysApart = glyphs.some(({ text }) => text >= '\u0590' && rightToLeft.test(text))
   const words: Fragment[] = []
 
   for (const [index, glyph] of glyphs.entries()) {
@@ -69,10 +69,11 @@ function whatIsBefore(
   gap: number,
   drawsSpaces: boolean,
 ): Fragment['after'] {
-  const [first, second, third, fourth] = [-2, -1, 0, 1].map((offset) => glyphs[index + offset])
+  const second = glyphs[index - 1]
   if (second?.text === ' ')
     return gap > 0.04 || second.width > second.size * 0.1 ? 'space' : 'letter'
   if (gap < 0.13) return 'letter'
+  const [first, third, fourth] = [glyphs[index - 2], glyphs[index], glyphs[index + 1]]
   if (unspaced.test(second?.text.slice(-1) ?? '') && unspaced.test(third?.text ?? ''))
     return gap < 0.5 ? 'letter' : undefined
   // L e t t e r s  that are spaced out stand at even distances, with no space drawn between them.
