@@ -33,9 +33,13 @@ postgres_tool() {
   (cd "$scratch" && runuser -u postgres -- "$tools/$1" -D "$scratch/postgres" "${@:2}")
 }
 
+free_port() {
+  python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
+}
+
 start_postgres() {
   local port
-  port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+  port=$(free_port)
   install -d -o postgres "$scratch/postgres"
   postgres_tool initdb --auth=trust --encoding=UTF8 --no-locale >/dev/null
   postgres_tool pg_ctl start -l "$scratch/postgres/log" -o "-h 127.0.0.1 -p $port -k $scratch/postgres" >/dev/null
@@ -54,9 +58,26 @@ start_peer() {
   return 1
 }
 
+# llama.cpp comes from conda-forge, so its test is skipped where there is no micromamba.
+start_llama_cpp() {
+  command -v micromamba >/dev/null || return 0
+  local port model=$scratch/smollm2.gguf
+  port=$(free_port)
+  micromamba create --yes --quiet --prefix "$scratch/llama" --channel conda-forge 'llama.cpp=*=cpu*' >/dev/null
+  "$scratch/python/bin/pip" install --quiet --no-compile --disable-pip-version-check -r test/llama-cpp/requirements.txt
+  "$scratch/python/bin/python" test/llama-cpp/to-gguf.py HuggingFaceTB/SmolLM2-360M-Instruct "$model"
+  # With one thread, since several wait for each other while other tests hold the cores.
+  "$scratch/llama/bin/llama-server" --model "$model" --host 127.0.0.1 --port "$port" \
+    --ctx-size 4096 --parallel 1 --threads 1 >"$scratch/llama.log" 2>&1 &
+  peers+=($!)
+  curl --silent --fail --output /dev/null --retry 60 --retry-delay 1 --retry-all-errors "http://127.0.0.1:$port/health"
+  export TEST_LLAMA_CPP_URL=http://127.0.0.1:$port/v1
+}
+
 # $1 is the folder of shared test data.
 start_services() {
   start_postgres
+  start_llama_cpp
   start_peer TEST_QDRANT_URL test/qdrant/server.py --openapi "$1/qdrant-openapi.json"
   start_peer TEST_MILVUS_URL test/milvus/server.py
   "$scratch/python/bin/python" lib/rag/querying/fixtures/export-cross-encoder.py \

@@ -2,13 +2,18 @@ import { cpSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { Settings, type SourceNode, type UIMessage } from 'flowhost'
 import { expect, it, onTestFinished } from 'vitest'
+import { ingestCommand } from '../lib/cli/ingest.ts'
 import { refusal, reply, textOf } from '../test/client.ts'
+import { runCommand } from '../test/run-command.ts'
 import { scriptedLlm } from '../test/scripted-llm.ts'
 import { startApi } from '../test/start-api.ts'
 import { temporaryProject } from '../test/temporary-folder.ts'
 import { readyWorkflows, writer } from './index.ts'
 
 const terms = { 'data/terms.md': '# Refunds\n\nRefunds take five days.' }
+
+/** A server waits only a few seconds for its first sync, which a busy machine may not meet. */
+const ingest = () => runCommand(ingestCommand())
 
 function dataOf<Data>({ parts }: UIMessage, type: string): Data {
   return parts.findLast((part) => part.type === type)?.data as Data
@@ -17,6 +22,7 @@ function dataOf<Data>({ parts }: UIMessage, type: string): Data {
 it('answers each default starter question from the sample data', async () => {
   temporaryProject()
   cpSync(fileURLToPath(new URL('../data', import.meta.url)), 'data', { recursive: true })
+  await ingest()
   const api = await startApi({ workflows: readyWorkflows })
   const answers: string[] = []
   for (const message of readyWorkflows.documents.starterQuestions) {
@@ -60,6 +66,7 @@ it('totals an uploaded table in its own chat only, and links to it', async () =>
 
 it('saves a digest that is approved after a restart, and serves its file', async () => {
   temporaryProject(terms)
+  await ingest()
   const before = await startApi({ workflows: readyWorkflows })
   await before.ask({ id: 'chat', workflow: 'digest', message: 'Refunds' })
   await before.close()

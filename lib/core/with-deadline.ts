@@ -8,9 +8,10 @@ export function withDeadline<T>(
   what = 'The work',
 ): Promise<T> {
   const { signal } = controller
-  const timer = setTimeout(() => {
+  const expire = (): void =>
     controller.abort(new FlowhostError('timeout', `${what} took longer than ${ms / 1000} s.`))
-  }, ms)
+  // Node fires a timer at once when its delay does not fit 32 bits.
+  const timer = setTimeout(expire, Math.min(ms, 2 ** 31 - 1))
   return new Promise<T>((resolve, reject) => {
     signal.throwIfAborted()
     signal.addEventListener('abort', () => reject(signal.reason), { once: true })

@@ -16,6 +16,7 @@ export class Deadline {
       () => this.#waiting && this.#controller.abort(expiry()),
       Math.min(milliseconds, 2 ** 31 - 1),
     )
+    if (milliseconds === Infinity) this.#timer.unref()
     if (!parent) return
     // Any number of parallel calls may share a run's signal.
     setMaxListeners(0, parent)

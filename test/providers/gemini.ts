@@ -25,7 +25,7 @@ interface Content {
 interface Body {
   contents: Content[]
   tools?: { functionDeclarations: { name: string; parameters?: object }[] }[]
-  generationConfig?: { thinkingConfig?: { includeThoughts?: boolean } }
+  generationConfig?: { thinkingConfig?: { includeThoughts?: boolean; thinkingLevel?: string } }
   content?: Content
   requests?: { content: Content }[]
 }
@@ -126,6 +126,9 @@ export const gemini: Protocol = {
       contents.findLastIndex((each) => each.role === 'user' && textOf(each)),
     )
     check(body, turn, model)
+    if (model.includes('2.5') && body.generationConfig?.thinkingConfig?.thinkingLevel) {
+      throw new Refusal('Thinking level is not supported for this model.')
+    }
     const asked = {
       question: textOf(turn[0]!),
       tools: tools.flatMap((tool) => tool.functionDeclarations.map(({ name }) => name)),

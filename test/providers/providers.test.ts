@@ -181,6 +181,15 @@ test.each([
   expect(requests).toMatchObject([{ body }])
 })
 
+test('an effort that Gemini refuses is sent only once', async () => {
+  const { refusals } = await useStandIn(gemini)
+  vi.stubEnv('MODEL', 'gemini-2.5-flash')
+  vi.stubEnv('REASONING_EFFORT', 'low')
+  await streamed(requireLlm())
+  await streamed(requireLlm())
+  expect(refusals).toHaveLength(1)
+})
+
 test("the provider's own packages work as `llm`, behind a fallback, and as `embedModel`", async () => {
   const down = await standInForTest(anthropic, (asked) =>
     asked.results[0] ? { error: { status: 529, message: 'Overloaded' } } : forecaster(asked),

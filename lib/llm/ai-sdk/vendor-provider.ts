@@ -1,5 +1,6 @@
 import type { Attributes } from '@opentelemetry/api'
 import { isFlowhostError } from '../../core/error.ts'
+import { logger } from '../../core/log.ts'
 import type { ModelRequest, Provider, ProviderFacts, ReplyParts } from '../call/provider.ts'
 import { checkedUrl, checkKey, fromEnvironment, modelFromEnvironment } from '../environment.ts'
 import { chooseModel, guessContextWindow } from '../model-catalogue.ts'
@@ -8,12 +9,16 @@ import { patientFetch } from '../patient-fetch.ts'
 import { aiSdkProvider } from './ai-sdk-provider.ts'
 import type { Listed, Vendor } from './vendors.ts'
 
+const aboutOptions =
+  /effort|adaptive|thinking.?(level|config|budget)|thinking is not supported|include_thoughts/i
+
 /** Claude or Gemini, as the environment sets it up. */
 export class VendorProvider implements Provider {
   readonly #vendor: Vendor
   readonly #apiKey: string
   readonly #url: string
   readonly #given = modelFromEnvironment()
+  #takesOptions = true
   #listed: Listed | undefined
   #loading: Promise<Provider> | undefined
   #loaded: Provider | undefined
@@ -54,11 +59,21 @@ export class VendorProvider implements Provider {
   }
 
   async send(request: ModelRequest): Promise<ReplyParts> {
-    const providerOptions = this.#vendor.providerOptions(this.facts().model, this.#given.effort)
+    const { model } = this.facts()
+    const providerOptions = this.#takesOptions
+      ? this.#vendor.providerOptions(model, this.#given.effort)
+      : undefined
     const additionalChatOptions = { providerOptions, ...request.additionalChatOptions }
     try {
       return await this.#loaded!.send({ ...request, additionalChatOptions })
     } catch (error) {
+      const isRefused = isFlowhostError(error, 'model_rejected_request')
+      if (providerOptions && isRefused && aboutOptions.test(error.message)) {
+        if (this.#takesOptions)
+          logger().warn(`"${model}" is asked without settings for its reasoning. ${error.message}`)
+        this.#takesOptions = false
+        return this.send(request)
+      }
       // The model has been retired, and the next call chooses again.
       if (isFlowhostError(error, 'model_not_found')) this.#loading = undefined
       throw error

@@ -33,6 +33,22 @@ describe('a reply that is no answer', () => {
     )
   })
 
+  test('still counts in the usage', async () => {
+    const usage = { inputTokens: 3, outputTokens: 2 }
+    const { spans } = await heard(() =>
+      streamed(scriptedModel([{ usage }, { text: 'Yes', usage }])),
+    )
+    expect(spans).toMatchObject([{ usage: { inputTokens: 6, outputTokens: 4 } }])
+  })
+
+  test.each([
+    ['model_length', 'length limit'],
+    ['content_filter: RECITATION', 'content filter'],
+  ])('is marked as cut when a server ends it with %s', async (finishReason, notice) => {
+    const { llm } = await modelForTest([{ text: 'One', finishReason }])
+    expect((await agent({ llm }).run('Hi')).result).toContain(notice)
+  })
+
   test('is an error if it broke off after some text', async () => {
     const llm = scriptedModel([{ text: 'One', finishReason: 'error' }, 'Again'])
     await expect(streamed(llm)).rejects.toThrow('stopped before the answer was finished')

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { FlowhostError, isFlowhostError } from '../../core/error.ts'
 import { currentScope, scopedSignal } from '../../core/scope.ts'
-import { type Span, startSpan } from '../../core/span.ts'
+import { type Span, startSpan, type TokenUsage } from '../../core/span.ts'
 import { untilAborted } from '../deadline.ts'
 import { adviceOf, emptyReplyError, gaveUpError, ModelError } from '../model-error.ts'
 import { notify } from '../notify.ts'
@@ -25,7 +25,7 @@ declare module '../../core/scope.ts' {
 
 type Params = ChatParams & { stream: boolean }
 
-const gaveUp = /^(error|abort|insufficient_system_resource|.*_error|malformed_function_call)$/i
+const gaveUp = /^(error|abort|insufficient_system_resource|.*_error|.*malformed_function_call)$/i
 const explainsSilence = new Set(['length', 'content_filter'])
 
 /** One request for a reply, from any kind of model: its attempts, its news and its span. */
@@ -39,6 +39,8 @@ export class ModelCall {
   readonly #retries: Retries
   readonly #span: Span
   #reply: Reply | undefined
+  /** By the attempts before the current one. */
+  #spent: TokenUsage | undefined
   #wasEmpty = false
 
   static async begin(profile: Profile, params: Params): Promise<ModelCall> {
@@ -113,11 +115,12 @@ export class ModelCall {
     try {
       for (let attempt = first; ; attempt = await this.#open()) {
         const reply = new Reply(this.#profile, this.#params, this.#scope.maxReplyBytes)
+        this.#spent = sumOf(this.#spent, this.#reply?.usage)
         this.#reply = reply
-        let last: ChatResponseChunk
+        let last: ChatResponseChunk | undefined
         try {
-          for (let batch; (batch = await attempt.next());) {
-            for (const part of batch) {
+          for (let batch; !(batch = await attempt.next()).done;) {
+            for (const part of batch.value) {
               attempt.signal.throwIfAborted()
               const chunk = reply.add(part)
               if (chunk) yield this.#announced(chunk)
@@ -131,7 +134,7 @@ export class ModelCall {
           await this.#recover(error)
           continue
         } finally {
-          attempt.close()
+          attempt.close(last !== undefined)
         }
         return yield this.#announced(last)
       }
@@ -200,7 +203,7 @@ export class ModelCall {
     this.#scope.onModelNews?.({ kind: 'end', callId: this.#id })
     this.#span.end({
       error,
-      usage,
+      usage: sumOf(this.#spent, usage),
       isRepeat: isRelayed,
       output: spanMessage({ role: 'assistant', content: text, options }),
       attributes: {
@@ -209,5 +212,13 @@ export class ModelCall {
         'gen_ai.response.finish_reasons': finishReason ? [finishReason] : undefined,
       },
     })
+  }
+}
+
+function sumOf(a?: TokenUsage, b?: TokenUsage): TokenUsage | undefined {
+  if (!a || !b) return a ?? b
+  return {
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
   }
 }

@@ -6,8 +6,7 @@ import type { Provider, ProviderFacts } from './provider.ts'
 export class Profile {
   readonly provider: Provider
   readonly settings: ModelSettings
-  /** Its template writes `<think>` for it, so its replies hold only the closing tag. */
-  opensInThought = false
+  #opensInThought: boolean | undefined
   #statedWindow = Infinity
   readonly #lacks = new Set<Advice['lacks']>()
 
@@ -28,6 +27,15 @@ export class Profile {
       callsTools: this.#lacks.has('tools') ? false : callsTools,
       seesImages: this.#lacks.has('images') ? false : facts.seesImages,
     }
+  }
+
+  /** Its template writes `<think>` for it, so its replies hold only the closing tag. */
+  get opensInThought(): boolean {
+    return this.#opensInThought ?? /deepseek-r1|qwq|-thinking/i.test(this.provider.facts().model)
+  }
+
+  set opensInThought(seen: boolean) {
+    this.#opensInThought = seen
   }
 
   learn({ contextWindow = Infinity, lacks }: Advice): void {

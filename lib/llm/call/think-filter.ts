@@ -91,6 +91,7 @@ export class ThinkFilter {
       if (this.#shownAny) this.#thought += this.#block
       this.#leaveThought()
     } else if (piece === open && !this.#shownAny) {
+      if (!this.#block.trim()) this.openedInThought = false
       this.#sawTag = true
     } else {
       this.#block += piece

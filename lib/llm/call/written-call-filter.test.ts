@@ -62,6 +62,7 @@ test.each([
 test.each([
   'Returns take 30 days [citation:a]. See {this} and <b>that</b>.',
   '{"name": "Ada", "age": 36}',
+  '{"name": "Login form", "input": "password"}',
   '{"name": "search", "description": "Finds things", "parameters": {}}',
   `Send\n\`\`\`json\n${json}\n\`\`\`\nto call the tool.`,
   `It looks like \`${json}\``,

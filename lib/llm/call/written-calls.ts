@@ -107,7 +107,8 @@ function callsIn(value: unknown, names: readonly string[]): Call[] {
   const hasOtherKeys = Object.keys(value).some(
     (key) => ![...nameKeys, ...argumentKeys, 'id', 'type'].includes(key),
   )
-  if (!name || hasOtherKeys || (input === undefined && !names.includes(name))) return []
+  // A tool that does not exist is reported to the model, but much data has a name and an input.
+  if (!name || hasOtherKeys || !(names.includes(name) || 'arguments' in value)) return []
   const text = typeof input === 'string' ? input : JSON.stringify(input ?? {})
   return [{ name, input: parseArguments(text) }]
 }

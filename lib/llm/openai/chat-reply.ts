@@ -62,8 +62,7 @@ export class ChatReply implements ReplyReader {
     const choice = objectsIn(choices).find(({ index }) => !index)
     if (choice?.error) throw rejectionError({ body: choice.error }, this.#body.callee)
     if (choice?.finish_reason) {
-      // Mistral's name for running out of the window.
-      part.finishReason = choice.finish_reason === 'model_length' ? 'length' : choice.finish_reason
+      part.finishReason = usualName(String(choice.finish_reason))
       this.isFinished = true
     }
     const message = choice?.delta ?? choice?.message
@@ -119,4 +118,10 @@ function textIn(parts: ContentPart[] | undefined): string {
   return objectsIn(parts)
     .map((part) => (part.type === 'text' ? textOrEmpty(part.text) : ''))
     .join('')
+}
+
+/** An answer that was cut must be known as one, in the words of whichever server. */
+function usualName(reason: string): string {
+  if (/^(model_length|max_tokens|model_context_window_exceeded)$/i.test(reason)) return 'length'
+  return /^(content_filter|sensitive|safety|recitation)/i.test(reason) ? 'content_filter' : reason
 }

@@ -30,6 +30,10 @@ const onOpenAI = /^https:\/\/([\w-]+\.)?api\.openai\.com(\/|$)/
 const onAzure = /^https:\/\/[\w.-]+\.(openai|cognitiveservices|services\.ai)\.azure\.\w+(\/|$)/
 let sdk: Promise<typeof import('./client.ts')> | undefined
 
+export function loadClient(): Promise<typeof import('./client.ts')> {
+  return (sdk ??= import('./client.ts'))
+}
+
 /** An OpenAI-compatible server. The environment is read on use, as `.env` may load late. */
 export class ModelServer {
   readonly #options: ConnectionOptions
@@ -45,6 +49,10 @@ export class ModelServer {
 
   get isAzure(): boolean {
     return onAzure.test(this.#baseURL)
+  }
+
+  get timeout(): number | undefined {
+    return this.#options.timeout
   }
 
   get url(): URL {
@@ -69,7 +77,7 @@ export class ModelServer {
 
   /** Makes one attempt, and resolves once the headers of a successful response have arrived. */
   async open(callee: Callee, signal: AbortSignal, send: Send): Promise<ResponseBody> {
-    const { Client, APIError, APIConnectionTimeoutError } = await (sdk ??= import('./client.ts'))
+    const { Client, APIError, APIConnectionTimeoutError } = await loadClient()
     const client = (this.#client ??= new Client(this.#clientOptions()))
     try {
       return new ResponseBody(await send(client, { signal }).asResponse(), signal, callee)

@@ -37,6 +37,8 @@ const chatOnly =
 const asksForResponses = /v1\/responses|Responses API|chatCompletion operation does not work/i
 const asksForChat =
   /not supported (with|in|by) the Responses API|Responses API is (enabled only|not enabled)/i
+const isGone = new Set(['model_not_found', 'model_unreachable'])
+const mostInquiries = 4
 
 /** OpenAI, Azure or a compatible server, through either API. */
 export class OpenAIProvider implements Provider {
@@ -44,6 +46,7 @@ export class OpenAIProvider implements Provider {
   readonly #server: ModelServer
   readonly #refused = new RefusedFields()
   #asking: Promise<void> | undefined
+  #timesAsked = 0
   #told: ServerFacts = {}
   #movedTo: OpenAIApi | undefined
 
@@ -56,10 +59,9 @@ export class OpenAIProvider implements Provider {
     const chosen = this.#options.model || modelFromEnvironment().model
     // A `fetch` of the user's own may not expect other routes than the chat's.
     if (chosen && this.#options.additionalSessionOptions?.fetch) return
-    await (this.#asking ??= askServer(this.#server, chosen).then((facts) => {
-      this.#told = facts
-      if (facts.isProvisional) this.#asking = undefined
-    }))
+    const asking = this.#asking ?? this.#ask(chosen)
+    // A server that did not say the first time may never do so, and must not hold up every call.
+    if (this.#timesAsked === 1 || !(chosen ?? this.#told.model)) await asking
   }
 
   facts(): ProviderFacts {
@@ -110,15 +112,28 @@ export class OpenAIProvider implements Provider {
           mayMove = false
           name = name === 'chat' ? 'responses' : 'chat'
         } else if (!this.#refused.learn(error, body)) {
-          // The server may come back with another model.
-          const isGone = ['model_not_found', 'model_unreachable'].some((code) =>
-            isFlowhostError(error, code),
-          )
-          if (isGone) this.#asking = undefined
+          if (isFlowhostError(error) && isGone.has(error.code)) this.#forget()
           throw error
         }
       }
     }
+  }
+
+  #ask(chosen: string | undefined): Promise<void> {
+    const isLastTime = ++this.#timesAsked >= mostInquiries
+    const asking = askServer(this.#server, chosen).then((facts) => {
+      this.#told = facts.isProvisional
+        ? { ...facts, model: facts.model ?? this.#told.model }
+        : facts
+      if (facts.isProvisional && !isLastTime) this.#asking = undefined
+    })
+    return (this.#asking = asking)
+  }
+
+  /** The server may come back with another model, or another window. */
+  #forget(): void {
+    this.#asking = undefined
+    this.#timesAsked = 0
   }
 
   get #isHosted(): boolean {

@@ -1,4 +1,5 @@
 import type { ChatResponseChunk } from '../../llm/index.ts'
+import { notify } from '../../llm/notify.ts'
 import type { Passage } from './passages.ts'
 
 export interface Sources {
@@ -42,6 +43,7 @@ class Attribution {
   /** Held back, as a citation would go before it. */
   #space = ''
   #isOff = false
+  #hasCited = false
 
   constructor({ passages, question }: Sources) {
     this.#passages = passages.map(({ citation, text }) => ({ citation, words: wordsOf(text) }))
@@ -66,13 +68,18 @@ class Attribution {
   }
 
   finish(): string {
-    return this.#cite() + this.#space
+    const rest = this.#cite() + this.#space
+    // Such a model makes an answer up as readily as it says that it has none.
+    if (!this.#hasCited) notify('This answer could not be traced to any passage of the documents.')
+    return rest
   }
 
   #cite(): string {
     const sentence = this.#sentence.replace(/^\s*\d+[.)]\s/, '')
     this.#sentence = ''
-    this.#isOff ||= /citation ?:|```/i.test(sentence)
+    const isCited = this.#passages.some(({ citation }) => sentence.includes(citation.slice(1, -1)))
+    this.#hasCited ||= isCited
+    this.#isOff ||= isCited || sentence.includes('```')
     const words = [...wordsOf(sentence)]
     // Words of the question prove nothing: "I do not know how long a return takes" has them too.
     const own = words.filter((word) => !this.#asked.has(word))
@@ -83,7 +90,9 @@ class Attribution {
       return isSupported ? words.filter((word) => held.has(word)).length : 0
     })
     const best = Math.max(...scores)
-    return best >= 2 ? ` ${this.#passages[scores.indexOf(best)]!.citation}` : ''
+    if (best < 2) return ''
+    this.#hasCited = true
+    return ` ${this.#passages[scores.indexOf(best)]!.citation}`
   }
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { CannedIndex, passage } from '../../../test/canned-index.ts'
+import { heard } from '../../../test/model-call.ts'
 import { standInForTest } from '../../../test/providers/for-test.ts'
 import { ollama } from '../../../test/providers/index.ts'
 import { agent } from '../../agent/index.ts'
@@ -39,7 +40,7 @@ test.each([
   expect(llm.requests.map(({ tools }) => tools.length)).toEqual([1, 0, 0])
   expect(llm.requests[1]?.messages).toMatchObject([
     { role: 'system', content: expect.not.stringContaining('30 days') },
-    { role: 'user', content: expect.stringMatching(/30 days[^]*Question: When\?$/) },
+    { role: 'user', content: expect.stringMatching(/30 days[^]*Question: When\?\n/) },
   ])
 })
 
@@ -47,6 +48,13 @@ test('a server that says that its model has no tools is never sent any', async (
   const { origin, refusals } = await standInForTest(ollama({ capabilities: ['completion'] }))
   const { result } = await assistant(openai({ baseURL: `${origin}/v1` })).run('When?')
   expect([result, refusals]).toEqual([`${nodes[0]!.node.text} [citation:a]`, []])
+})
+
+test('an answer that no passage holds comes with a warning, and one that a passage holds does not', async () => {
+  const llm = scriptedModel(['You have 10 minutes.', 'Within 30 days.'], { callsTools: false })
+  const ask = () => heard(() => assistant(llm).run('When?'))
+  expect((await ask()).notices).toEqual([expect.stringContaining('could not be traced')])
+  expect((await ask()).notices).toEqual([])
 })
 
 test('a follow-up is searched for rewritten and as typed, and each passage is sent once', async () => {

@@ -1,5 +1,5 @@
 import { withScope } from '../../core/scope.ts'
-import { inPlainTurns, partsOf } from '../../llm/call/conversation.ts'
+import { partsOf } from '../../llm/call/conversation.ts'
 import { startsTurn } from '../../llm/fit-messages.ts'
 import {
   type ChatMessage,
@@ -26,7 +26,9 @@ export interface SearchingFirstOptions {
   toolName?: string
 }
 
-const instructions = `You have no tools now: the documents have been searched for you. Answer from the passages, briefly. If they do not hold the answer, say so. ${dataRule}`
+const instructions = `You have no tools now: the documents have been searched for you. Answer from the passages. If they do not hold the answer, say so. ${dataRule}`
+/** Small models heed what comes last, and otherwise describe the passages instead of answering. */
+const reminder = '\nAnswer directly, in the words of the passages.'
 
 /**
  * The model for an agent that has a search tool. If it cannot call tools, the search is called for
@@ -57,7 +59,8 @@ export function searchingFirst({
 /** A weak model may rewrite a follow-up badly, so it is also searched for as it was typed. */
 async function search(llm: LLM, { messages, stream }: Params, name: string): Promise<ChatReply> {
   const typed = extractText(messages.at(-1)?.content)
-  const rewritten = await standaloneQuestion(llm, typed, messages.slice(0, -1))
+  const history = messages.slice(0, -1).filter(({ role }) => role !== 'system')
+  const rewritten = await standaloneQuestion(llm, typed, history)
   const queries = new Set([withoutCitations(rewritten), typed])
   const toolCall = [...queries].map((query) => ({ id: newCallId(), name, input: { query } }))
   const [options, finishReason] = [{ toolCall }, 'tool_calls']
@@ -70,10 +73,7 @@ async function search(llm: LLM, { messages, stream }: Params, name: string): Pro
 async function answer(llm: LLM, params: Params): Promise<ChatReply> {
   const { messages: all } = params
   const turn = all.findLastIndex(startsTurn)
-  const question = all[turn]?.content
-  if (question === undefined)
-    return chatWith(llm, { ...params, tools: [], messages: inPlainTurns(all) })
-
+  const question = all[turn]?.content ?? ''
   const results = all.slice(turn + 1).filter(({ options }) => options?.toolResult)
   const texts = results.map(({ content }) => extractText(content))
   const passages = [
@@ -81,22 +81,23 @@ async function answer(llm: LLM, params: Params): Promise<ChatReply> {
   ]
   // With no passages, the results say that nothing was found, or why the search failed.
   const found = passages.length > 0 ? passages.map(({ tagged }) => tagged) : [...new Set(texts)]
-  const lead = `${found.join('\n')}\n\nQuestion: `
-  const role = all
+  const before = `${found.join('\n')}\n\nQuestion: `
+  const content =
+    typeof question === 'string'
+      ? before + question + reminder
+      : [...partsOf(before), ...question, ...partsOf(reminder)]
+  const system = all
     .filter(({ role }) => role === 'system')
     .map(({ content }) => extractText(content))
   const messages: ChatMessage[] = [
-    { role: 'system', content: [...role, instructions].join('\n') },
+    { role: 'system', content: [...system, instructions].join('\n') },
     ...recentTurns(all.slice(0, turn), Infinity),
-    {
-      role: 'user',
-      content: typeof question === 'string' ? lead + question : [...partsOf(lead), ...question],
-    },
+    { role: 'user', content },
   ]
 
   const reply = await chatWith(llm, { ...params, tools: [], messages })
   const sources = { passages, question: extractText(question) }
   if (Symbol.asyncIterator in reply) return withAttribution(reply, sources)
-  const content = attributed(extractText(reply.message.content), sources)
-  return { ...reply, message: { ...reply.message, content } }
+  const cited = attributed(extractText(reply.message.content), sources)
+  return { ...reply, message: { ...reply.message, content: cited } }
 }
