@@ -1,8 +1,8 @@
 import type { SourceNode } from 'flowhost'
 import { describe, expect, it } from 'vitest'
+import { scriptedModel } from '../lib/testing/scripted-model.ts'
 import { CannedIndex, passage } from '../test/canned-index.ts'
 import { runChat } from '../test/chat-run.ts'
-import { promptOf, scriptedLlm } from '../test/scripted-llm.ts'
 import { temporaryProject } from '../test/temporary-folder.ts'
 import { documentChat, researcherAndWriter } from './index.ts'
 
@@ -54,27 +54,27 @@ describe('with no model', () => {
 })
 
 it('tells a model which files are attached', async () => {
-  const { llm, prompts } = await scriptedLlm(['Hello'])
+  const llm = scriptedModel(['Hello'])
   const url = `/api/files/output/uploads/${'a'.repeat(32)}.pdf`
   const parts = [
     { type: 'file' as const, url, filename: 'plan\n"B".pdf', mediaType: 'application/pdf' },
   ]
   await runChat(documentChat({ llm, messages: [{ id: '1', role: 'user', parts }] }), 'Sum it up')
-  expect(prompts()[0]).toContain(JSON.stringify(['plan\n"B".pdf']))
+  expect(llm.requests[0]?.prompt).toContain(JSON.stringify(['plan\n"B".pdf']))
 })
 
 it('gives a model search and the table tool, and labels that it can cite', async () => {
   temporaryProject(files)
-  const { llm, requests } = await scriptedLlm((request, turn) =>
-    turn === 0 ? search : `30 days ${/\[citation:.+?]/.exec(promptOf(request))?.[0]}`,
+  const llm = scriptedModel((request, turn) =>
+    turn === 0 ? search : `30 days ${/\[citation:.+?]/.exec(request.prompt)?.[0]}`,
   )
   const { stop } = await runChat(documentChat({ llm }), 'How long?')
-  expect(requests[0]?.tools?.map((tool) => tool.function.name)).toEqual([
+  expect(llm.requests[0]?.tools.map(({ name }) => name)).toEqual([
     'search_documents',
     expect.stringMatching(/table/),
   ])
-  expect(requests[1]?.messages.at(-1)).toMatchObject({
-    role: 'tool',
+  expect(llm.requests[1]?.messages.at(-1)).toMatchObject({
+    options: { toolResult: { isError: false } },
     content: expect.stringContaining('30 days'),
   })
   expect(stop?.result).toMatch(/^30 days \[citation:[\w-]+]$/)
@@ -82,13 +82,13 @@ it('gives a model search and the table tool, and labels that it can cite', async
 
 it("hands a researcher's passages to a writer who has no tools", async () => {
   const index = new CannedIndex([passage('a', 'Returns take 30 days.')])
-  const { llm, requests, prompts } = await scriptedLlm([
+  const llm = scriptedModel([
     search,
     { toolCalls: [{ name: 'handOff', args: { toAgent: 'Writer', reason: 'Found it' } }] },
     'Dear customer, 30 days [citation:a]',
   ])
   const { stop } = await runChat(researcherAndWriter({ llm, index }), 'Draft a reply')
-  expect(prompts()[2]).toMatch(/Write what the user asked for[^]*Returns take 30 days/)
-  expect(requests[2]?.tools ?? []).toEqual([])
+  expect(llm.requests[2]?.prompt).toMatch(/Write what the user asked for[^]*Returns take 30 days/)
+  expect(llm.requests[2]?.tools).toEqual([])
   expect(stop?.result).toBe('Dear customer, 30 days [citation:a]')
 })

@@ -1,33 +1,29 @@
 import { expect, it } from 'vitest'
 import { z } from 'zod'
+import { scriptedModel } from '../lib/testing/scripted-model.ts'
 import { runChat } from '../test/chat-run.ts'
-import { scriptedLlm } from '../test/scripted-llm.ts'
 import { extraction } from './index.ts'
 
 const schema = z.object({ chairs: z.number() })
 
 it('shows the model each mistake until its output fits', async () => {
-  const { llm, prompts } = await scriptedLlm([
-    'Four.',
-    '{"chairs":"four"}',
-    'Here:\n```json\n{"chairs":4}\n```',
-  ])
+  const llm = scriptedModel(['Four.', '{"chairs":"four"}', 'Here:\n```json\n{"chairs":4}\n```'])
   const { stop, parts, text } = await runChat(extraction({ llm, schema }), 'Four chairs, please')
 
-  expect(prompts()[1]).toMatch(/Four\.\n.*not JSON/)
-  expect(prompts()[2]).toMatch(/expected number[^]*chairs/)
+  expect(llm.requests[1]?.prompt).toMatch(/Four\.\n.*not JSON/)
+  expect(llm.requests[2]?.prompt).toMatch(/expected number[^]*chairs/)
   expect(parts('data-extraction')).toEqual([{ result: { chairs: 4 }, attempts: 3 }])
   expect(stop?.object).toEqual({ chairs: 4 })
   expect(text).toContain('"chairs": 4')
 })
 
 it('fails with the last problem after maxAttempts', async () => {
-  const { llm, requests } = await scriptedLlm(() => '{}')
+  const llm = scriptedModel(() => '{}')
   await expect(
     runChat(extraction({ llm, schema, maxAttempts: 2 }), 'Nothing'),
   ).rejects.toMatchObject({
     code: 'extraction_failed',
     message: expect.stringMatching(/2 attempts[^]*chairs/),
   })
-  expect(requests).toHaveLength(2)
+  expect(llm.requests).toHaveLength(2)
 })

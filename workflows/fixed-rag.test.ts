@@ -1,8 +1,8 @@
 import type { PayloadOf } from 'flowhost'
 import { expect, it } from 'vitest'
+import { scriptedModel } from '../lib/testing/scripted-model.ts'
 import { CannedIndex, passage } from '../test/canned-index.ts'
 import { runChat } from '../test/chat-run.ts'
-import { scriptedLlm } from '../test/scripted-llm.ts'
 import { fixedRag, fixedRagEvents } from './index.ts'
 
 const tea = passage('tea', 'We like tea.')
@@ -12,7 +12,7 @@ const rated = (...scores: number[]) =>
 
 it('searches in other words until the reranker keeps something', async () => {
   const index = new CannedIndex((query) => (query === 'returns' ? [tea, returns] : [tea]))
-  const { llm, prompts } = await scriptedLlm([
+  const llm = scriptedModel([
     rated(0),
     'returns',
     rated(0, 9),
@@ -21,14 +21,14 @@ it('searches in other words until the reranker keeps something', async () => {
   const { text, parts } = await runChat(fixedRag({ llm, index }), 'Can I send it back?')
 
   expect(index.searches.map(({ query }) => query)).toEqual(['Can I send it back?', 'returns'])
-  expect(prompts()[3]).toContain('Question: Can I send it back?')
+  expect(llm.requests[3]?.prompt).toContain('Question: Can I send it back?')
   expect(text).toBe('30 days [citation:returns]')
   expect(parts('data-sources')).toMatchObject([{ nodes: [{ id: 'returns' }] }])
 })
 
 it('gives up after maxSearches, and says so', async () => {
   const index = new CannedIndex([])
-  const { llm } = await scriptedLlm(['other words'])
+  const llm = scriptedModel(['other words'])
   const { text } = await runChat(fixedRag({ llm, index, maxSearches: 2 }), 'Why?')
   expect(index.searches).toHaveLength(2)
   expect(text).toMatch(/found nothing/)
@@ -36,14 +36,14 @@ it('gives up after maxSearches, and says so', async () => {
 
 it('searches for what a follow-up means', async () => {
   const index = new CannedIndex([returns])
-  const { llm } = await scriptedLlm(['Can I return boots?', rated(9), 'Yes'])
+  const llm = scriptedModel(['Can I return boots?', rated(9), 'Yes'])
   const chatHistory = [{ role: 'user' as const, content: 'Can I return a tent?' }]
   await runChat(fixedRag({ llm, index }), { userInput: 'And boots?', chatHistory })
   expect(index.searches[0]?.query).toBe('Can I return boots?')
 })
 
 it('lets its rerank step be replaced, and continues from any checkpoint', async () => {
-  const { llm } = await scriptedLlm(() => 'Thirty days.')
+  const llm = scriptedModel(() => 'Thirty days.')
   const { reranked } = fixedRagEvents
   const build = () =>
     fixedRag({ llm, index: new CannedIndex([tea, returns]) }).override(

@@ -3,9 +3,9 @@ import { fileURLToPath } from 'node:url'
 import { Settings, type SourceNode, type UIMessage } from 'flowhost'
 import { expect, it, onTestFinished } from 'vitest'
 import { ingestCommand } from '../lib/cli/ingest.ts'
+import { scriptedModel } from '../lib/testing/scripted-model.ts'
 import { refusal, reply, textOf } from '../test/client.ts'
 import { runCommand } from '../test/run-command.ts'
-import { scriptedLlm } from '../test/scripted-llm.ts'
 import { startApi } from '../test/start-api.ts'
 import { temporaryProject } from '../test/temporary-folder.ts'
 import { readyWorkflows, writer } from './index.ts'
@@ -36,7 +36,7 @@ it('totals an uploaded table in its own chat only, and links to it', async () =>
   temporaryProject()
   const args = { file: 'My sales.csv', aggregates: [{ function: 'sum', column: 'price' }] }
   const query = { toolCalls: [{ name: 'query_table', args }] }
-  const { llm, prompts } = await scriptedLlm([query, 'Six', query, 'No such file'])
+  const llm = scriptedModel([query, 'Six', query, 'No such file'])
   Settings.llm = llm
   onTestFinished(() => void (Settings.llm = undefined))
   const api = await startApi({
@@ -57,11 +57,13 @@ it('totals an uploaded table in its own chat only, and links to it', async () =>
     stream: false,
   })
   const { nodes } = dataOf<{ nodes: SourceNode[] }>(await answer.json(), 'data-sources')
-  expect(nodes).toMatchObject([{ fileName: args.file, text: 'sum(price)\n6' }])
+  expect(nodes).toMatchObject([
+    { fileName: args.file, text: 'Calculated sum(price) over 2 of 2 rows: 1–2\n\nsum(price)\n6' },
+  ])
   expect(await (await api.fetch(nodes[0]!.url)).text()).toBe(csv)
 
   await api.ask({ id: 'other', message: 'What is the total?' })
-  expect(prompts()[3]).toContain('There is no CSV, XLSX or JSON file')
+  expect(llm.requests[3]?.prompt).toContain('There is no CSV, XLSX or JSON file')
 })
 
 it('saves a digest that is approved after a restart, and serves its file', async () => {
@@ -82,7 +84,7 @@ it('gives the writer the edit that the user stored', async () => {
   temporaryProject()
   const plan = (action: string) =>
     JSON.stringify({ action, type: 'document', name: 'Poem', language: 'markdown' })
-  const { llm, prompts } = await scriptedLlm([plan('create'), 'Roses', plan('revise'), 'Done'])
+  const llm = scriptedModel([plan('create'), 'Roses', plan('revise'), 'Done'])
   const api = await startApi({
     workflow: ({ messages }) => writer({ llm, messages }),
     suggestNextQuestions: false,
@@ -93,5 +95,5 @@ it('gives the writer the edit that the user stored', async () => {
     artifact: { type: 'document', created_at: Date.now(), data },
   })
   await api.ask({ id: 'chat', message: 'Make it rhyme' })
-  expect(prompts()[3]).toContain('<draft>\nMy tulips\n</draft>')
+  expect(llm.requests[3]?.prompt).toContain('<draft>\nMy tulips\n</draft>')
 })

@@ -1,7 +1,7 @@
 import type { Artifact, ChatBody, DocumentArtifact } from 'flowhost'
 import { expect, it } from 'vitest'
+import { scriptedModel } from '../lib/testing/scripted-model.ts'
 import { runChat } from '../test/chat-run.ts'
-import { scriptedLlm } from '../test/scripted-llm.ts'
 import { writer } from './index.ts'
 
 const plan = (action: string, changes = {}) =>
@@ -29,7 +29,7 @@ const messages: ChatBody['messages'] = [
 
 it('streams a document into one part, with output that stays linear', async () => {
   const text = 'word '.repeat(5000)
-  const { llm, prompts } = await scriptedLlm([plan('create'), text])
+  const llm = scriptedModel([plan('create'), text])
   const { parts, ids, stop } = await runChat(writer({ llm, messages }), 'Write a new poem')
   const versions = parts<DocumentArtifact>('data-artifact').map(({ data }) => data.content)
 
@@ -37,15 +37,15 @@ it('streams a document into one part, with output that stays linear', async () =
   expect(versions.length).toBeGreaterThan(20)
   expect(versions.join('').length).toBeLessThan(text.length * 13)
   expect(new Set(ids('data-artifact')).size).toBe(1)
-  expect(prompts()[1]).not.toContain('Roses')
+  expect(llm.requests[1]?.prompt).not.toContain('Roses')
   expect(stop?.result).toBe('I wrote “Poem” in the canvas.')
 })
 
 it("revises the user's edit of the document, though code came after it", async () => {
-  const { llm, prompts } = await scriptedLlm([plan('revise'), 'Tulips are mine'])
+  const llm = scriptedModel([plan('revise'), 'Tulips are mine'])
   const { parts } = await runChat(writer({ llm, messages }), 'Make it tulips')
-  expect(prompts()[1]).toContain('Roses are mine')
-  expect(prompts()[1]).not.toContain('Roses are red')
+  expect(llm.requests[1]?.prompt).toContain('Roses are mine')
+  expect(llm.requests[1]?.prompt).not.toContain('Roses are red')
   expect(parts('data-artifact')).toMatchObject([{ data: { content: 'Tulips are mine' } }])
 })
 
@@ -59,27 +59,27 @@ it.each([
   [{}, '```markdown\nRun:\n```sh\nls\n```\n```', { content: 'Run:\n```sh\nls\n```' }],
   [{}, '```sh\nls\n```\nlists files.', { content: '```sh\nls\n```\nlists files.' }],
 ])('removes only a fence around the whole reply: %j', async (changes, reply, data) => {
-  const { llm } = await scriptedLlm([plan('create', changes), reply])
+  const llm = scriptedModel([plan('create', changes), reply])
   const { parts } = await runChat(writer({ llm }), 'Write it')
   expect(parts('data-artifact').at(-1)).toMatchObject({ data })
 })
 
 it('answers a question without touching the canvas', async () => {
-  const { llm, prompts } = await scriptedLlm([plan('reply', { name: '' }), 'It has three words.'])
+  const llm = scriptedModel([plan('reply', { name: '' }), 'It has three words.'])
   const { parts, text } = await runChat(writer({ llm, messages }), 'How long is the poem?')
-  expect(prompts()[1]).toContain('Roses are mine')
+  expect(llm.requests[1]?.prompt).toContain('Roses are mine')
   expect([text, parts('data-artifact')]).toEqual(['It has three words.', []])
 })
 
 it('does not pass off a cut-off text as finished', async () => {
-  const { llm } = await scriptedLlm([plan('revise'), { text: 'Roses', finishReason: 'length' }])
+  const llm = scriptedModel([plan('revise'), { text: 'Roses', finishReason: 'length' }])
   await expect(runChat(writer({ llm, messages }), 'Improve it')).rejects.toMatchObject({
     code: 'answer_cut_off',
   })
 })
 
 it('never replaces an artifact with nothing', async () => {
-  const { llm } = await scriptedLlm([plan('revise'), ' ', ' '])
+  const llm = scriptedModel([plan('revise'), ' ', ' '])
   await expect(runChat(writer({ llm, messages }), 'Improve it')).rejects.toMatchObject({
     code: 'empty_answer',
   })

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
 import { idsOf, passage } from '../../../test/canned-index.ts'
-import { promptOf, scriptedLlm } from '../../../test/scripted-llm.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
+import { scriptedModel } from '../../testing/scripted-model.ts'
 import { LLMRerank } from './llm-rerank.ts'
 
 it('orders by rating, and drops what is irrelevant, unrated or made up', async () => {
@@ -11,7 +11,7 @@ it('orders by rating, and drops what is irrelevant, unrated or made up', async (
     [3, 9],
     [77, 10],
   ].map(([passage, relevance]) => ({ passage, relevance }))
-  const { llm } = await scriptedLlm([JSON.stringify({ ratings })])
+  const llm = scriptedModel([JSON.stringify({ ratings })])
   const nodes = ['a', 'b', 'c', 'd'].map((id) => passage(id, id))
   const ranked = await new LLMRerank({ llm }).postprocessNodes(nodes, 'Which?')
   expect(ranked.map(({ node, score }) => [node.id_, score])).toEqual([
@@ -21,10 +21,13 @@ it('orders by rating, and drops what is irrelevant, unrated or made up', async (
 })
 
 it('rates in batches that fit the window', async () => {
-  const { llm, prompts } = await scriptedLlm((request) => {
-    const numbers = [...promptOf(request).matchAll(/number="(\d+)"/g)].map(([, n]) => Number(n))
-    return JSON.stringify({ ratings: numbers.map((n) => ({ passage: n, relevance: n })) })
-  }, 2000)
+  const llm = scriptedModel(
+    (request) => {
+      const numbers = [...request.prompt.matchAll(/number="(\d+)"/g)].map(([, n]) => Number(n))
+      return JSON.stringify({ ratings: numbers.map((n) => ({ passage: n, relevance: n })) })
+    },
+    { contextWindow: 2000 },
+  )
   const nodes = Array.from({ length: 9 }, (_, n) =>
     passage(`p${n + 1}`, 'word '.repeat(n ? 300 : 9000)),
   )
@@ -32,11 +35,13 @@ it('rates in batches that fit the window', async () => {
     'p9',
     'p8',
   ])
-  expect(Math.max(...prompts().map(estimateTokens))).toBeLessThanOrEqual(1500)
+  expect(
+    Math.max(...llm.requests.map(({ prompt }) => prompt).map(estimateTokens)),
+  ).toBeLessThanOrEqual(1500)
 })
 
 it('refuses a bad topN and a missing query', async () => {
-  const { llm } = await scriptedLlm([])
+  const llm = scriptedModel([])
   expect(() => new LLMRerank({ topN: 0 })).toThrow(/topN/)
   await expect(new LLMRerank({ llm }).postprocessNodes([passage('a', 'A')])).rejects.toThrow(
     /needs the query/,
