@@ -13,7 +13,7 @@ import { temporaryProject } from '../temporary-folder.ts'
 const baseURL = process.env.TEST_LLAMA_CPP_URL
 
 describe.skipIf(!baseURL)('llama.cpp with SmolLM2-360M-Instruct', { timeout: 600_000 }, () => {
-  const model = () => openai({ baseURL, temperature: 0, maxTokens: 80, timeout: 600_000 })
+  const model = () => openai({ baseURL, temperature: 0, maxTokens: 24, timeout: 600_000 })
 
   it('tells its window and its limits, and answers without the image that it cannot see', async () => {
     const llm = model()

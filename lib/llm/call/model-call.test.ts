@@ -204,6 +204,18 @@ describe('images', () => {
     )
   })
 
+  test.each([
+    { status: 400, message: 'Bad request' },
+    { status: 500, message: 'this model is missing data required for image input' },
+  ])('are left out when a request with them gets %j', async (error) => {
+    const llm = scriptedModel(({ messages }) =>
+      Array.isArray(messages[0]?.content) ? { error } : 'Yes',
+    )
+    const messages = [picture('image/png', Buffer.from('junk'))]
+    const { result, notices } = await heard(() => streamed(llm, { messages }))
+    expect([result.text, notices]).toEqual(['Yes', [expect.stringContaining('refused it')]])
+  })
+
   test('that are broken do not keep later ones from the model', async () => {
     const broken = picture('image/png', Buffer.from('junk'))
     const llm = scriptedModel(({ messages }) =>

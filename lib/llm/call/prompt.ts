@@ -33,27 +33,21 @@ export class Prompt {
   }
 
   async toSend(): Promise<ChatMessage[]> {
-    const { truncates, contextWindow, seesImages } = this.#profile.facts
+    const { truncates, contextWindow } = this.#profile.facts
     const currentTurn = this.messages.findLastIndex(startsTurn)
     this.#sent = [...this.messages]
     for (const [index, original] of this.messages.entries()) {
       if (!hasImage(original)) continue
       const isEarlier = index < currentTurn
-      const wasRefused = this.#refusedImages === 'all' || (this.#refusedImages && isEarlier)
-      const refusal =
-        seesImages === false
-          ? 'this model cannot see images'
-          : wasRefused
-            ? 'the model refused it'
-            : undefined
-      const { message, reasons } = await withUsableImages(original, refusal)
+      const { message, reasons } = await withUsableImages(original, this.#objection(isEarlier))
       this.#sent[index] = message
       // The user heard of earlier images in their own turn.
-      if (isEarlier && !wasRefused) continue
+      if (isEarlier && !this.#refusedImages) continue
       const which = isEarlier ? 'An earlier image' : 'An image'
       for (const reason of reasons) this.#notices.add(`${which} was left out: ${reason}.`)
     }
-    if (truncates === 'surely' && this.#tokens() > contextWindow) {
+    // The estimate errs high, and a prompt that fits must not be refused.
+    if (truncates === 'surely' && this.#tokens() * 0.75 > contextWindow) {
       throw tooLongError(this.#profile.provider.callee())
     }
     return this.#sent
@@ -64,27 +58,39 @@ export class Prompt {
     const advice = adviceOf(error)
     const { said = '', lacks } = advice
     if (isFlowhostError(error, 'context_length_exceeded')) return this.#shrink(advice)
+    if (isFlowhostError(error, 'model_unavailable'))
+      return /image/i.test(said) && this.#dropImages()
     if (!isFlowhostError(error, 'model_rejected_request') || lacks === 'tools') return false
     return (
       (aboutImages.test(said) && this.#dropImages()) ||
       (aboutProviderData.test(said) && this.#change(withoutProviderData(this.messages))) ||
-      (aboutTurns.test(said) && this.#change(inPlainTurns(this.messages)))
+      (aboutTurns.test(said) && this.#change(inPlainTurns(this.messages))) ||
+      // Servers have too many ways to refuse an image, and one would spoil every later turn.
+      this.#dropImages()
     )
   }
 
   /** What the user must know about the reply that ends in this chunk. */
   noticesFor({ usage, options }: ChatResponseChunk): Set<string> {
-    const { model, truncates, callsTools } = this.#profile.facts
+    const { model, truncates, contextWindow, callsTools } = this.#profile.facts
     if (callsTools === false && this.#tools?.length && !options?.toolCall) {
       this.#notices.add(`"${model}" cannot call tools, so it answered without them.`)
     }
     const read = usage?.inputTokens ?? 0
-    if (truncates && read >= smallestWindow && read < this.#fewestTokens(read)) {
+    const isFull = truncates === 'surely' && read >= contextWindow
+    if (isFull || (truncates && read >= smallestWindow && read < this.#fewestTokens(read))) {
       this.#notices.add(
         `The model's server read only ${read} tokens of a longer prompt, so the answer may miss something. Give the server a larger window, or set MODEL_CONTEXT_WINDOW to the one that it has.`,
       )
     }
     return this.#notices
+  }
+
+  /** Why the images of an earlier turn, or of this one, cannot be sent at all. */
+  #objection(isEarlier: boolean): string | undefined {
+    if (this.#profile.facts.seesImages === false) return 'this model cannot see images'
+    const wereRefused = isEarlier ? this.#refusedImages : this.#refusedImages === 'all'
+    return wereRefused ? 'the model refused it' : undefined
   }
 
   #tokens(): number {

@@ -97,19 +97,20 @@ export class OpenAIProvider implements Provider {
     const callee = this.callee()
     const pinned = this.#options.api ?? oneOf('OPENAI_API', ['responses', 'chat'])
     let name = pinned ?? this.#movedTo ?? this.#usualApi(request)
-    for (let mayMove = !pinned; ;) {
+    let reasonToMove: unknown
+    for (;;) {
       const { path, Reader } = apis[name]
       const body = this.#bodyOf(request, name, callee.model)
       try {
         const response = await this.#server.open(callee, request.signal, (client, options) =>
           client.post(path, { ...options, body }),
         )
-        if (!pinned && !mayMove) this.#movedTo = name
+        if (reasonToMove) this.#movedTo = name
         return readReply(response, new Reader(response), request.stream)
       } catch (error) {
         if (wantsOtherApi(name, error)) {
-          if (!mayMove) throw error
-          mayMove = false
+          if (pinned || reasonToMove) throw reasonToMove ?? error
+          reasonToMove = error
           name = name === 'chat' ? 'responses' : 'chat'
         } else if (!this.#refused.learn(error, body)) {
           if (isFlowhostError(error) && isGone.has(error.code)) this.#forget()

@@ -44,7 +44,7 @@ const ollamaModel = z.object({
 /** What Ollama gives a model on a machine with under 24 GiB of video memory. */
 const ollamaWindow = 4096
 
-/** Which model to use, unless one is `chosen`, and what its server says of it. Never rejects. */
+/** Which model to use, unless one is `chosen`, and what its server says of it. */
 export async function askServer(server: ModelServer, chosen?: string): Promise<ServerFacts> {
   const isHosted = server.isOpenAI || server.isAzure
   if (isHosted && chosen) return {}
