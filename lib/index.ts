@@ -6,18 +6,27 @@ export * from './agent/index.ts'
 export * from './chat/index.ts'
 export * from './compiler/index.ts'
 export type { Json, JsonObject } from './core/json.ts'
-export { fileUrl, projectPath } from './core/project-folders.ts'
+export { fileUrl, type ProjectFolder, projectPath } from './core/project-folders.ts'
 export type { SpanRecord, TokenUsage } from './core/span.ts'
 export * from './llm/index.ts'
 export { requireLlm } from './llm/settings.ts'
 export { estimateTokens } from './llm/tokens.ts'
-export type { DataPart, MessagePart, UIMessage } from './protocol/message.ts'
+export type {
+  AnswerStatus,
+  DataPart,
+  MessageMetadata,
+  MessagePart,
+  TextPart,
+  UIMessage,
+} from './protocol/message.ts'
 export type {
   AnyArtifact,
   Artifact,
   CodeArtifact,
   DocumentArtifact,
+  FilePartData,
   SourceNode,
+  SourcesPartData,
 } from './protocol/parts.ts'
 export type { AskedQuestion } from './protocol/record.ts'
 export * from './rag/index.ts'

@@ -9,6 +9,7 @@ export {
   textDeltaEvent,
   textEndEvent,
   textStartEvent,
+  type TextChunk,
 } from './authoring/events.ts'
 export type { Limits } from './limits.ts'
 export {
@@ -21,8 +22,10 @@ export {
 export { type RetrievedNode, toSourceEvent, toSourceNode } from './authoring/sources.ts'
 export { getStoredFilePath } from './authoring/stored-file.ts'
 export type {
+  BodyMessage,
   ChatBody,
   FactoryContext,
+  FilePart,
   WorkflowEntry,
   WorkflowFactory,
 } from './authoring/workflow-factory.ts'

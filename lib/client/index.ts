@@ -2,6 +2,7 @@ export type { StreamFrame } from './answer-frames.ts'
 export {
   FlowhostTransport,
   type FlowhostTransportOptions,
+  type Resolvable,
   type TransportMessage,
   type TransportRequest,
 } from './transport.ts'

@@ -3,7 +3,7 @@ import { isRecord } from '../core/json.ts'
 import type { Chat, Refusal } from '../protocol/api.ts'
 import { answerFrames, type StreamFrame } from './answer-frames.ts'
 
-type Resolvable<T> = T | (() => T | PromiseLike<T>)
+export type Resolvable<T> = T | (() => T | PromiseLike<T>)
 
 export interface FlowhostTransportOptions {
   /** The server's chat route. Default: `/api/chat`. */

@@ -38,7 +38,8 @@ export const sourceEvent = partEvent<DataPart<'data-sources', SourcesPartData>>(
 export const suggestionEvent =
   partEvent<DataPart<'data-suggested_questions', string[]>>('suggestionEvent')
 
-type TextChunk = ({ delta: string } | { text: string }) & Pick<ChatResponseChunk, 'finishReason'>
+export type TextChunk = ({ delta: string } | { text: string }) &
+  Pick<ChatResponseChunk, 'finishReason'>
 
 /**
  * Sends a model's stream to the chat as one text part, and returns the whole text. If the model

@@ -2,7 +2,7 @@ import type { DataPart, MessagePart, TextPart, UIMessage } from '../../protocol/
 import type { Workflow } from '../../workflow/index.ts'
 import type { User } from '../caller.ts'
 
-type FilePart = { type: 'file'; url: string; mediaType: string; filename?: string }
+export type FilePart = { type: 'file'; url: string; mediaType: string; filename?: string }
 
 /** Typed so that it passes for the AI SDK's `UIMessage`. A client may send other parts too. */
 export interface BodyMessage extends UIMessage {
@@ -24,13 +24,11 @@ export interface FactoryContext {
   signal: AbortSignal
 }
 
-// Declared as a method, so that a factory may type `messages` as its own AI SDK version does.
-interface FactoryMethod {
-  create(chatBody: ChatBody, context: FactoryContext): Workflow | Promise<Workflow>
-}
-
 /** Makes the workflow for one request. It is called again to continue a paused or recovered run. */
-export type WorkflowFactory = FactoryMethod['create']
+export type WorkflowFactory = {
+  // Declared as a method, so that a factory may type `messages` as its own AI SDK version does.
+  create(chatBody: ChatBody, context: FactoryContext): Workflow | Promise<Workflow>
+}['create']
 
 export interface WorkflowEntry {
   factory: WorkflowFactory
