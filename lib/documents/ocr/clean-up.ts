@@ -1,5 +1,5 @@
 import { areaOf } from '../formats/pdf/layout/geometry.ts'
-import { type Blob, blobsOf, type PixelRun, pixelsIn } from './blobs.ts'
+import { type Blob, blobsOf, erase, type PixelRun, pixelsIn } from './blobs.ts'
 import { greyAt, type Picture, resized } from './picture.ts'
 
 /** The least difference in grey between letters and what they stand on. */
@@ -21,6 +21,13 @@ export async function blackOnWhite(given: Picture): Promise<Picture> {
   )
   if (ink > 60) pixels.set(pixels.map((grey) => Math.max(0, ((grey - ink) * 255) / (255 - ink))))
   return picture
+}
+
+/** Rubs out what is far smaller than a full stop, and would be read as one. */
+export function removeSpecks(picture: Picture, letterSize: number): void {
+  for (const { area, runs } of blobsOf(picture, 0, 215)) {
+    if (area <= (letterSize / 10) ** 2) erase(picture, runs)
+  }
 }
 
 /** Turns light text on a dark ground around: a dark screen, a button, the header of a table. */

@@ -137,7 +137,7 @@ test.each([
 })
 
 test.each([
-  ['none', /turns OCR off/],
+  ['none', /OCR_LANGUAGES turns off/],
   ['eng,isl', /npm install @tesseract.js-data\/isl/],
   ['../en', /is not a language/],
 ])('with OCR_LANGUAGES=%s, scans are reported and text is still read', async (setting, reason) => {

@@ -33,8 +33,10 @@ export async function readImage(bytes: Buffer, reading: Reading): Promise<Part[]
       if (count === 1) throw error
       unread.add({ number, hasText: false }, 'damaged')
     })
-    if (picture) {
-      const { fault, ...content } = await recognise(picture)
+    const seen =
+      picture && (await unread.attempt({ number, hasText: false }, () => recognise(picture)))
+    if (seen) {
+      const { fault, ...content } = seen
       const blocks = sequence.blocksOf({ ...content, entries: [] }, number)
       if (fault) unread.add({ number, hasText: blocks.length > 0 }, fault)
       parts.push({ metadata: { ...(count > 1 && { page_number: number }), ocr: true }, blocks })
@@ -45,7 +47,8 @@ export async function readImage(bytes: Buffer, reading: Reading): Promise<Part[]
     unread.add({ number, hasText: false }, 'ocr-limit')
 
   if (parts.every(({ blocks }) => blocks.length === 0)) {
-    throw skip('no-text', `OCR found no text in the image. ${ocrAdvice()}`)
+    const failure = parts.length === 0 ? unread.refusal() : undefined
+    throw failure ?? skip('no-text', `OCR found no text in the image. ${ocrAdvice()}`)
   }
   unread.report(reading)
   return parts

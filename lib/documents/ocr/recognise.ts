@@ -1,7 +1,7 @@
 import { compose, type Matrix, rotation, transform } from '../formats/pdf/layout/geometry.ts'
 import type { Glyph, Stroke } from '../formats/pdf/layout/page-content.ts'
 import { blobsOf, erase, pixelsIn } from './blobs.ts'
-import { blackOnWhite } from './clean-up.ts'
+import { blackOnWhite, removeSpecks } from './clean-up.ts'
 import { isDoubtful, legibleLines, sureLength, sureShare } from './legible.ts'
 import { inkGrey, type Lettering, letteringOf, marksIn } from './letters.ts'
 import { cropped, type Picture, resized, turned, withMargin } from './picture.ts'
@@ -33,6 +33,7 @@ export async function recognise(given: Picture, pointsInPixel?: number): Promise
   const { picture: clean, marks } = withoutScenery(whole, allMarks)
   if (marks.length === 0) return { glyphs: [], strokes: [], width: 0, height: 0, fault: unreadable }
   const lettering = letteringOf(marks)
+  removeSpecks(clean, lettering.size)
 
   const wanted = Math.min(
     bestLetterSize / lettering.size,

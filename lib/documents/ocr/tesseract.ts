@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
+import { messageOf } from '../../core/error.ts'
 import { skip } from '../skipped.ts'
 import { ocrSettings } from './languages.ts'
 import type { Picture } from './picture.ts'
@@ -57,7 +58,8 @@ export async function seeLines(
   try {
     core.FS.writeFile('/input', Buffer.concat([Buffer.from(`P5 ${width} ${height} 255\n`), pixels]))
     api.SetVariable('tessedit_pageseg_mode', segmentations[segmentation])
-    if (api.SetImageFile(1, 0) !== 0 || api.Recognize(null) !== 0) throw new Error('OCR failed.')
+    if (api.SetImageFile(1, 0) !== 0 || api.Recognize(null) !== 0)
+      throw new Error('Tesseract refused the picture.')
     const page: { blocks: { paragraphs: { lines: SeenLine[] }[] }[] } = JSON.parse(
       api.GetJSONText(),
     )
@@ -66,8 +68,13 @@ export async function seeLines(
   } catch (error) {
     // Nothing in the memory of a WebAssembly module that has failed can be trusted.
     loaded = undefined
-    throw error
+    return ocrFailed(error)
   }
+}
+
+/** With this code, the failure costs only the page. */
+export function ocrFailed(error: unknown): never {
+  throw skip('no-text-layer', `OCR failed: ${messageOf(error).split('\n')[0]}`, error)
 }
 
 /** Throws if a language's model is missing. */

@@ -35,7 +35,7 @@ export class UnreadPages {
     this.#byReason.set(key, pages)
   }
 
-  /** Reads a page by OCR. If a language's model is missing, that costs only this page. */
+  /** Reads a page by OCR. If that fails, as when a language is missing, it costs only this page. */
   async attempt<T>(page: Page, read: () => Promise<T>): Promise<T | undefined> {
     try {
       return await read()

@@ -21,6 +21,8 @@ test.each([
   ],
   ['x^(n+1) grows', [['x'], ['n+1', 7, 4], [' grows']]],
   ['☐ No ☑ Yes', [['A', 10, 0, 'Wingdings'], [' No '], ['B', 10, 0, 'Wingdings'], [' Yes']]],
+  ['up to 1/4 inch', [['up to '], ['1', 6, 3], ['/'], ['4', 6], [' inch']]],
+  ['5 m²/4', [['5 m'], ['2', 6, 3], ['/4']]],
   ['SMALL CAPS', [['S'], ['MALL ', 8], ['C'], ['APS', 8]]],
   ['50 µg at ≤ 8', [['50 '], ['m', 10, 0, 'Symbol'], ['g at '], ['\xa3', 10, 0, 'Symbol'], [' 8']]],
 ])('%s keeps its meaning', async (text, pieces) => {

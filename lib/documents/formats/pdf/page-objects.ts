@@ -22,7 +22,7 @@ export interface PageObjects {
   texts: Map<Handle, number>
   strokes: Stroke[]
   shapes: Shape[]
-  images: { box: Box; pixels: number }[]
+  images: { handle: Handle; box: Box; pixels: number }[]
   /** How many pieces of curves are filled. Text that was turned into outlines has thousands. */
   curves: number
 }
@@ -56,7 +56,7 @@ export function objectsOf(page: PdfPage): PageObjects {
       const corners = [0, 1].flatMap((x) => [0, 1].map((y) => transform(matrix, x, y)))
       api.FPDFImageObj_GetImagePixelSize(object, out, out + 4)
       const pixels = page.pdfium.integer(0) * page.pdfium.integer(1)
-      found.images.push({ box: boxAround(corners), pixels })
+      found.images.push({ handle: object, box: boxAround(corners), pixels })
     } else if (type === objectTypes.form) {
       const count = api.FPDFFormObj_CountObjects(object)
       for (let at = 0; at < count; at += 1) visit(api.FPDFFormObj_GetObject(object, at), matrix)

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto'
 import type { Recognition } from '../../ocr/recognise.ts'
-import { loadEngine } from '../../ocr/tesseract.ts'
+import { loadEngine, ocrFailed } from '../../ocr/tesseract.ts'
 import type { PageFault } from '../../ocr/unread-pages.ts'
 import { annotationsOf } from './annotations.ts'
+import { hasLostImage } from './damaged-pages.ts'
 import { withDrawnCheckboxes } from './drawn-checkboxes.ts'
 import { contains } from './layout/geometry.ts'
 import { type Glyph, middleOf, type PageContent } from './layout/page-content.ts'
@@ -54,7 +55,7 @@ export async function withScanRead(
   page: PdfPage,
   seenBefore: SeenPictures,
 ): Promise<DrawnPage & { isRead: boolean; fault?: PageFault }> {
-  const { recognise } = await import('../../ocr/recognise.ts')
+  const { recognise } = await import('../../ocr/recognise.ts').catch(ocrFailed)
   await loadEngine()
   const objects = objectsOf(page)
   const { content, remarks, need } = contentOf(pdf, page, objects)
@@ -81,7 +82,7 @@ export async function withScanRead(
     },
     remarks,
     isRead: seen.some(({ text }) => text !== ' '),
-    fault,
+    fault: glyphs.length === 0 && hasLostImage(page, objects) ? 'damaged' : fault,
   }
 }
 

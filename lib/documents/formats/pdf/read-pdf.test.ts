@@ -123,3 +123,16 @@ test('a page that is missing from the file is reported, and the others are read'
     { code: 'unread-pages', message: 'Page 2 could not be read. The file is damaged there.' },
   ])
 })
+
+test('a page whose commands cannot be unpacked is reported, and a blank one is not', async () => {
+  const whole = pdfFile([[latinText(72, 700, 'One')], ['q Q'], ['not packed at all']]).toString(
+    'latin1',
+  )
+  const broken = Buffer.from(
+    whole.replace('/Length 17 ', '/Length 17 /Filter /FlateDecode '),
+    'latin1',
+  )
+  expect((await readPages(broken)).warnings).toMatchObject([
+    { message: expect.stringMatching(/^Page 3 .*damaged/) },
+  ])
+})

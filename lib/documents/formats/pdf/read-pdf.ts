@@ -3,6 +3,7 @@ import { ocrLanguages } from '../../ocr/languages.ts'
 import { type Page, UnreadPages } from '../../ocr/unread-pages.ts'
 import type { Reading } from '../../reading.ts'
 import { skip } from '../../skipped.ts'
+import { hasLostContent } from './damaged-pages.ts'
 import { unknownCharacter } from './font-characters.ts'
 import { PageSequence } from './layout/page-sequence.ts'
 import { contentOf, type DrawnPage, type SeenPictures, withScanRead } from './page-reader.ts'
@@ -17,7 +18,9 @@ export function readPdfParts(bytes: Buffer, reading: Reading): Promise<Part[]> {
     const parts: Part[] = []
     const scans: Scan[] = []
     for (let number = 1; number <= pdf.pageCount; number += 1) {
-      const page = await pdf.withPage(number, (open) => contentOf(pdf, open))
+      const page = await pdf.withPage(number, (open) =>
+        hasLostContent(open, pdf.handle, number) ? undefined : contentOf(pdf, open),
+      )
       const part = {
         metadata: { page_number: number },
         blocks: page ? blocksOf(page, number, sequence) : [],

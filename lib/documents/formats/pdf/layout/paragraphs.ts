@@ -19,7 +19,7 @@ export function paragraphsOf(rows: Fragment[][]): Fragment[][][] {
 export function runsOf(phrases: Fragment[]): Run[] {
   const lines = rowsOf(phrases).map(joinFragments)
   const longest = lines.reduce((width, { left, right }) => Math.max(width, right - left), 0)
-  return compact(
+  const runs = compact(
     lines.flatMap((line, index) => {
       const previous = lines[index - 1]
       if (!previous) return line.runs
@@ -30,4 +30,20 @@ export function runsOf(phrases: Fragment[]): Run[] {
       return wraps ? line.runs : [{ text: '\n' }, ...line.runs]
     }),
   )
+  return runs.map((run, at) => asNumerator(run, runs[at - 1], runs[at + 1]) ?? run)
+}
+
+/** A fraction may be set as a raised number, a slash and a small one. It is no power. */
+function asNumerator(
+  { text, position, ...marks }: Run,
+  before?: Run,
+  after?: Run,
+): Run | undefined {
+  const isJoined = /\S$/.test(before?.text.slice(-1) ?? '')
+  const slash = isJoined ? /^⁄/ : /^[⁄/]/
+  if (position !== 'superscript' || !/^\d+$/.test(text) || !slash.test(after?.text ?? ''))
+    return undefined
+  return /^.\d/.test(after?.text ?? '')
+    ? { ...marks, text: isJoined ? ` ${text}` : text }
+    : undefined
 }
