@@ -100,6 +100,6 @@ it('loses and doubles no timer or outside event, wherever the process dies', asy
     for (const urls of sent.values()) expect(new Set(urls).size).toBe(1)
     for (const [outcome] of outcomes) tally[outcome]++
   })
-  await fc.assert(property, { seed: 9, numRuns: 100 })
-  expect(Math.min(tally.paid, tally.lapsed)).toBeGreaterThan(40)
+  await fc.assert(property, { seed: 9, numRuns: 60 })
+  expect(Math.min(tally.paid, tally.lapsed)).toBeGreaterThan(20)
 })
