@@ -1,4 +1,4 @@
-import { isRecord, type JsonObject } from '../../core/json.ts'
+import type { JsonObject } from '../../core/json.ts'
 import type { ReplyPart } from '../call/provider.ts'
 import { unreadableError } from '../model-error.ts'
 import { rejectionError } from '../rejection.ts'
