@@ -17,6 +17,7 @@ export type FileReader = (
   version?: unknown
 }
 
+// In an ejected project, a route in Next's own copy of this module may register a reader.
 const registered = globalSlot('readers', () => new Map<string, FileReader>())
 
 /**

@@ -5,18 +5,22 @@ const shifted = { superscript: '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾
 /** Raised for looks alone: 1st, 2ème, 3º. */
 const ordinalEnding = /^(st|nd|rd|th|er|re|ère|ème|[ºª])$/i
 
+/** What makes an address longer is nearly always a query that tracks the reader. */
+const longestAddress = 250
+
 /** Plain text that still says what the marks meant: 10⁶, x^(n+1), ~~struck~~, a form (its address). */
 export function renderRuns(runs: Run[]): string {
-  let text = ''
-  let labelStart = 0
   const joined = joinAlike(runs)
+  let text = ''
+  /** The runs since the link last changed. */
+  let label = ''
   for (const [index, run] of joined.entries()) {
-    const next = joined[index + 1]
-    const written = run.position ? shift(run.text, run.position, text, next?.text) : run.text
-    text += run.struck ? strike(written, next?.text) : written
-    if (run.link === next?.link) continue
-    if (run.link) text = text.slice(0, labelStart) + withAddress(text.slice(labelStart), run.link)
-    labelStart = text.length
+    const [before, next] = [joined[index - 1]?.text ?? '', joined[index + 1]]
+    const written = run.position ? shift(run.text, run.position, before, next?.text) : run.text
+    label += run.struck ? strike(written, next?.text) : written
+    if (next && run.link === next.link) continue
+    text += run.link ? withAddress(label, run.link) : label
+    label = ''
   }
   return text.trim().normalize()
 }
@@ -79,13 +83,15 @@ function strike(text: string, after = ''): string {
 function withAddress(label: string, link: string): string {
   const bare = (address: string): string =>
     address.replace(/^(https?:\/\/|mailto:|tel:)?(www\.)?|\/$/gi, '').toLowerCase()
+  const shown = link.length > longestAddress ? link.replace(/\?[^]*/, '?…') : link
   return inside(label, (core) =>
-    bare(core).includes(bare(link)) ? core : `${core} (${link.replace(/^mailto:/i, '')})`,
+    bare(core).includes(bare(link)) ? core : `${core} (${shown.replace(/^mailto:/i, '')})`,
   )
 }
 
 /** Changes a text but for the spaces around it. */
 function inside(text: string, change: (core: string) => string): string {
   const core = text.trim()
-  return core ? text.replace(core, () => change(core)) : text
+  const start = text.length - text.trimStart().length
+  return core ? text.slice(0, start) + change(core) + text.slice(start + core.length) : text
 }

@@ -29,7 +29,7 @@ function holdsTotals(columns: Column[], row: number): boolean {
         column.isEmpty(row) ||
         column.isNumber(row) ||
         column.cell(row) === columns[first]?.cell(row) ||
-        String(column.cell(row)).startsWith('='),
+        /^(=|[-–—]$)/.test(String(column.cell(row))),
     )
 }
 

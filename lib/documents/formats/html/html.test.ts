@@ -34,6 +34,7 @@ test.each([
     'c. x\n\n  2. y\n\n  1. z\n\ni. w',
   ],
   ['Cafe&#769;', 'Café'],
+  [`<a href="https://a.example/f?track=${'x'.repeat(250)}">Go</a>`, 'Go (https://a.example/f?…)'],
 ])('%s reads as %j', async (page, shown) => {
   expect(await parseText('a.html', page)).toBe(shown)
 })

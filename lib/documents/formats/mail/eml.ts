@@ -31,10 +31,10 @@ export async function readEml(bytes: Buffer, unpacking: Unpacking): Promise<Mail
   }
 }
 
-/** An editor may have saved it as UTF-16 or in a legacy encoding, and then no header says so. */
+/** An editor may have saved it as UTF-16 or in a legacy encoding, or with old line ends, and then no header says so. */
 function asMime(bytes: Buffer): Buffer | string {
   const isDeclared =
-    /^[\w-]+[: ]/.test(bytes.toString('latin1', 0, 80)) &&
+    /^[\w-]+[: ][^\r]*(\r\n|\r?$)/.test(bytes.toString('latin1', 0, 80)) &&
     /charset\s*=/i.test(bytes.toString('latin1'))
   return isDeclared ? bytes : decodeText(bytes).trimStart()
 }

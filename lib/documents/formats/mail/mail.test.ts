@@ -9,7 +9,7 @@ const mailers = {
   msg: (files) => msgFile({ '0037': 'Order', '1000': 'Hello' }, files),
 }
 
-test('headers and the body are decoded', async () => {
+test.each(['\r\n', '\n', '\r'])('headers and the body are decoded, with lines that end in %j', async (lineEnd) => {
   const mail = [
     'From: =?utf-8?q?Ren=C3=A9?= <rene@shop.example>',
     'To: a@shop.example, b@shop.example',
@@ -20,7 +20,7 @@ test('headers and the body are decoded', async () => {
     '',
     '<p>caf=E9, 10<sup>6</sup>',
   ]
-  expect(await parse('a.eml', mail.join('\r\n'))).toEqual([
+  expect(await parse('a.eml', mail.join(lineEnd))).toEqual([
     {
       text: 'Subject: Grüße\nFrom: René <rene@shop.example>\nTo: a@shop.example, b@shop.example\nDate: Tue, 5 Mar 2024 23:30:00 -0800\n\ncafé, 10⁶',
       metadata: { heading_path: 'Grüße' },

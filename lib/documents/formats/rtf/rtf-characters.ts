@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { decodeCodePage } from '../code-pages.ts'
 import { isSymbolFont, shownIn } from '../inline/symbol-fonts.ts'
 import { type Group, groupsIn, isWord, purposeOf, type Word, wordIn } from './rtf-groups.ts'
@@ -84,9 +85,10 @@ export class RtfCharacters {
     if (typeof token === 'string') {
       const bytes = token.slice(toSkip)
       if (isSymbolFont(font)) return shownIn(bytes, font)
-      return /[\x80-\xff]/.test(bytes)
-        ? decodeCodePage(Buffer.from(bytes, 'latin1'), codePage)
-        : bytes
+      if (!/[\x80-\xff]/.test(bytes)) return bytes
+      const raw = Buffer.from(bytes, 'latin1')
+      // Programs that fill in a template put UTF-8 into it. Western text is never valid UTF-8.
+      return decodeCodePage(raw, codePage === 1252 && isUtf8(raw) ? 65001 : codePage)
     }
     if (token.name === 'f') state.font = token.value
     else if (token.name === 'uc') state.fallbackBytes = Math.max(0, token.value ?? 1)

@@ -5,6 +5,7 @@ const fonts = String.raw`{\fonttbl{\f0 Arial;}{\f1\fcharset204 Arial Cyr;}{\f2\f
 const rtf = (body: string) => String.raw`{\rtf1\ansi\deff0${fonts}${body}}`
 
 test.each([
+  ['café in UTF-8', 'café in UTF-8'],
   [String.raw`caf\'e9 \{1\}\\ \f1\'c4\'e0 {\f2 m}{\f3\'93\'8c}`, 'café {1}\\ Да µ東'],
   [String.raw`\u8364\'80 5 {\uc2\u26481\'93\'8cx}{\uc0\u-10179\u-8704 !}`, '€ 5 東x😀!'],
   [

@@ -1,6 +1,6 @@
 import { isValue } from '../../tables/headers.ts'
-import type { Table } from '../table.ts'
-import type { Row } from './sheet-rows.ts'
+import type { Cell, CellDetail, Table } from '../table.ts'
+import { type Row, shownValues } from './sheet-rows.ts'
 
 const mostPairs = 100
 /** What heads the second column of an ordinary table far more often than it is a value. */
@@ -15,18 +15,20 @@ export function areLabelledValues(rows: Row[]): boolean {
   const pairs = rows.filter(({ filled }) => filled.length > 1)
   const [first] = pairs
   if (!first || pairs.length < 2 || rows.length > mostPairs) return false
-  const labels = pairs.flatMap(({ filled }) => filled.filter((_, at) => at % 2 === 0))
+  const labels = pairs.flatMap(fieldsOf).map(({ label }) => label)
   if (labels.some(isValue) || new Set(labels).size < labels.length) return false
-  if (pairs.some(({ filled }) => filled.length % 2 === 1)) return false
+  // Three cells may be a label, a value and a remark, unless they could be a header.
+  const mayHaveRemarks = first.filled.length === 2 || kindOf(String(first.filled[1])) !== 'words' || /[:：]$/.test(labels[0] ?? '')
+  if (pairs.some(({ filled }) => filled.length % 2 === 1 && !(filled.length === 3 && mayHaveRemarks))) return false
 
-  if (labels.filter((label) => /[:：]$/.test(String(label))).length > labels.length * 0.7)
+  if (labels.filter((label) => /[:：]$/.test(label)).length > labels.length * 0.7)
     return true
   const isBold = ({ details, starts }: Row, at: number): boolean =>
     details[starts[at] ?? 0]?.isBold === true
   if (isBold(first, 1) && !pairs.every((row) => isBold(row, 1))) return false
   const headsValues = pairs.slice(1).every(({ filled }) => isValue(filled[1]))
   if (pairs.every((row) => isBold(row, 0)) && !isBold(first, 1) && !headsValues) return true
-  return pairs.every(({ filled }) => filled.length === 2) && holdMixedValues(pairs)
+  return pairs.every(({ filled }) => filled.length <= 3) && holdMixedValues(pairs)
 }
 
 function holdMixedValues(pairs: Row[]): boolean {
@@ -56,20 +58,19 @@ function kindOf(text: string): 'date' | 'number' | 'code' | 'words' {
 
 /** One row, with a column for each label. */
 export function labelledValues(rows: Row[]): Pick<Table, 'columns' | 'rows' | 'details'> {
-  const fields = rows.flatMap(({ filled, starts, details }) =>
-    filled.flatMap((label, at) =>
-      at % 2 === 1
-        ? []
-        : {
-            label: String(label).replace(/\s*[:：]$/, ''),
-            value: filled[at + 1] ?? '',
-            detail: details[starts[at + 1] ?? -1],
-          },
-    ),
-  )
+  const fields = rows.flatMap(fieldsOf)
   return {
-    columns: fields.map(({ label }) => label),
+    columns: fields.map(({ label }) => label.replace(/\s*[:：]$/, '')),
     rows: [fields.map(({ value }) => value)],
     details: [fields.map(({ detail }) => detail)],
   }
+}
+
+function fieldsOf(row: Row): { label: string; value: Cell; detail?: CellDetail }[] {
+  const { filled, starts, details } = row
+  const [label = '', value, remark] = shownValues(row)
+  if (filled.length === 3) return [{ label, value: `${value} (${remark})` }]
+  return filled.flatMap((cell, at) =>
+    at % 2 === 1 ? [] : { label: String(cell), value: filled[at + 1] ?? '', detail: details[starts[at + 1] ?? -1] },
+  )
 }

@@ -31,6 +31,7 @@ test.each([
     ['Invoice', 'Customer', 'Due', 'Amount'],
   ],
   ['Name:,Ann,City:,Oslo\nRole:,Cook,Team:,Blue', ['Name', 'City', 'Role', 'Team']],
+  ['Invoice,INV-88,ok\nCustomer,Cafe\nAmount,450,net', ['Invoice', 'Customer', 'Amount']],
   ['item,stock\ntea,ask\ncake,4\njam,2', ['item', 'stock']],
   ['product,model\nPump,A100\nLamp,Pro\nFan,Max', ['product', 'model']],
 ])('%j has the columns %j', (text, columns) => {
@@ -49,6 +50,11 @@ test('a merged number belongs to each of its rows, and a sum says that it counte
     ['Brant', 12],
     ['Corve', 19],
   ])
+})
+
+test('empty columns between the real ones do not part a group', async () => {
+  const S = sheetData(['Shop', 'Balance'], ['<c/>', 'Opening', '<c/>', 'Ending'], ['Hill', 1, '<c/>', 2]) + merges('A1:A2', 'B1:D1')
+  expect(await parseText('a.xlsx', workbookFile({ S }))).toBe('Shop: Hill | Balance Opening: 1 | Balance Ending: 2')
 })
 
 test('a total whose label is merged is still left out of a sum', async () => {

@@ -30,7 +30,7 @@ export function findTables(lines: Line[], name?: string): Table[] {
 function findHeader(rows: Row[]): [index: number, depth: number] {
   const index = headerIndex(rows)
   const depthFrom = (top: number): number => {
-    const depth = headerDepth(rows.slice(top).map(({ cells }) => cells))
+    const depth = depthOf(rows.slice(top))
     return rows.slice(top + 1, top + depth).some(({ followsGap }) => followsGap) ? 1 : depth
   }
   for (let top = Math.max(0, index - 3); top < index; top += 1) {
@@ -39,6 +39,18 @@ function findHeader(rows: Row[]): [index: number, depth: number] {
     if (!isTitle && top + depthFrom(top) > index) return [top, depthFrom(top)]
   }
   return [index, depthFrom(index)]
+}
+
+/** Reports put narrow empty columns between the real ones, which must not part a group. */
+function depthOf(rows: Row[]): number {
+  const columns = usedColumns(rows)
+  return headerDepth(rows.map(({ cells }) => columns.map((at) => cells[at])))
+}
+
+function usedColumns(rows: Row[]): number[] {
+  const used = new Set<number>()
+  for (const { starts } of rows) for (const column of starts) used.add(column)
+  return [...used].sort((a, b) => a - b)
 }
 
 function headerIndex(rows: Row[]): number {
@@ -71,7 +83,7 @@ function startsTable(rows: Row[], index: number, headerAt: number): boolean {
   if (!rows[index]?.followsGap || !header || !above || index - 1 === headerAt) return false
   const start = rows.slice(index, index + 4).findIndex(({ filled }) => filled.length > 1)
   const top = start < 0 ? [] : rows.slice(index + start, index + start + 8)
-  const [labels, values] = top.slice(headerDepth(top.map(({ cells }) => cells)) - 1)
+  const [labels, values] = top.slice(depthOf(top) - 1)
   if (!labels || !values || !isLabelRow(labels) || isSameRow(labels, header)) return false
   const headsValues = (row: Row): boolean =>
     labels.cells.some(
@@ -93,9 +105,7 @@ function toTable(titles: Row[], rows: Row[], depth: number): Table {
   const body = rows.filter((row) => !header.some((line) => isSameRow(row, line)))
   const notes = header.some(({ filled }) => filled.length > 1) ? body.splice(notesIndex(body)) : []
 
-  const used = new Set<number>()
-  for (const row of [...header, ...body]) for (const column of row.starts) used.add(column)
-  const positions = [...used].sort((a, b) => a - b)
+  const positions = usedColumns([...header, ...body])
   const names = columnNames(
     header.map(({ cells, details }) => cells.map((cell, at): Cell => details[at]?.shown ?? cell)),
   )
