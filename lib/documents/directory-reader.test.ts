@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { temporaryFolder, temporaryProject } from '../../test/temporary-folder.ts'
 import { oleFile } from './fixtures/archives.ts'
+import { emlFile } from './fixtures/mail.ts'
 import { latinText, pdfFile } from './fixtures/pdf.ts'
 import {
   type DirectoryReaderOptions,
@@ -55,6 +56,14 @@ test('each bad file gets its own reason, and the good one is read', async () => 
     'blank.txt': 'no-text',
     'big.txt': 'too-large',
   })
+})
+
+test('what is left out of a file is reported with its name', async () => {
+  const warnings = []
+  const folder = temporaryFolder({ 'in/a.eml': emlFile('Hi', 'Body', { 'run.exe': 'MZ' }) })
+  const { texts } = await load(folder, { onWarning: (warning) => warnings.push(warning) })
+  expect(texts).toEqual([expect.stringContaining('Body')])
+  expect(warnings).toMatchObject([{ file: 'in/a.eml', code: 'attachment-left-out' }])
 })
 
 test('files of one name in two folders are two documents', async () => {

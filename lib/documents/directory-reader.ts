@@ -8,12 +8,14 @@ import type { Document } from './document.ts'
 import { type FileLimits, fileLimits } from './file-limits.ts'
 import type { JsonOptions } from './formats/json.ts'
 import { listFiles } from './list-files.ts'
-import { parsers, readDocuments } from './read-file.ts'
+import { parsers, readDocuments, type ReadOptions } from './read-file.ts'
 import type { Skipped } from './skipped.ts'
 
 export interface DirectoryReaderOptions {
   /** Hears of each file that is left out. Default: a warning in the log. */
   onSkip?: (skipped: Skipped) => void
+  /** Hears of what is left out of a file that is otherwise read. Default: a warning in the log. */
+  onWarning?: (warning: Skipped) => void
   /** Readers by extension, for this reader only. */
   fileExtToReader?: Record<string, FileReader>
   /** Reads the files whose format no other reader knows. */
@@ -65,10 +67,16 @@ async function read(
   const path = join(folder, file)
   const metadata = { file_name: basename(path), file_path: path.replaceAll(sep, '/') }
   const reader = options.overrideReader ?? customReaderFor(path, options.fileExtToReader)
+  const { onWarning } = options
+  const own: ReadOptions = {
+    ...options,
+    metadata,
+    onWarning: onWarning && ((warning) => onWarning({ ...warning, file })),
+  }
   try {
-    return await readDocuments(path, { ...options, metadata, reader }).catch((error: unknown) => {
+    return await readDocuments(path, { ...own, reader }).catch((error: unknown) => {
       if (!options.defaultReader || !isFlowhostError(error, 'unsupported-format')) throw error
-      return readDocuments(path, { ...options, metadata, reader: options.defaultReader })
+      return readDocuments(path, { ...own, reader: options.defaultReader })
     })
   } catch (error) {
     options.signal?.throwIfAborted()

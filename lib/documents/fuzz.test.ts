@@ -49,9 +49,8 @@ test.each(Object.entries(files))(
         )
         read += 1
       } catch (error) {
-        expect(isRefusal(error.cause ?? error), `run ${run}: ${(error.cause ?? error).stack}`).toBe(
-          true,
-        )
+        const cause = error.cause instanceof Error ? error.cause : error
+        expect(isRefusal(cause), `run ${run}: ${cause.stack}`).toBe(true)
       }
     }
     // Damage that every reader turns away at the door would test nothing.

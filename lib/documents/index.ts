@@ -1,4 +1,4 @@
-export { type FileReader, registerReader } from './custom-readers.ts'
+export { type FileReader, type ReaderResult, registerReader } from './custom-readers.ts'
 export { type DirectoryReaderOptions, SimpleDirectoryReader } from './directory-reader.ts'
 export {
   Document,

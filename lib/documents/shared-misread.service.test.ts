@@ -26,14 +26,17 @@ describe.skipIf(!sharedData)('files that are often misread', () => {
       'checkbox.docx': 'Pets allowed: ☐ Yes ☒ No',
       'merged.docx': 'Elm | Closed | Closed | Pottery',
       'rowspan.html': 'North | Brant | 15',
-      'two-row-header.xlsx': 'Shop: Harbour | Budget Q1: 10 | Budget Q2: 20 | Actual Q1: 13 | Actual Q2: 27',
+      'two-row-header.xlsx':
+        'Shop: Harbour | Budget Q1: 10 | Budget Q2: 20 | Actual Q1: 13 | Actual Q2: 27',
       'merged-number.xlsx': 'Town: Brant | Fee: 12',
       'currency.xlsx': '$120.00 Item: Sail | Cost: €300.00 Item: Winch | Cost: ¥9,000',
-      'key-value.xlsx': 'Invoice number: INV-88 | Customer: Harbour Cafe | Due date: 2025-04-01 | Amount: 450',
+      'key-value.xlsx':
+        'Invoice number: INV-88 | Customer: Harbour Cafe | Due date: 2025-04-01 | Amount: 450',
       'shape-order.pptx': 'Allowed Gas stoves Forbidden Open fires',
       'chart.pptx': 'Spring | 412 Summer | 977',
       'link.docx': 'this form (https://forms.example/leave-request)',
-      'mail.eml': 'Subject: Shelf order From: shop@shop.example To: desk@shop.example The walnut shelf arrives on Friday at the café.',
+      'mail.eml':
+        'Subject: Shelf order From: shop@shop.example To: desk@shop.example The walnut shelf arrives on Friday at the café.',
       'stock.xls': 'item: walnut | stock: 7',
       'note.odt': 'The walnut shelf holds 20 kg.',
       'note.rtf': 'The walnut shelf holds 20 kg.',
@@ -46,7 +49,10 @@ describe.skipIf(!sharedData)('files that are often misread', () => {
   test('sums are right, or refused', async () => {
     expect((await sum('two-row-header.xlsx', 'Actual Q2')).rows).toEqual([[72]])
     expect((await sum('stock.xls', 'stock')).rows).toEqual([[7]])
-    expect(await sum('merged-number.xlsx', 'Fee')).toMatchObject({ rows: [[31]], notes: [expect.stringContaining('merged')] })
+    expect(await sum('merged-number.xlsx', 'Fee')).toMatchObject({
+      rows: [[31]],
+      notes: [expect.stringContaining('merged')],
+    })
     await expect(sum('currency.xlsx', 'Cost')).rejects.toThrow(/not in \$/)
   })
 

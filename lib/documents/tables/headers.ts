@@ -70,7 +70,8 @@ function dividesGroups([upper = [], lower = [], ...below]: Row[]): boolean {
   )
   const repeats = new Set(divided.map((at) => lower[at])).size < divided.length
   // Words that come back further down, such as Yes and No, are data.
-  if (divided.some((at) => !isValue(lower[at]) && below.some((row) => row.includes(lower[at])))) return false
+  if (divided.some((at) => !isValue(lower[at]) && below.some((row) => row.includes(lower[at]))))
+    return false
   // No one sign is enough: a title above a header, or a header above text, can show any of them.
   const signs = [isMerged, hasStub || hasCorner, headsValues, repeats]
   return signs.filter(Boolean).length > 1

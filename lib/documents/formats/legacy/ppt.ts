@@ -1,4 +1,4 @@
-import { inflateSync } from 'node:zlib'
+import { constants, inflateSync, type ZlibOptions } from 'node:zlib'
 import { type Block, paragraph, type Part } from '../../blocks.ts'
 import type { Storage } from '../compound-file.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
@@ -73,7 +73,9 @@ export function readPpt(storage: Storage, unpacking: Unpacking, objects: Embedde
   const object = (id: number): string | Block[] => {
     const record = load(stored.get(id))
     return objects.read(
-      record?.instance ? unpacking.inflate(record.body.subarray(4), inflateSync) : record?.body,
+      record?.instance
+        ? unpacking.inflate(record.body.subarray(4), inflateUnfinished)
+        : record?.body,
     )
   }
   const shapesOf = (
@@ -102,6 +104,11 @@ export function readPpt(storage: Storage, unpacking: Unpacking, objects: Embedde
       spoken.flatMap(({ blocks }) => blocks),
     )
   })
+}
+
+/** PowerPoint may leave the end mark off a packed object. */
+function inflateUnfinished(packed: Buffer, options: ZlibOptions): Buffer {
+  return inflateSync(packed, { ...options, finishFlush: constants.Z_SYNC_FLUSH })
 }
 
 function addressOf(link: PptRecord): string | undefined {

@@ -9,24 +9,27 @@ const mailers = {
   msg: (files) => msgFile({ '0037': 'Order', '1000': 'Hello' }, files),
 }
 
-test.each(['\r\n', '\n', '\r'])('headers and the body are decoded, with lines that end in %j', async (lineEnd) => {
-  const mail = [
-    'From: =?utf-8?q?Ren=C3=A9?= <rene@shop.example>',
-    'To: a@shop.example, b@shop.example',
-    'Date: Tue, 5 Mar 2024 23:30:00 -0800',
-    'Subject: =?iso-8859-1?b?R3L832U=?=',
-    'Content-Type: text/html; charset=iso-8859-1',
-    'Content-Transfer-Encoding: quoted-printable',
-    '',
-    '<p>caf=E9, 10<sup>6</sup>',
-  ]
-  expect(await parse('a.eml', mail.join(lineEnd))).toEqual([
-    {
-      text: 'Subject: Grüße\nFrom: René <rene@shop.example>\nTo: a@shop.example, b@shop.example\nDate: Tue, 5 Mar 2024 23:30:00 -0800\n\ncafé, 10⁶',
-      metadata: { heading_path: 'Grüße' },
-    },
-  ])
-})
+test.each(['\r\n', '\n', '\r'])(
+  'headers and the body are decoded, with lines that end in %j',
+  async (lineEnd) => {
+    const mail = [
+      'From: =?utf-8?q?Ren=C3=A9?= <rene@shop.example>',
+      'To: a@shop.example, b@shop.example',
+      'Date: Tue, 5 Mar 2024 23:30:00 -0800',
+      'Subject: =?iso-8859-1?b?R3L832U=?=',
+      'Content-Type: text/html; charset=iso-8859-1',
+      'Content-Transfer-Encoding: quoted-printable',
+      '',
+      '<p>caf=E9, 10<sup>6</sup>',
+    ]
+    expect(await parse('a.eml', mail.join(lineEnd))).toEqual([
+      {
+        text: 'Subject: Grüße\nFrom: René <rene@shop.example>\nTo: a@shop.example, b@shop.example\nDate: Tue, 5 Mar 2024 23:30:00 -0800\n\ncafé, 10⁶',
+        metadata: { heading_path: 'Grüße' },
+      },
+    ])
+  },
+)
 
 test.each(Object.entries(mailers))(
   'the attachments of a .%s are read, and a bad one costs no other',

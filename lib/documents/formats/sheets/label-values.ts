@@ -7,9 +7,19 @@ const mostPairs = 100
 const columnWord =
   /^(value|amount|price|cost|total|count|quantity|qty|number|date|score|result|details?|description|answer|notes?|status|type|name|wert|preis|betrag|valeur|prix|valor|precio)s?\b/i
 
+/** What forms ask for. Down a first column, such words are labels and not data. */
+const fieldWords = new Set(
+  `name title date number no id address street city country postcode zip phone email website customer
+   client supplier vendor company contact owner manager author department role status type reference
+   version location amount total currency length width height weight colour color model year built
+   datum nummer adresse ort telefon kunde firma nom ville téléphone nombre fecha dirección ciudad`.split(
+    /\s+/,
+  ),
+)
+
 /**
  * Whether each row is a label with its value, as on an invoice or a form. Colons or bold labels
- * show it, and so does a second column whose cells are not of one kind.
+ * show it, and so do the usual words of a form, and a second column whose cells are not of one kind.
  */
 export function areLabelledValues(rows: Row[]): boolean {
   const pairs = rows.filter(({ filled }) => filled.length > 1)
@@ -18,17 +28,37 @@ export function areLabelledValues(rows: Row[]): boolean {
   const labels = pairs.flatMap(fieldsOf).map(({ label }) => label)
   if (labels.some(isValue) || new Set(labels).size < labels.length) return false
   // Three cells may be a label, a value and a remark, unless they could be a header.
-  const mayHaveRemarks = first.filled.length === 2 || kindOf(String(first.filled[1])) !== 'words' || /[:：]$/.test(labels[0] ?? '')
-  if (pairs.some(({ filled }) => filled.length % 2 === 1 && !(filled.length === 3 && mayHaveRemarks))) return false
+  const mayHaveRemarks =
+    first.filled.length === 2 ||
+    kindOf(String(first.filled[1])) !== 'words' ||
+    /[:：]$/.test(labels[0] ?? '')
+  if (
+    pairs.some(({ filled }) => filled.length % 2 === 1 && !(filled.length === 3 && mayHaveRemarks))
+  )
+    return false
 
-  if (labels.filter((label) => /[:：]$/.test(label)).length > labels.length * 0.7)
-    return true
+  if (labels.filter((label) => /[:：]$/.test(label)).length > labels.length * 0.7) return true
   const isBold = ({ details, starts }: Row, at: number): boolean =>
     details[starts[at] ?? 0]?.isBold === true
   if (isBold(first, 1) && !pairs.every((row) => isBold(row, 1))) return false
   const headsValues = pairs.slice(1).every(({ filled }) => isValue(filled[1]))
   if (pairs.every((row) => isBold(row, 0)) && !isBold(first, 1) && !headsValues) return true
-  return pairs.every(({ filled }) => filled.length <= 3) && holdMixedValues(pairs)
+  if (pairs.some(({ filled }) => filled.length > 3)) return false
+  const top = String(first.filled[1])
+  const fields = labels.slice(1).filter((label) => namesField(label)).length
+  const isForm = fields + Number(namesField(labels[0] ?? '')) > 1 && fields * 4 >= labels.length - 1
+  return (
+    (isForm && !headsValues && !namesField(top) && !columnWord.test(top)) || holdMixedValues(pairs)
+  )
+}
+
+function namesField(label: string): boolean {
+  return fieldWords.has(
+    label
+      .toLowerCase()
+      .match(/\p{L}+/gu)
+      ?.at(-1) ?? '',
+  )
 }
 
 function holdMixedValues(pairs: Row[]): boolean {
@@ -71,6 +101,8 @@ function fieldsOf(row: Row): { label: string; value: Cell; detail?: CellDetail }
   const [label = '', value, remark] = shownValues(row)
   if (filled.length === 3) return [{ label, value: `${value} (${remark})` }]
   return filled.flatMap((cell, at) =>
-    at % 2 === 1 ? [] : { label: String(cell), value: filled[at + 1] ?? '', detail: details[starts[at + 1] ?? -1] },
+    at % 2 === 1
+      ? []
+      : { label: String(cell), value: filled[at + 1] ?? '', detail: details[starts[at + 1] ?? -1] },
   )
 }

@@ -32,6 +32,9 @@ test.each([
   ],
   ['Name:,Ann,City:,Oslo\nRole:,Cook,Team:,Blue', ['Name', 'City', 'Role', 'Team']],
   ['Invoice,INV-88,ok\nCustomer,Cafe\nAmount,450,net', ['Invoice', 'Customer', 'Amount']],
+  ['Name,Ann Lee\nDepartment,Sales\nCity,Oslo', ['Name', 'Department', 'City']],
+  ['Name,Team\nAnn,Sales\nBo,Blue', ['Name', 'Team']],
+  ['Kind,Spent\nPhone,30\nWebsite,20', ['Kind', 'Spent']],
   ['item,stock\ntea,ask\ncake,4\njam,2', ['item', 'stock']],
   ['product,model\nPump,A100\nLamp,Pro\nFan,Max', ['product', 'model']],
 ])('%j has the columns %j', (text, columns) => {
@@ -53,8 +56,12 @@ test('a merged number belongs to each of its rows, and a sum says that it counte
 })
 
 test('empty columns between the real ones do not part a group', async () => {
-  const S = sheetData(['Shop', 'Balance'], ['<c/>', 'Opening', '<c/>', 'Ending'], ['Hill', 1, '<c/>', 2]) + merges('A1:A2', 'B1:D1')
-  expect(await parseText('a.xlsx', workbookFile({ S }))).toBe('Shop: Hill | Balance Opening: 1 | Balance Ending: 2')
+  const S =
+    sheetData(['Shop', 'Balance'], ['<c/>', 'Opening', '<c/>', 'Ending'], ['Hill', 1, '<c/>', 2]) +
+    merges('A1:A2', 'B1:D1')
+  expect(await parseText('a.xlsx', workbookFile({ S }))).toBe(
+    'Shop: Hill | Balance Opening: 1 | Balance Ending: 2',
+  )
 })
 
 test('a total whose label is merged is still left out of a sum', async () => {
