@@ -45,7 +45,9 @@ export function renderGrid(cells: GridCell[][], headerRows?: number): string {
     row.map((slot, at) => {
       if (!slot || (at > 0 && isBanner(row))) return ''
       if (slot.text.length <= longestRepeated) return slot.text
-      return written.has(slot) ? '(the same)' : (written.add(slot), slot.text)
+      if (written.has(slot)) return '(the same)'
+      written.add(slot)
+      return slot.text
     }),
   )
 

@@ -43,7 +43,9 @@ function onceEach(rows: number[], column: Column, notes: Set<string>): number[] 
         `"${column.name}" has merged cells. Each was counted once in a result, however many rows share it.`,
       )
     }
-    return seen.size < seen.add(merge).size
+    const isNew = !seen.has(merge)
+    seen.add(merge)
+    return isNew
   })
 }
 

@@ -3,6 +3,8 @@ import { join } from 'node:path'
 import { beforeEach, expect, test } from 'vitest'
 import { temporaryProject } from '../../../test/temporary-folder.ts'
 import { sheetData, workbookFile } from '../../documents/fixtures/archives.ts'
+import { emlFile } from '../../documents/fixtures/mail.ts'
+import { sample } from '../../documents/fixtures/samples.ts'
 import { type TableQuery, tableTool } from './index.ts'
 
 const total: TableQuery = { aggregates: [{ function: 'sum', column: 'price' }] }
@@ -100,4 +102,16 @@ test('the source of an answer names the filter, the groups and the rows that pas
   expect(sourceNodes[0].node.text).toBe(
     'Calculated sum(price) for each shop over 3 of 4 rows: 1–2, 4\nWhere price < 5\n\nshop | sum(price)\nA | 4\nB | 2',
   )
+})
+
+test('old and open workbooks, and those attached to mail, are calculated with', async () => {
+  writeFileSync(join(root, 'data/plan.xls'), sample('xls'))
+  writeFileSync(join(root, 'data/plan.eml'), emlFile('Plan', 'Here', { 'plan.ods': sample('ods') }))
+  const aggregates = [{ function: 'sum' as const, column: '2024 Real H2' }]
+  for (const [file, sheet] of [
+    ['plan.xls', 'Three'],
+    ['plan.eml', 'plan.ods > Three'],
+  ]) {
+    expect((await tableTool().call({ file, sheet, aggregates })).content).toContain('"rows":[[24]]')
+  }
 })

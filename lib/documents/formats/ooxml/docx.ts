@@ -192,8 +192,8 @@ class Story {
   #fieldMark(mark: Element): string {
     const { fldCharType } = mark.attributes
     if (fldCharType === 'end') return this.#fields.end()
-    if (fldCharType === 'separate') return (this.#fields.separate(), '')
-    this.#fields.begin()
+    if (fldCharType === 'separate') this.#fields.separate()
+    else this.#fields.begin()
     const box = childOf(mark, 'ffData', 'checkBox')
     if (box) return checkbox(isOn(childOf(box, 'checked') ?? childOf(box, 'default')))
     const list = childOf(mark, 'ffData', 'ddList')

@@ -27,38 +27,39 @@ export function areLabelledValues(rows: Row[]): boolean {
   if (!first || pairs.length < 2 || rows.length > mostPairs) return false
   const labels = pairs.flatMap(fieldsOf).map(({ label }) => label)
   if (labels.some(isValue) || new Set(labels).size < labels.length) return false
-  // Three cells may be a label, a value and a remark, unless they could be a header.
-  const mayHaveRemarks =
-    first.filled.length === 2 ||
-    kindOf(String(first.filled[1])) !== 'words' ||
-    /[:：]$/.test(labels[0] ?? '')
-  if (
-    pairs.some(({ filled }) => filled.length % 2 === 1 && !(filled.length === 3 && mayHaveRemarks))
-  )
-    return false
+  if (!pairs.every((row) => isShapedLike(first, row))) return false
 
   if (labels.filter((label) => /[:：]$/.test(label)).length > labels.length * 0.7) return true
-  const isBold = ({ details, starts }: Row, at: number): boolean =>
-    details[starts[at] ?? 0]?.isBold === true
   if (isBold(first, 1) && !pairs.every((row) => isBold(row, 1))) return false
   const headsValues = pairs.slice(1).every(({ filled }) => isValue(filled[1]))
   if (pairs.every((row) => isBold(row, 0)) && !isBold(first, 1) && !headsValues) return true
   if (pairs.some(({ filled }) => filled.length > 3)) return false
-  const top = String(first.filled[1])
-  const fields = labels.slice(1).filter((label) => namesField(label)).length
-  const isForm = fields + Number(namesField(labels[0] ?? '')) > 1 && fields * 4 >= labels.length - 1
+  return (!headsValues && readLikeForm(labels, String(first.filled[1]))) || holdMixedValues(pairs)
+}
+
+/** Three cells may be a label, a value and a remark, unless the first three could be a header. */
+function isShapedLike(first: Row, { filled, starts }: Row): boolean {
+  if (starts[0] !== first.starts[0]) return false
+  if (filled.length !== 3) return filled.length % 2 === 0
+  const [label, value] = first.filled
   return (
-    (isForm && !headsValues && !namesField(top) && !columnWord.test(top)) || holdMixedValues(pairs)
+    first.filled.length === 2 || kindOf(String(value)) !== 'words' || /[:：]$/.test(String(label))
   )
 }
 
+function isBold({ details, starts }: Row, index: number): boolean {
+  return details[starts[index] ?? 0]?.isBold === true
+}
+
+function readLikeForm(labels: string[], firstValue: string): boolean {
+  if (namesField(firstValue) || columnWord.test(firstValue)) return false
+  const fields = labels.filter(namesField).length
+  return fields > 1 && fields * 3 >= labels.length
+}
+
 function namesField(label: string): boolean {
-  return fieldWords.has(
-    label
-      .toLowerCase()
-      .match(/\p{L}+/gu)
-      ?.at(-1) ?? '',
-  )
+  const words = label.toLowerCase().match(/\p{L}+/gu)
+  return fieldWords.has(words?.at(-1) ?? '')
 }
 
 function holdMixedValues(pairs: Row[]): boolean {
