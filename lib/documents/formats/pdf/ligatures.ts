@@ -12,6 +12,7 @@ const clustered = /^[\u0900-\u0eff\u1000-\u109f\u1780-\u17ff]{2}/
  */
 export function withLigaturesInOrder(glyphs: Glyph[]): Glyph[] {
   const joined = glyphs.filter(({ text }) => text.length > 1)
+  if (joined.length === 0) return glyphs
   const count = (pattern: RegExp): number => joined.filter(({ text }) => pattern.test(text)).length
   const areReversed = count(alefLam) >= count(lamAlef)
 
@@ -23,8 +24,9 @@ export function withLigaturesInOrder(glyphs: Glyph[]): Glyph[] {
     glyph.text = (turns ? reversed : given) + glyph.text.replace(/\P{M}/gu, '')
   }
   // PDFium measures only the first glyph of a cluster, which would leave a gap as for a space.
+  if (!joined.some(({ text }) => clustered.test(text))) return glyphs
   for (const [index, glyph] of glyphs.entries()) {
-    const next = glyph.text.length > 1 && clustered.test(glyph.text) && glyphs[index + 1]
+    const next = clustered.test(glyph.text) && glyphs[index + 1]
     const distance = next ? Math.hypot(next.x - glyph.x, next.y - glyph.y) : Infinity
     if (distance < glyph.width + glyph.size) glyph.width = Math.max(glyph.width, distance)
   }

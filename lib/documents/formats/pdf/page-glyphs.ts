@@ -66,9 +66,19 @@ export function glyphsOf(page: PdfPage, texts: Map<Handle, number>): PageGlyphs 
     if ((!isMapped && !style.isSpecial) || text === unknownCharacter) counts.unmapped += 1
     if (style.isInvisible) counts.invisible += 1
     api.FPDFText_GetLooseCharBox(textPage, at, out)
-    const glyph = { text, x, y, angle, width: advanceOf(page, x, y, angle, size), size, bold }
+    const glyph = {
+      text,
+      x,
+      y,
+      angle,
+      width: advanceOf(page, x, y, angle, size),
+      size,
+      bold,
+      link: undefined,
+      struck: false,
+    }
 
-    const previous = glyphs.at(-1)
+    const previous = glyphs[glyphs.length - 1]
     if (previous && isSameGlyph(previous, glyph)) {
       previous.text += text
       previous.width = Math.max(previous.width, glyph.width)

@@ -14,7 +14,10 @@ interface Memory {
   HEAPU32: Uint32Array
   HEAPF32: Float32Array
   HEAPF64: Float64Array
-  wasmExports: { malloc(bytes: number): Handle; free(address: Handle): void }
+  wasmExports: { malloc(bytes: number): Handle; free(address: Handle): void } & Record<
+    string,
+    unknown
+  >
 }
 
 /**
@@ -34,6 +37,10 @@ const calledMost: (keyof Api)[] = [
   'FPDFTextObj_GetTextRenderMode',
   'FPDFPage_GetObject',
   'FPDFPageObj_GetType',
+  'FPDFPageObj_GetMatrix',
+  'FPDFPageObj_GetFillColor',
+  'FPDFPath_GetDrawMode',
+  'FPDFPath_CountSegments',
   'FPDFPath_GetPathSegment',
   'FPDFPathSegment_GetType',
   'FPDFPathSegment_GetPoint',
@@ -52,10 +59,10 @@ export class Pdfium {
   readonly #memory: Memory
 
   private constructor(module: WrappedPdfiumModule) {
-    const compiled = module.pdfium as unknown as Memory & Record<string, unknown>
+    const compiled = module.pdfium as unknown as Memory
     this.api = {
       ...module,
-      ...Object.fromEntries(calledMost.map((name) => [name, compiled[`_${name}`]])),
+      ...Object.fromEntries(calledMost.map((name) => [name, compiled.wasmExports[name]])),
     }
     this.#memory = compiled
     this.out = this.allocate(scratchBytes)

@@ -26,7 +26,7 @@ export function readPdfParts(bytes: Buffer, reading: Reading): Promise<Part[]> {
         blocks: page ? blocksOf(page, number, sequence) : [],
       }
       if (!page) unread.add({ number, hasText: false }, 'damaged')
-      if (page?.content.glyphs.some(({ text }) => text.includes(unknownCharacter)))
+      if (page?.content.glyphs.some(({ text }) => text === unknownCharacter))
         unread.add({ number, hasText: true }, 'symbols')
       if (page?.need) scans.push({ number, need: page.need, part })
       parts.push(part)

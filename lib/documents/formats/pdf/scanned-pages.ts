@@ -21,7 +21,7 @@ export function ocrNeedOf(
   objects: PageObjects,
   text: PageGlyphs,
 ): OcrNeed | undefined {
-  const written = text.glyphs.filter((glyph) => glyph.text.trim()).length
+  const written = text.glyphs.filter((glyph) => glyph.text > ' ').length
   if (written > 0 && text.unmapped > written * 0.3 && !readsAsWords(text)) return 'garbled'
   // The scanner has done the reading already.
   if (text.invisible > 20) return undefined

@@ -25,7 +25,7 @@ function wordErrors(right: string[], read: string[]): number {
   return distance(coded(right), coded(read))
 }
 
-describe.skipIf(!sharedData)('PDFs written by real programs', () => {
+describe.skipIf(!sharedData)('PDFs written by real programs', { timeout: 900_000 }, () => {
   test.each(
     Object.entries({
       superscript: 'The filter lasts 10⁶ cycles. The fee is $40² per visit.',
@@ -64,7 +64,6 @@ Lamp blinks red twice a second | Water level is below the sensor | Top up the ta
 
   test.each(['multi-page.pdf', 'usps-mail-standards.pdf'])(
     'a scan of %s at 200 dpi has at most 3 in 100 words wrong',
-    { timeout: 900_000 },
     async (file) => {
       const pdf = shared(`documents/${file}`)
       const right = (await readPages(pdf)).texts.map(wordsOf)

@@ -85,7 +85,7 @@ export function joinFragments(row: Fragment[]): Fragment {
     pieces.push(position ? fragment.runs.map((run) => ({ ...run, position })) : fragment.runs)
     right = Math.max(right, fragment.right)
   }
-  const runs = compact(inReadingOrder(pieces).flat())
+  const runs = compact(inReadingOrder(pieces))
   return {
     ...longest,
     runs,

@@ -19,7 +19,7 @@ export function framesOf(content: PageContent): Frame[] {
   const groups = new Map<number, Glyph[]>()
   for (const glyph of withColumnsTurned(content.glyphs)) {
     // A scan's text layer is slightly skewed, line by line.
-    const direction = (Math.round(glyph.angle / 30) * 30 + 720) % 360
+    const direction = ((Math.round(glyph.angle / 30) * 30 + 720) | 0) % 360
     if (!groups.get(direction)?.push(glyph)) groups.set(direction, [glyph])
   }
   if (groups.size === 0) groups.set(0, [])
@@ -29,8 +29,8 @@ export function framesOf(content: PageContent): Frame[] {
   return [...groups]
     .sort(([, a], [, b]) => lengthOf(b) - lengthOf(a))
     .map(([direction, glyphs], index) => {
-      const angle =
-        direction + median(glyphs.map((glyph) => ((glyph.angle - direction + 900) % 360) - 180))
+      const skewOf = (glyph: Glyph): number => ((glyph.angle - direction + 900) % 360) - 180
+      const angle = direction + (glyphs.some(skewOf) ? median(glyphs.map(skewOf)) : 0)
       const upright = rotation(-angle)
       const { top, bottom } = transformBox(upright, {
         left: 0,

@@ -25,8 +25,12 @@ export function isRightToLeft(texts: string[]): boolean {
 }
 
 /** Takes the pieces of a line as they stand from the left, and gives them as they are read. */
-export function inReadingOrder(pieces: Run[][]): Run[][] {
-  if (!pieces.some((runs) => runs.some(({ text }) => rightToLeft.test(text)))) return pieces
+export function inReadingOrder(pieces: Run[][]): Run[] {
+  const runs = ([] as Run[]).concat(...pieces)
+  return runs.some(({ text }) => rightToLeft.test(text)) ? reordered(pieces).flat() : runs
+}
+
+function reordered(pieces: Run[][]): Run[][] {
   const texts = pieces.map((runs) => runs.map(({ text }) => text).join(''))
   const kinds = texts.map((text) => letters[kindOf(text)]).join('')
   const reversed = (start: number, end: number): Run[][] =>

@@ -63,9 +63,13 @@ export function covers({ start, end }: Rule, place: number): boolean {
 /** Marks the glyphs that a line is drawn through, and gives the other lines. */
 export function strikeThrough(glyphs: Glyph[], across: Rule[]): Rule[] {
   const crossed = new Map<Rule, Glyph[]>()
+  let line = { y: NaN, size: NaN, rules: across }
   for (const glyph of across.length > 0 ? glyphs : []) {
     const { x, y, width, size } = glyph
-    for (const rule of between(across, y - size * 0.5, y - size * 0.15)) {
+    if (y !== line.y || size !== line.size) {
+      line = { y, size, rules: between(across, y - size * 0.5, y - size * 0.15) }
+    }
+    for (const rule of line.rules) {
       if (covers(rule, x + width / 2) && !crossed.get(rule)?.push(glyph)) crossed.set(rule, [glyph])
     }
   }

@@ -11,11 +11,13 @@ export function wordsOf(glyphs: Glyph[]): Fragment[] {
   const staysApart = glyphs.some(({ text }) => text >= '\u0590' && rightToLeft.test(text))
   const words: Fragment[] = []
 
-  for (const [index, glyph] of glyphs.entries()) {
+  let index = -1
+  for (const glyph of glyphs) {
+    index += 1
     const { x, y, width, size, bold, link, struck } = glyph
     if (glyph.text === '' || (glyph.text === ' ' && !(staysApart && width > 0))) continue
     const text = asTyped(glyph.text)
-    const word = words.at(-1)
+    const word = words[words.length - 1]
     const run = word?.runs[0]
     const isLevel =
       word && Math.abs(word.y - y) < size * 0.05 && Math.abs(word.size - size) < size * 0.03
@@ -27,7 +29,7 @@ export function wordsOf(glyphs: Glyph[]): Fragment[] {
       run &&
       run.link === link &&
       !run.struck === !struck &&
-      (text === '_') === run.text.endsWith('_')
+      (text === '_') === (glyphs[index - 1]?.text === '_')
     if (word && after === 'letter' && isAlike) {
       word.text = run.text += text
       word.right = Math.max(word.right, x + width)
