@@ -1,4 +1,6 @@
-import { execFile } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { temporaryFolder } from '../../test/temporary-folder.ts'
@@ -99,6 +101,35 @@ test('long jobs never hold up a short one, and those without a place wait their 
   await expect.poll(() => started.size, patiently).toBe(controllers.length)
   for (const controller of controllers) controller.abort()
   await jobs
+})
+
+test('a busy worker ends when its server is killed', async () => {
+  const script = `
+    import { WorkerPool } from ${JSON.stringify(new URL('./worker-pool.ts', import.meta.url))}
+    const limits = { parseTimeMs: 60_000, parseMemoryBytes: 1e8 }
+    const onProgress = ({ done: pid }) => console.log(String(pid))
+    new WorkerPool('documents/fixtures/misbehaving-worker').run('scanForEver', { limits, onProgress }, Number)`
+  const server = spawn(process.execPath, [
+    '--import',
+    'tsx',
+    '--input-type=module',
+    '--eval',
+    script,
+  ])
+  const worker = Number(String(await once(server.stdout, 'data')))
+  server.kill('SIGKILL')
+  // Where nothing reaps orphans, as in some containers, it stays listed as a zombie.
+  const isRunning = (): boolean => {
+    try {
+      process.kill(worker, 0)
+      return (
+        process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${worker}/stat`, 'utf8'))
+      )
+    } catch {
+      return false
+    }
+  }
+  await expect.poll(isRunning).toBe(false)
 })
 
 test('a script ends by itself once it has read its files', async () => {

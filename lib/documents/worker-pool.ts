@@ -79,16 +79,16 @@ export class WorkerPool<Job, Item> {
     }
   }
 
-  /** The worker is kept only if `use` gives an outcome. */
+  /** The worker is kept only if `action` gives an outcome. */
   async #withWorker<Result>(
     { limits, signal }: JobOptions,
-    use: (worker: WorkerProcess<Job, Item>) => Promise<Outcome<Result> | undefined>,
+    action: (worker: WorkerProcess<Job, Item>) => Promise<Outcome<Result> | undefined>,
   ): Promise<Outcome<Result> | undefined> {
     signal?.throwIfAborted()
     const worker = this.#takeIdle(limits.parseMemoryBytes) ?? this.#start(limits.parseMemoryBytes)
     let outcome: Outcome<Result> | undefined
     try {
-      return (outcome = await use(worker))
+      return (outcome = await action(worker))
     } finally {
       if (outcome) this.#idle.set(worker, setTimeout(() => this.#end(worker), this.#idleMs).unref())
       else this.#end(worker)

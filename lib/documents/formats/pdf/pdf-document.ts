@@ -7,14 +7,17 @@ export interface PdfDocument {
   handle: Handle
   form: Handle
   pageCount: number
-  /** Opens a page, counted from 1, for the time of `use`. Gives nothing if the page is damaged. */
-  withPage<T>(number: number, use: (page: PdfPage) => T | Promise<T>): Promise<T | undefined>
+  /** Opens a page, counted from 1, for the time of `action`. Gives nothing if the page is damaged. */
+  withPage<T>(number: number, action: (page: PdfPage) => T | Promise<T>): Promise<T | undefined>
 }
 
 /** PDFium's errors for a missing password, and for a lock of a kind that it does not know. */
 const lockErrors = [4, 5]
 
-export function withDocument<T>(bytes: Buffer, use: (pdf: PdfDocument) => Promise<T>): Promise<T> {
+export function withDocument<T>(
+  bytes: Buffer,
+  action: (pdf: PdfDocument) => Promise<T>,
+): Promise<T> {
   return Pdfium.lend(async (pdfium) => {
     const { api } = pdfium
     const data = pdfium.allocate(bytes.length)
@@ -28,7 +31,7 @@ export function withDocument<T>(bytes: Buffer, use: (pdf: PdfDocument) => Promis
     const formInfo = api.PDFiumExt_OpenFormFillInfo()
     const form = api.PDFiumExt_InitFormFillEnvironment(handle, formInfo)
     try {
-      return await use(documentOf(pdfium, handle, form))
+      return await action(documentOf(pdfium, handle, form))
     } finally {
       api.PDFiumExt_ExitFormFillEnvironment(form)
       api.PDFiumExt_CloseFormFillInfo(formInfo)
@@ -44,13 +47,13 @@ function documentOf(pdfium: Pdfium, handle: Handle, form: Handle): PdfDocument {
     handle,
     form,
     pageCount: api.FPDF_GetPageCount(handle),
-    async withPage(number, use) {
+    async withPage(number, action) {
       const page = api.FPDF_LoadPage(handle, number - 1)
       if (!page) return undefined
       // This also finds the fields that the document's list of them leaves out.
       api.FORM_OnAfterLoadPage(page, form)
       try {
-        return await use(new PdfPage(pdfium, page))
+        return await action(new PdfPage(pdfium, page))
       } finally {
         api.FORM_OnBeforeClosePage(page, form)
         api.FPDF_ClosePage(page)

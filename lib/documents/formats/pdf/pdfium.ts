@@ -69,14 +69,14 @@ export class Pdfium {
     module.PDFiumExt_Init()
   }
 
-  /** Lends an engine to `use` alone. One that has crashed is not lent again. */
-  static async lend<T>(use: (pdfium: Pdfium) => Promise<T>): Promise<T> {
+  /** Lends an engine to `action` alone. One that has crashed is not lent again. */
+  static async lend<T>(action: (pdfium: Pdfium) => Promise<T>): Promise<T> {
     const kept = Pdfium.#kept
     Pdfium.#kept = undefined
     const pdfium = kept ?? new Pdfium(await init({ wasmBinary: binary() }))
     let isSound = true
     try {
-      return await use(pdfium)
+      return await action(pdfium)
     } catch (error) {
       isSound = isFlowhostError(error)
       throw error

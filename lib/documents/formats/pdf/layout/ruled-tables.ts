@@ -135,7 +135,7 @@ function cellsOf(
   for (const [row, y] of ys.entries()) {
     for (let column = 0; column < xs.length; column += 1) {
       if (taken.has(row * xs.length + column)) continue
-      let columns = [column]
+      const columns = [column]
       for (
         let next = column + 1;
         next < xs.length &&

@@ -48,6 +48,8 @@ export function tableRowsOf(
       ruledSteps.length > 2 &&
       line.step < Math.min(...ruledSteps) - 0.1 &&
       figuresStacked(row ?? [], line) === 0
+    // A line that is drawn with the next starts their row, unless one cell has started it already.
+    const startsRow = isDrawnWithNext[at] && row?.some(({ cells }) => cells.size > 1)
     const goesOn =
       row &&
       !isRuledOff[at] &&
@@ -55,7 +57,7 @@ export function tableRowsOf(
         isInRuledRow ||
         isDrawnWithNext[at - 1] ||
         line.step < 0.85 ||
-        (!isDrawnWithNext[at] && wraps(row, line, isTight, widths)))
+        (!startsRow && wraps(row, line, isTight, widths)))
     if (goesOn) row.push(line)
     else rows.push([line])
   }
