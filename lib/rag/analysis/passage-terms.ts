@@ -21,7 +21,7 @@ import { fold, type Run, runsOf } from './words.ts'
 const share = { written: 0.3, stem: 0.7, unit: 0.3, pair: 0.7 }
 
 /** Both ignore accents. A word that has some earns a little less as written, and more if exact. */
-const accents = { written: 0.8, exact: 0.3, tonal: 0.5 }
+const accents = { written: 0.95, exact: 0.1, tonal: 0.5 }
 
 /** Two words that follow each other in both query and passage earn a little more. */
 const phraseWeight = { usual: 0.15, tonal: 0.6 }
