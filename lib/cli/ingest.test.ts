@@ -9,7 +9,7 @@ import { startScriptedModel } from '../../test/scripted-model.ts'
 import { embedWords } from '../../test/scripted-reply.ts'
 import { found, sections } from '../../test/sync-conformance.ts'
 import { temporaryFolder, temporaryProject } from '../../test/temporary-folder.ts'
-import { openIndex } from '../rag/indexing/index.ts'
+import { loadIndexFromStorage, openIndex } from '../rag/indexing/index.ts'
 import { ingestCommand } from './ingest.ts'
 import { searchCommand } from './search.ts'
 
@@ -55,6 +55,21 @@ it('continues after it is killed', async () => {
   expect(await reportOf(ingestElsewhere([], env))).toMatchObject({ indexed: 1 })
   expect(server.embeddingRequests.map(({ input }) => input.length)).toEqual([64, 36, 36])
   expect(await found('apple')).toHaveLength(100)
+})
+
+it("uses the project's own root and readers", async () => {
+  const library = JSON.stringify(fileURLToPath(new URL('../index.ts', import.meta.url)))
+  temporaryProject({
+    'support/data/a.txt': 'apple',
+    'package.json': '{ "type": "module" }',
+    'index.ts': `import { ChatServer, createWorkflow, registerReader } from ${library}
+      registerReader('.txt', () => ({ text: 'lemon', metadata: { team: 'it' } }))
+      await new ChatServer({ workflow: () => createWorkflow(), root: 'support' }).start()`,
+  })
+  expect(await reportOf(ingestElsewhere(['--rebuild']))).toMatchObject({ indexed: 1 })
+  const index = await loadIndexFromStorage({ persistDir: 'support/storage/data-index' })
+  const [hit] = await index.asRetriever().retrieve('lemon')
+  expect(hit?.node.metadata).toMatchObject({ team: 'it', file_path: 'data/a.txt' })
 })
 
 it('refuses a folder that does not exist', async () => {

@@ -5,12 +5,15 @@ import { FlowhostError } from '../core/error.ts'
 import { projectIndex } from '../rag/indexing/project-index.ts'
 import { summaryOf, type SyncDisplay, syncDisplay } from '../rag/indexing/sync-display.ts'
 import type { SyncReport } from '../rag/indexing/sync-report.ts'
+import { entryOption } from './entry-file.ts'
+import { inProject } from './project.ts'
 import { parseCount } from './retrieval-options.ts'
 
 interface IngestOptions {
   rebuild?: boolean
   forgetReaders?: boolean
   maxPages?: number
+  entry?: string
   json?: boolean
 }
 
@@ -21,8 +24,11 @@ export function ingestCommand(): Command {
     .option('--rebuild', 'read and embed everything again, as after a change of embedding model')
     .option('--forget-readers', 'read files again whose registered reader is gone for good')
     .option('--max-pages <count>', 'the most pages of a site to visit (default: 500)', parseCount)
+    .addOption(entryOption())
     .option('--json', 'print the report as JSON')
-    .action(ingest)
+    .action((source: string | undefined, options: IngestOptions) =>
+      inProject(() => ingest(source, options), options.entry),
+    )
 }
 
 async function ingest(source: string | undefined, options: IngestOptions): Promise<void> {

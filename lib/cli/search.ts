@@ -5,12 +5,15 @@ import { projectIndex } from '../rag/indexing/project-index.ts'
 import type { RetrievalMode } from '../rag/indexing/store-retriever.ts'
 import { printable, syncDisplay } from '../rag/indexing/sync-display.ts'
 import type { MetadataFilter } from '../rag/querying/retriever.ts'
+import { entryOption } from './entry-file.ts'
+import { inProject } from './project.ts'
 import { modeOption, parseCount } from './retrieval-options.ts'
 
 interface SearchOptions {
   topK: number
   mode?: RetrievalMode
   filter?: MetadataFilter[]
+  entry?: string
   json?: boolean
 }
 
@@ -23,8 +26,11 @@ export function searchCommand(): Command {
     .option('-k, --top-k <count>', 'the most passages to show', parseCount, 5)
     .addOption(modeOption())
     .option('--filter <key=value>', 'only passages with this metadata; repeatable', addFilter)
+    .addOption(entryOption())
     .option('--json', 'print the passages as JSON')
-    .action(search)
+    .action((words: string[], options: SearchOptions) =>
+      inProject(() => search(words, options), options.entry),
+    )
 }
 
 function addFilter(text: string, filters: MetadataFilter[] = []): MetadataFilter[] {

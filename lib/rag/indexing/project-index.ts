@@ -58,6 +58,7 @@ export class ProjectIndex extends VectorStoreIndex {
   opened: Promise<void> | undefined
   readonly #root: string
   readonly #closing = new AbortController()
+  #upgrading: Promise<void> | undefined
 
   constructor({ root, vectorStore, inMemory }: AppIndexOptions) {
     const folder = inMemory
@@ -101,7 +102,7 @@ export class ProjectIndex extends VectorStoreIndex {
   async close(): Promise<void> {
     this.#closing.abort()
     await this.keeper?.close()
-    await this.opened?.catch(() => {})
+    await Promise.allSettled([this.opened, this.#upgrading])
     if (this.ownsStore && this.vectorStore instanceof EmbeddedVectorStore) this.vectorStore.close()
   }
 
@@ -124,7 +125,12 @@ export class ProjectIndex extends VectorStoreIndex {
 
   /** A server's sync does it. */
   protected override async upgrade(): Promise<void> {
-    if (!this.keeper) await withScope({ signal: this.#closing.signal }, () => this.#upgradeInTurn())
+    if (this.keeper) return
+    const { signal } = this.#closing
+    this.#upgrading = withScope({ signal }, () => this.#upgradeInTurn())
+    await this.#upgrading.catch((error: unknown) => {
+      if (!signal.aborted) throw error
+    })
   }
 
   async #upgradeInTurn(): Promise<void> {

@@ -1,6 +1,5 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { FlowhostError } from '../../core/error.ts'
-import { projectRoot } from '../../core/project-folders.ts'
 import { currentScope } from '../../core/scope.ts'
 
 export interface LlamaCloudSettings {
@@ -12,12 +11,6 @@ declare module '../../core/scope.ts' {
   interface AppScope {
     readonly llamaCloud?: LlamaCloudSettings
   }
-}
-
-let outsideApps: LlamaCloudSettings = { cacheFolder: ['llamacloud'] }
-
-export function configureLlamaCloud(options: { outputDir?: string } = {}): void {
-  outsideApps = llamaCloudSettings(projectRoot(), options)
 }
 
 /** The value for `AppScope.llamaCloud`. Only a folder inside `output/` can be served. */
@@ -41,5 +34,5 @@ export function llamaCloudSettings(
 
 /** The cache's path inside `output/`, as segments. */
 export function cacheFolder(): readonly string[] {
-  return (currentScope().app?.llamaCloud ?? outsideApps).cacheFolder
+  return currentScope().app?.llamaCloud?.cacheFolder ?? ['llamacloud']
 }

@@ -6,7 +6,7 @@ import {
   type LlamaCloudPipeline,
 } from './connection.ts'
 
-export { configureLlamaCloud, llamaCloudSettings } from './output-folder.ts'
+export { llamaCloudSettings } from './output-folder.ts'
 
 export interface LlamaCloudSelector {
   projects: {
