@@ -72,15 +72,15 @@ export function describeUpgrade(oldStore: () => Promise<VectorStore>): void {
   })
 }
 
-/** `useOldProject` enters a project whose app index the release wrote. */
-export function describeProjectUpgrade(useOldProject: () => Promise<void>): void {
+/** `enterOldProject` enters a project whose app index the release wrote. */
+export function describeProjectUpgrade(enterOldProject: () => Promise<void>): void {
   describe('with its project', () => {
     let model: WordEmbedding
     beforeEach(() => void (Settings.embedModel = model = new WordEmbedding()))
     afterEach(() => void (Settings.embedModel = undefined))
 
     it('reads the files again, keeps uploads and metadata, and embeds nothing', async () => {
-      await useOldProject()
+      await enterOldProject()
       const index = projectIndex()
       const team = async () =>
         (await index.asRetriever({ mode: 'keyword' }).retrieve('printer')).map(

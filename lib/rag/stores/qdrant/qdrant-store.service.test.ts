@@ -27,7 +27,7 @@ function ownCollection(): string {
   return name
 }
 
-function useForApp(): void {
+function giveToApp(): void {
   vi.stubEnv('QDRANT_URL', url)
   vi.stubEnv('QDRANT_API_KEY', apiKey)
   vi.stubEnv('QDRANT_COLLECTION', ownCollection())
@@ -40,20 +40,20 @@ describe.skipIf(!url)('Qdrant', () => {
     return () => new QdrantVectorStore({ url, apiKey, collectionName })
   })
 
-  describeSync('a collection', useForApp)
+  describeSync('a collection', giveToApp)
 
   describe.skipIf(!process.env.TEST_RELEASE)('a collection that version 0.1 wrote', () => {
-    const useOldProject = async (): Promise<void> => {
-      useForApp()
+    const enterOldProject = async (): Promise<void> => {
+      giveToApp()
       temporaryProject()
       await writeWithRelease()
     }
-    describeUpgrade(() => useOldProject().then(() => new QdrantVectorStore()))
-    describeProjectUpgrade(useOldProject)
+    describeUpgrade(() => enterOldProject().then(() => new QdrantVectorStore()))
+    describeProjectUpgrade(enterOldProject)
   })
 
   it('rebuilds the collection behind an alias, and keeps the alias', async () => {
-    useForApp()
+    giveToApp()
     temporaryProject({ 'data/a.txt': 'apple' })
     await openIndex()
     const alias = { collection_name: process.env.QDRANT_COLLECTION!, alias_name: ownCollection() }
@@ -104,7 +104,7 @@ describe.skipIf(!url)('Qdrant', () => {
   })
 
   it('is not emptied by an instance that was deployed without the files', async () => {
-    useForApp()
+    giveToApp()
     temporaryProject({ 'data/a.txt': 'apple' })
     await openIndex()
     temporaryProject({ 'data/.gitkeep': '' })
