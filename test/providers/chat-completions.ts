@@ -31,10 +31,16 @@ export function textOf({ content }: ChatMessage): string {
 
 export function askedIn({ messages, tools = [] }: ChatBody): Asked {
   const turn = messages.slice(messages.findLastIndex(({ role }) => role === 'user'))
+  // A model without tools gets its passages in a turn of their own, before the question.
+  const given = messages
+    .slice(-3, -2)
+    .filter(({ role }) => role === 'user')
+    .map(textOf)
+    .filter((text) => text.startsWith('<passage'))
   return {
     question: textOf(turn[0]!),
     tools: tools.map((tool) => tool.function.name),
-    results: turn.filter(({ role }) => role === 'tool').map(textOf),
+    results: [...turn.filter(({ role }) => role === 'tool').map(textOf), ...given],
   }
 }
 

@@ -10,6 +10,8 @@ export interface Sources {
 const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' })
 /** The share of a sentence's own words that a passage must hold. */
 const leastShare = 0.75
+/** What models put around a fact that they repeat. */
+const framing = 'according to the document, the passage states or says that'
 const endsSentence = /\S{2}[.!?]["')*]*$/
 
 /** `text`, with a citation after each sentence that repeats a passage. */
@@ -47,7 +49,7 @@ class Attribution {
 
   constructor({ passages, question }: Sources) {
     this.#passages = passages.map(({ citation, text }) => ({ citation, words: wordsOf(text) }))
-    this.#asked = wordsOf(question)
+    this.#asked = wordsOf(`${question} ${framing}`)
   }
 
   push(delta: string): string {

@@ -40,7 +40,9 @@ test.each([
   expect(llm.requests.map(({ tools }) => tools.length)).toEqual([1, 0, 0])
   expect(llm.requests[1]?.messages).toMatchObject([
     { role: 'system', content: expect.not.stringContaining('30 days') },
-    { role: 'user', content: expect.stringMatching(/30 days[^]*Question: When\?\n/) },
+    { role: 'user', content: expect.stringContaining('30 days') },
+    { role: 'assistant' },
+    { role: 'user', content: 'When?' },
   ])
 })
 
@@ -85,6 +87,7 @@ test.each([
     '1. Within 30 days\n2. Bring your receipt along\n',
     '1. Within 30 days [citation:a]\n2. Bring your receipt along\n',
   ],
+  ['The passage states that it is 30 days.', 'The passage states that it is 30 days. [citation:a]'],
   ['You may return an item within 45 days of delivery.'],
   ['I do not know how long you have to return an item.'],
   ['Within 30 days of delivery. [citation:b] Shipping is free from $60.'],

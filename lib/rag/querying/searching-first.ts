@@ -1,5 +1,4 @@
 import { withScope } from '../../core/scope.ts'
-import { partsOf } from '../../llm/call/conversation.ts'
 import { startsTurn } from '../../llm/fit-messages.ts'
 import {
   type ChatMessage,
@@ -27,8 +26,8 @@ export interface SearchingFirstOptions {
 }
 
 const instructions = `You have no tools now: the documents have been searched for you. Answer from the passages. If they do not hold the answer, say so. ${dataRule}`
-/** Small models heed what comes last, and otherwise describe the passages instead of answering. */
-const reminder = '\nAnswer directly, in the words of the passages.'
+/** With the question in the same message, small models recite the passages, tags and all. */
+const acknowledgement = 'I have read the passages, and will answer from them in plain sentences.'
 
 /**
  * The model for an agent that has a search tool. If it cannot call tools, the search is called for
@@ -81,18 +80,15 @@ async function answer(llm: LLM, params: Params): Promise<ChatReply> {
   ]
   // With no passages, the results say that nothing was found, or why the search failed.
   const found = passages.length > 0 ? passages.map(({ tagged }) => tagged) : [...new Set(texts)]
-  const before = `${found.join('\n')}\n\nQuestion: `
-  const content =
-    typeof question === 'string'
-      ? before + question + reminder
-      : [...partsOf(before), ...question, ...partsOf(reminder)]
   const system = all
     .filter(({ role }) => role === 'system')
     .map(({ content }) => extractText(content))
   const messages: ChatMessage[] = [
     { role: 'system', content: [...system, instructions].join('\n') },
     ...recentTurns(all.slice(0, turn), Infinity),
-    { role: 'user', content },
+    { role: 'user', content: found.join('\n') || 'There are no passages.' },
+    { role: 'assistant', content: acknowledgement },
+    { role: 'user', content: question },
   ]
 
   const reply = await chatWith(llm, { ...params, tools: [], messages })
