@@ -101,6 +101,7 @@ it('describes a real response of every operation', async () => {
   await call('POST /api/files', { body: { name: 'a.bin', base64: 'AAAA' } })
   await call('GET /api/files/data/{path}', { at: 'a.txt' })
   await call('GET /api/files/output/{path}', { at: 'a.txt' })
+  await call('GET /api/files/indexed/{path}', { at: 'a/a.txt', status: 404 })
   await call('GET /api/health')
   await call('GET /api/config')
   await call('POST /api/session', { body: { key: 'any' }, status: 204 })

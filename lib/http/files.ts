@@ -1,8 +1,9 @@
 import { realpath } from 'node:fs/promises'
-import { isAbsolute, join, relative, sep } from 'node:path'
+import { basename, isAbsolute, join, relative, sep } from 'node:path'
 import { uploadsFolder } from '../chat/authoring/stored-file.ts'
 import type { Uploads } from '../chat/conversations/uploads.ts'
 import { projectPath } from '../core/project-folders.ts'
+import { locateIndexedFile } from '../rag/indexing/app-index.ts'
 import { Refusal } from './refusal.ts'
 import type { Resource, Routes } from './resource.ts'
 import { sendFile } from './send-file.ts'
@@ -21,6 +22,14 @@ export function fileRoutes(uploads: Uploads): Routes {
   return {
     '/api/files/data/*': folderResource('data'),
     '/api/files/output/*': folderResource('output'),
+    /** A file that was indexed from a folder outside `data/`. */
+    '/api/files/indexed/*': {
+      async GET({ request, params: { '*': path = '' } }) {
+        const file = await locateIndexedFile(path)
+        if (!file) throw new Refusal(404, 'not_found', 'There is no such file in the index.')
+        return sendFile(request, file, basename(path))
+      },
+    },
   }
 }
 

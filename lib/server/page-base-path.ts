@@ -15,21 +15,24 @@ export function moveUnder(
   if (/^\/(_next\/static|pdfjs)\//.test(path)) return
   delete request.headers['accept-encoding']
 
+  const writeHead = response.writeHead.bind(response) as (...args: unknown[]) => ServerResponse
+  response.writeHead = (...args: unknown[]) => {
+    for (const name of ['link', 'refresh', 'content-length']) response.removeHeader(name)
+    const location = String(response.getHeader('location'))
+    if (location.startsWith('/')) response.setHeader('location', basePath + location)
+    return writeHead(...args)
+  }
+
   const chunks: Buffer[] = []
   const end = response.end.bind(response)
   const keep = (chunk: unknown): boolean => {
     if (typeof chunk === 'string' || chunk instanceof Uint8Array) chunks.push(Buffer.from(chunk))
     return true
   }
-  response.flushHeaders = () => {}
   response.write = keep
   response.end = (chunk?: unknown) => {
     keep(chunk)
     const body = Buffer.concat(chunks)
-    if (response.headersSent) return end(body)
-    for (const name of ['link', 'refresh', 'content-length']) response.removeHeader(name)
-    const location = String(response.getHeader('location'))
-    if (location.startsWith('/')) response.setHeader('location', basePath + location)
     const isHtml = String(response.getHeader('content-type')).startsWith('text/html')
     return end(isHtml ? withBasePath(body.toString(), basePath) : body)
   }

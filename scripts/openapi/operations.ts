@@ -45,7 +45,7 @@ function file(id: string, folder: string): Operation {
     304: unchanged,
   }
   const headers = ['Range', 'If-Range', 'If-None-Match']
-  return { id, summary: `Download a file from ${folder}/`, headers, outcomes }
+  return { id, summary: `Download a file from ${folder}`, headers, outcomes }
 }
 
 function components(path: string, name: string, what: string): Resources {
@@ -112,8 +112,9 @@ const chatting: Resources = {
   '/api/files': {
     POST: operation('uploadFile', 'Upload a file', 'Upload', { body: 'UploadRequest', form: true }),
   },
-  '/api/files/data/*': { GET: file('getDataFile', 'data') },
-  '/api/files/output/*': { GET: file('getOutputFile', 'output') },
+  '/api/files/data/*': { GET: file('getDataFile', 'data/') },
+  '/api/files/output/*': { GET: file('getOutputFile', 'output/') },
+  '/api/files/indexed/*': { GET: file('getIndexedFile', 'another folder that was indexed') },
   '/api/health': { GET: operation('getHealth', 'Check readiness', 'Health', { open: true }) },
 }
 
