@@ -92,3 +92,14 @@ it("hands a researcher's passages to a writer who has no tools", async () => {
   expect(llm.requests[2]?.tools).toEqual([])
   expect(stop?.result).toBe('Dear customer, 30 days [citation:a]')
 })
+
+it('lets a model read a file from start to end', async () => {
+  const sections = Array.from({ length: 12 }, (_, n) => `## Part ${n}\n\nFact number ${n}.`)
+  temporaryProject({ 'data/plan.md': sections.join('\n\n') })
+  const read = { toolCalls: [{ name: 'read_document', args: { file: 'plan.md' } }] }
+  const llm = scriptedModel([read, 'A summary'])
+  await runChat(documentChat({ llm }), 'Summarise plan.md')
+  expect(llm.requests[1]?.prompt.match(/Fact number \d+/g)).toEqual(
+    sections.map((_, n) => `Fact number ${n}`),
+  )
+})

@@ -1,4 +1,11 @@
-import { type BaseIndex, type ModelSource, openIndex, type Retriever } from 'flowhost'
+import {
+  type BaseIndex,
+  type ModelSource,
+  openIndex,
+  type ReadTool,
+  type Retriever,
+  VectorStoreIndex,
+} from 'flowhost'
 
 export interface ModelOptions {
   /** Default: `Settings.llm`. */
@@ -13,9 +20,21 @@ export interface SearchOptions {
 }
 
 /** The index opens on the first search, so that building or drawing a workflow costs nothing. */
-export function retrieverOf({ index, similarityTopK }: SearchOptions, defaultTopK = 5): Retriever {
-  const options = { similarityTopK: similarityTopK ?? defaultTopK }
+export function retrieverOf(
+  { index, similarityTopK, wholeUploads }: SearchOptions & { wholeUploads?: boolean },
+  defaultTopK = 5,
+): Retriever {
+  const options = { similarityTopK: similarityTopK ?? defaultTopK, wholeUploads }
   return {
     retrieve: async (query) => (index ?? (await openIndex())).asRetriever(options).retrieve(query),
+  }
+}
+
+/** The tool that reads a file in order, if the index has one. It too opens the index on first use. */
+export function readToolOf({ index }: SearchOptions): ReadTool | undefined {
+  if (index) return index instanceof VectorStoreIndex ? index.readTool() : undefined
+  return {
+    ...new VectorStoreIndex().readTool(),
+    call: async (...args) => (await openIndex()).readTool().call(...args),
   }
 }
