@@ -136,7 +136,8 @@ function describe(report: EvalReport): string {
 
 function describeAnswers({ judged, faithfulness, relevance, tokens }: AnswerScores): string {
   const spent = Object.entries(tokens).map(
-    ([task, usage]) => `Tokens for ${task}: ${usage.inputTokens} in, ${usage.outputTokens} out`,
+    ([task, { inputTokens, outputTokens }]) =>
+      `Tokens for ${task}: ${inputTokens + outputTokens > 0 ? `${inputTokens} in, ${outputTokens} out` : 'unknown'}`,
   )
   const scores = `faithfulness ${faithfulness.toFixed(2)}, relevance ${relevance.toFixed(2)}`
   return [`${judged} answers, judged by the model: ${scores}`, ...spent].join('\n')

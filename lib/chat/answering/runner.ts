@@ -171,7 +171,7 @@ export class Runner {
       checkpoint,
       hold,
     } = launch
-    const { store, workflows } = this.#options
+    const { store, workflows, limits } = this.#options
     void job.finished.then(() => hold.release())
     job.start(async (options) => {
       const input = await load()
@@ -185,6 +185,7 @@ export class Runner {
         uploadIds,
         signal,
         onModelNews: job.onModelNews,
+        maxReplyBytes: limits.outputBytes,
         saveSummary: (id, summary) =>
           store.transaction(({ messages }) => messages.saveSummary(record.chatId, id, summary)),
       }

@@ -39,7 +39,7 @@ export const suggestionEvent =
   partEvent<DataPart<'data-suggested_questions', string[]>>('suggestionEvent')
 
 export type TextChunk = ({ delta: string } | { text: string }) &
-  Pick<ChatResponseChunk, 'finishReason'>
+  Pick<ChatResponseChunk, 'finishReason' | 'retract'>
 
 /**
  * Sends a model's stream to the chat as one text part, and returns the whole text. If the model
@@ -57,6 +57,7 @@ export async function streamText(
   sendEvent(textStartEvent.with({ type: 'text-start', id }))
   for await (const chunk of stream) {
     const delta = typeof chunk === 'string' ? chunk : 'delta' in chunk ? chunk.delta : chunk.text
+    if (typeof chunk !== 'string' && chunk.retract) text = ''
     text += delta
     send(delta)
     if (typeof chunk !== 'string' && chunk.finishReason)

@@ -4,8 +4,6 @@ import { newCallId, parseArguments } from '../tool-call.ts'
 import type { ToolCall } from '../types.ts'
 import { textOrEmpty } from './wire-values.ts'
 
-export { parseArguments }
-
 /** A piece of a tool call, with every liberty that compatible servers take. */
 export interface ToolCallFragment {
   index?: number | null
