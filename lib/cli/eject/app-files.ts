@@ -3,9 +3,14 @@ import { type Files, listFolder, packageFiles, templateFiles } from '../template
 
 const settings = ['proxy.ts', 'postcss.config.mjs', '.prettierrc.json', 'LICENSE']
 /** The one command that an ejected project keeps, as `npm run ingest`. */
-const ingestFiles = ['ingest', 'run-command', 'project', 'entry-file', 'manifest'].map(
-  (name) => `lib/cli/${name}.ts`,
-)
+const ingestFiles = [
+  'ingest',
+  'run-command',
+  'project',
+  'entry-file',
+  'manifest',
+  'retrieval-options',
+].map((name) => `lib/cli/${name}.ts`)
 
 /** The Next app and the library, as every ejected project has them. */
 export function appFiles(): Files {
