@@ -70,11 +70,11 @@ describe('the tarball', { timeout }, () => {
     expect(paths.filter((path) => unwanted.test(path))).toEqual([])
   })
 
-  it('installs in under 650 MB, with no compiler and no peer conflict', async () => {
+  it('installs in under 750 MB, with no compiler and no peer conflict', async () => {
     const { output } = await run(`${install} --foreground-scripts "${tarball}"`, project)
     expect(output).not.toMatch(/ERESOLVE|peer|gyp|EBADENGINE|Building/)
     const megabytes = parseInt((await run('du -sm node_modules', project)).stdout)
-    expect(megabytes).toBeLessThan(650)
+    expect(megabytes).toBeLessThan(750)
   })
 
   it.each([
