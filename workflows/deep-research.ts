@@ -21,7 +21,7 @@ export interface DeepResearchOptions extends ModelOptions, SearchOptions {
   maxQuestions?: number
 }
 
-interface Outline {
+export interface Outline {
   topic: string
   title: string
   questions: string[]

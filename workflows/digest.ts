@@ -24,7 +24,7 @@ interface State {
   digest: Digest
 }
 
-interface SavePart {
+export interface SavePart {
   type: 'data-save_digest'
   id: string
   data: SaveDigest

@@ -30,15 +30,17 @@ const defaultSchema = z.object({
   facts: z.array(z.object({ label: z.string(), value: z.string() })),
 })
 
-interface Attempt {
+export interface ExtractionAttempt {
   text: string
   attempt: number
 }
 
-const attemptPlanned = workflowEvent<Attempt & { rejected?: { output: string; problem: string } }>({
+const attemptPlanned = workflowEvent<
+  ExtractionAttempt & { rejected?: { output: string; problem: string } }
+>({
   name: 'attemptPlanned',
 })
-const extracted = workflowEvent<Attempt & { output: string }>({ name: 'extracted' })
+const extracted = workflowEvent<ExtractionAttempt & { output: string }>({ name: 'extracted' })
 const resultShown = workflowEvent<{ type: 'data-extraction'; data: ExtractionResult }>({
   name: 'resultShown',
   streamOnly: true,
@@ -72,7 +74,7 @@ export function extraction(options: ExtractionOptions = {}): Workflow {
     const { message } = await withProgress(
       rejected ? 'Correct the data' : 'Extract the data',
       () => model.chat({ messages }),
-      () => `Attempt ${attempt} of at most ${maxAttempts}`,
+      () => `ExtractionAttempt ${attempt} of at most ${maxAttempts}`,
     )
     return extracted.with({ text, attempt, output: extractText(message.content) })
   })

@@ -26,19 +26,19 @@ export interface FixedRagOptions extends ModelOptions, SearchOptions {
   maxSearches?: number
 }
 
-interface Search {
+export interface Search {
   question: string
   /** What to search for now, and what was tried before. */
   query: string
   tried: string[]
 }
 
-type Found = Search & { nodes: NodeWithScore[] }
+export type FoundPassages = Search & { nodes: NodeWithScore[] }
 
 const searchPlanned = workflowEvent<Search>({ name: 'searchPlanned' })
-const retrieved = workflowEvent<Found>({ name: 'retrieved' })
-const reranked = workflowEvent<Found>({ name: 'reranked' })
-const reviewed = workflowEvent<Found>({ name: 'reviewed' })
+const retrieved = workflowEvent<FoundPassages>({ name: 'retrieved' })
+const reranked = workflowEvent<FoundPassages>({ name: 'reranked' })
+const reviewed = workflowEvent<FoundPassages>({ name: 'reviewed' })
 
 export const fixedRagEvents = { searchPlanned, retrieved, reranked, reviewed }
 

@@ -31,7 +31,7 @@ const planSchema = draftSchema.omit({ text: true }).extend({
   action: z.enum(['create', 'revise', 'reply']).describe('"reply" if nothing is to be written'),
 })
 
-interface Plan {
+export interface Plan {
   history: ChatMessage[]
   request: MessageContent
   /** Its text is the latest version, or empty for a new artifact. */

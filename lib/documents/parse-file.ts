@@ -84,7 +84,7 @@ async function readParts(
   const format = formatOf(name, bytes)
   switch (format) {
     case 'pdf':
-      return (await import('./formats/pdf/read-pdf.ts')).readPdfParts(bytes, opening)
+      return (await import('./formats/pdf/read-pdf.ts')).readPdf(bytes, opening)
     case 'image':
       return (await import('./ocr/read-image.ts')).readImage(bytes, opening)
     case 'office':

@@ -1,7 +1,7 @@
 import { FlowhostError } from '../core/error.ts'
 import type { ChatMessage } from './types.ts'
 
-type Values<Variable extends string> = { [Name in Variable]?: string | number }
+export type PromptValues<Variable extends string> = { [Name in Variable]?: string | number }
 
 export interface PromptTemplateOptions<Variable extends string = string> {
   /** Text with `{name}` placeholders. Other braces, as in JSON, are left alone. */
@@ -9,7 +9,7 @@ export interface PromptTemplateOptions<Variable extends string = string> {
   /** The placeholders to fill. Default: every `{name}` in the template. */
   templateVars?: readonly Variable[]
   /** Values that apply unless `format` gives others. */
-  options?: Values<NoInfer<Variable>>
+  options?: PromptValues<NoInfer<Variable>>
 }
 
 const placeholder = /\{([A-Za-z_]\w*)\}/g
@@ -18,7 +18,7 @@ const placeholder = /\{([A-Za-z_]\w*)\}/g
 export class PromptTemplate<const Variable extends string = string> {
   readonly template: string
   readonly #variables: readonly Variable[]
-  readonly #defaults: Values<Variable>
+  readonly #defaults: PromptValues<Variable>
 
   constructor(source: string | PromptTemplateOptions<Variable>) {
     const { template, templateVars, options }: PromptTemplateOptions<Variable> =
@@ -34,7 +34,7 @@ export class PromptTemplate<const Variable extends string = string> {
   }
 
   /** Fills the gaps in one pass, so braces inside a value stay as they are. */
-  format(values: Values<Variable> = {}): string {
+  format(values: PromptValues<Variable> = {}): string {
     return this.template.replace(placeholder, (gap, name: Variable) => {
       if (!this.#variables.includes(name)) return gap
       const value = values[name] ?? this.#defaults[name]
@@ -46,12 +46,12 @@ export class PromptTemplate<const Variable extends string = string> {
     })
   }
 
-  formatMessages(values?: Values<Variable>): ChatMessage[] {
+  formatMessages(values?: PromptValues<Variable>): ChatMessage[] {
     return [{ role: 'user', content: this.format(values) }]
   }
 
   /** A copy with some gaps already filled. */
-  partialFormat(values: Values<Variable>): PromptTemplate<Variable> {
+  partialFormat(values: PromptValues<Variable>): PromptTemplate<Variable> {
     return new PromptTemplate({
       template: this.template,
       templateVars: this.#variables,

@@ -123,7 +123,7 @@ export interface CustomModel {
   complete?: LLM['complete']
 }
 
-interface AiSdkModel {
+export interface AiSdkModel {
   readonly specificationVersion: 'v2' | 'v3' | 'v4'
   readonly provider: string
   readonly modelId: string

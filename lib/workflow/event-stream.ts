@@ -23,9 +23,9 @@ export type Failure = { error: unknown }
 /** Starts a read. `onEnd` is called once, possibly before this returns. */
 export type Source<T> = (sink: Sink<T>, onEnd: (failure?: Failure) => void) => Read
 
-type Test<T> = EventMatcher | ((item: T) => unknown)
+export type EventTest<T> = EventMatcher | ((item: T) => unknown)
 
-const toPredicate = <T>(test: Test<T>): ((item: T) => unknown) =>
+const toPredicate = <T>(test: EventTest<T>): ((item: T) => unknown) =>
   typeof test === 'function' ? test : (item) => test.include(item)
 
 /**
@@ -42,7 +42,7 @@ export class EventStream<T = WorkflowEventData> implements AsyncIterable<T> {
   filter<Matcher extends EventMatcher>(type: Matcher): EventStream<InstanceOf<Matcher>>
   filter<Kept extends T>(predicate: (item: T) => item is Kept): EventStream<Kept>
   filter(predicate: (item: T) => unknown): EventStream<T>
-  filter(test: Test<T>): EventStream<unknown> {
+  filter(test: EventTest<T>): EventStream<unknown> {
     const keeps = toPredicate(test)
     return this.#pipe<T>((sink) => ({
       ...sink,
@@ -58,7 +58,7 @@ export class EventStream<T = WorkflowEventData> implements AsyncIterable<T> {
   }
 
   /** Ends with the first item that matches, which is included. */
-  until(test: Test<T>): EventStream<T> {
+  until(test: EventTest<T>): EventStream<T> {
     if (typeof test !== 'function' || test.length > 0) return this.#endWith(toPredicate(test))
     // Older programs give their conditions on `state` to `until`. Asking twice tells one from a
     // counter, such as () => ++seen === 3.

@@ -21,7 +21,7 @@ export {
   workflowEvent,
   type WorkflowEventData,
 } from './event.ts'
-export type { EventStream } from './event-stream.ts'
+export type { EventStream, EventTest } from './event-stream.ts'
 export type { WorkflowGraph } from './graph.ts'
 export type {
   OnceRecord,
@@ -47,7 +47,7 @@ export type { WorkflowRun } from './run.ts'
 export type { FinishedStep } from './scheduler.ts'
 export type { Schema } from './schema.ts'
 export { stepInput } from './snapshots/step-input.ts'
-export type { RetryPolicy, StepOptions, StepOutput } from './step.ts'
+export type { RetryPolicy, StepOptions, StepOutput, StepReturn } from './step.ts'
 export type { Stepper } from './step-through.ts'
 export type { Store } from './store.ts'
 export { addToTotals, type ModelUsage, noTotals, type Totals } from './totals.ts'
@@ -55,4 +55,4 @@ export type { RewindPoint, TraceSpan } from './trace.ts'
 export { externalEvent, type ExternalEventOptions } from './waiting/external-event.ts'
 export type { Deadline, ListenOptions, Timing } from './waiting/timing.ts'
 export { addressOfToken, isGenuineToken } from './waiting/token.ts'
-export { createWorkflow, isWorkflow, type Workflow } from './workflow.ts'
+export { createWorkflow, isWorkflow, type KnownResult, type Workflow } from './workflow.ts'

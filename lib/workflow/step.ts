@@ -32,10 +32,11 @@ export interface StepOptions<
   timeout?: number
 }
 
-type Returned<Event> = Event | readonly Event[] | null | undefined | void
+export type StepReturn<Event> = Event | readonly Event[] | null | undefined | void
 
 /** What a handler may return: an event, several, or nothing. */
-export type StepOutput<Event = WorkflowEventData> = Returned<Event> | PromiseLike<Returned<Event>>
+export type StepOutput<Event = WorkflowEventData> =
+  StepReturn<Event> | PromiseLike<StepReturn<Event>>
 
 export type Handler = (...events: WorkflowEventData[]) => unknown
 

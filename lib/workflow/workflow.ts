@@ -35,7 +35,7 @@ const stepOptions = ['accepts', 'emits', 'numWorkers', 'retry', 'timeout']
  * The workflow's own result type if it has one, or else the one that its start event gives. Methods
  * read the former from `this`: a condition on the class's parameter would make it invariant.
  */
-type Known<Result, Hint> = unknown extends Result ? Hint : Result
+export type KnownResult<Result, Hint> = unknown extends Result ? Hint : Result
 
 /** Steps joined by events. It holds nothing of its runs, so any number can share it. */
 export class Workflow<Result = unknown, State = unknown> {
@@ -103,9 +103,9 @@ export class Workflow<Result = unknown, State = unknown> {
     this: Workflow<Own>,
     event: StartEventData<unknown, Hint>,
     options: RunOptions = {},
-  ): WorkflowRun<Known<Own, Hint>, State> {
+  ): WorkflowRun<KnownResult<Own, Hint>, State> {
     const execution = this.#execute(options)
-    const run = new WorkflowRun<Known<Own, Hint>, State>(execution)
+    const run = new WorkflowRun<KnownResult<Own, Hint>, State>(execution)
     begin(execution, event)
     return run
   }
@@ -115,9 +115,12 @@ export class Workflow<Result = unknown, State = unknown> {
     this: Workflow<Own>,
     event: StartEventData<unknown, Hint>,
     options: Omit<RunOptions, 'host'> = {},
-  ): Stepper<Known<Own, Hint>, State> {
+  ): Stepper<KnownResult<Own, Hint>, State> {
     const execution = this.#execute(options)
-    const stepper = stepThrough(execution, new WorkflowRun<Known<Own, Hint>, State>(execution))
+    const stepper = stepThrough(
+      execution,
+      new WorkflowRun<KnownResult<Own, Hint>, State>(execution),
+    )
     begin(execution, event)
     return stepper
   }

@@ -4,7 +4,7 @@ import { afterEach, expect, test, vi } from 'vitest'
 import { temporaryFolder } from '../../../test/temporary-folder.ts'
 import { imageOf, readPages, scanOf } from '../fixtures/pages.ts'
 import { latinText, line, pagePicture, pdfFile } from '../fixtures/pdf.ts'
-import { readPdfParts } from '../formats/pdf/read-pdf.ts'
+import { readPdf } from '../formats/pdf/read-pdf.ts'
 import { readDocuments } from '../read-file.ts'
 import { ocrLanguages } from './languages.ts'
 import { readImage } from './read-image.ts'
@@ -143,7 +143,7 @@ test.each([
 ])('with OCR_LANGUAGES=%s, scans are reported and text is still read', async (setting, reason) => {
   vi.stubEnv('OCR_LANGUAGES', setting)
   const message = expect.stringMatching(reason)
-  await expect(readPages(pdfFile([scanned]), readPdfParts)).rejects.toMatchObject({
+  await expect(readPages(pdfFile([scanned]), readPdf)).rejects.toMatchObject({
     code: 'no-text-layer',
     message,
   })

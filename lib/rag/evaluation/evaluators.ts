@@ -13,7 +13,7 @@ export interface EvaluationResult {
 }
 
 /** One half of `judgeAnswer`, in the shape of LlamaIndex's evaluators. */
-abstract class Evaluator {
+export abstract class Evaluator {
   protected abstract readonly quality: 'faithful' | 'relevant'
 
   constructor(private readonly options: { llm?: ModelSource } = {}) {}

@@ -6,7 +6,7 @@ export {
   storageContextFromDefaults,
   type StorageContextOptions,
 } from './storage-context.ts'
-export type { Transformation } from './transformations.ts'
+export type { Transformation, TransformedNodes } from './transformations.ts'
 export {
   loadIndexFromStorage,
   VectorStoreIndex,

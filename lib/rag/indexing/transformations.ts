@@ -1,13 +1,13 @@
 import { FlowhostError } from '../../core/error.ts'
 import { TextNode } from '../../documents/index.ts'
 
-type Nodes = readonly TextNode[] | Promise<readonly TextNode[]>
+export type TransformedNodes = readonly TextNode[] | Promise<readonly TextNode[]>
 
 /** A step from documents to nodes: a splitter, or a function that changes, adds or drops nodes. */
 export type Transformation =
-  | { getNodesFromDocuments(documents: TextNode[]): Nodes }
-  | { transform(nodes: TextNode[]): Nodes }
-  | ((nodes: TextNode[]) => Nodes)
+  | { getNodesFromDocuments(documents: TextNode[]): TransformedNodes }
+  | { transform(nodes: TextNode[]): TransformedNodes }
+  | ((nodes: TextNode[]) => TransformedNodes)
 
 /** Nodes without text are left out, since nothing could find them. */
 export async function transform(
@@ -28,7 +28,7 @@ export async function transform(
   return nodes.filter((node) => node.text.trim())
 }
 
-function apply(step: Transformation, nodes: TextNode[]): Nodes | undefined {
+function apply(step: Transformation, nodes: TextNode[]): TransformedNodes | undefined {
   if (typeof step === 'function') return step(nodes)
   if ('getNodesFromDocuments' in step) return step.getNodesFromDocuments(nodes)
   return step.transform?.(nodes)

@@ -31,7 +31,7 @@ export interface ChatEngineBaseOptions {
   chatHistory?: readonly ChatMessage[]
 }
 
-interface Turn {
+export interface ChatEngineTurn {
   llm: LLM
   message: MessageContent
   history: readonly ChatMessage[]
@@ -69,7 +69,7 @@ export abstract class BaseChatEngine {
     this.chatHistory = []
   }
 
-  protected abstract answer(turn: Turn): Promise<EngineResponse | EngineStream>
+  protected abstract answer(turn: ChatEngineTurn): Promise<EngineResponse | EngineStream>
 
   private remember(message: MessageContent, answer: string): void {
     this.chatHistory.push(
@@ -103,7 +103,7 @@ export class ContextChatEngine extends BaseChatEngine {
     message,
     history,
     stream,
-  }: Turn): Promise<EngineResponse | EngineStream> {
+  }: ChatEngineTurn): Promise<EngineResponse | EngineStream> {
     const question = queryText({ query: message })
     const nodes = await retrieveAndProcess(this.options, question)
     const role =
@@ -141,7 +141,7 @@ export class CondenseQuestionChatEngine extends BaseChatEngine {
     message,
     history,
     stream,
-  }: Turn): Promise<EngineResponse | EngineStream> {
+  }: ChatEngineTurn): Promise<EngineResponse | EngineStream> {
     const query = await standaloneQuestion(llm, extractText(message), history)
     return queryWith(this.queryEngine, query, stream)
   }

@@ -14,7 +14,7 @@ import {
   selectSources,
 } from './selector.ts'
 
-interface RouterOptions {
+export interface RouterOptions {
   /** Default: `Settings.llm`. */
   llm?: ModelSource
   selector?: Selector

@@ -2,6 +2,7 @@ export { type Comparison, type Condition, matchesMetadata, type Scalar } from '.
 export { EmbeddedVectorStore, type EmbeddedVectorStoreOptions } from './embedded/embedded-store.ts'
 export { candidateCount, fuse } from './fusion.ts'
 export { MilvusVectorStore, type MilvusVectorStoreOptions } from './milvus/milvus-store.ts'
+export type { MilvusClientConfig } from './milvus/options.ts'
 export { QdrantVectorStore, type QdrantVectorStoreOptions } from './qdrant/qdrant-store.ts'
 export type {
   Chunk,

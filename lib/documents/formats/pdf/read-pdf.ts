@@ -11,7 +11,7 @@ import { type PdfDocument, withDocument } from './pdf-document.ts'
 import type { OcrNeed } from './scanned-pages.ts'
 
 /** A part for each page. Restrictions on copying or printing do not stop reading. */
-export function readPdfParts(bytes: Buffer, reading: Reading): Promise<Part[]> {
+export function readPdf(bytes: Buffer, reading: Reading): Promise<Part[]> {
   return withDocument(bytes, async (pdf) => {
     const unread = new UnreadPages()
     const sequence = new PageSequence()
