@@ -5,8 +5,8 @@ import { found, sections, upload } from '../../../test/sync-conformance.ts'
 import { temporaryFolder, temporaryProject } from '../../../test/temporary-folder.ts'
 import { WordEmbedding } from '../../../test/word-embedding.ts'
 import { withScope } from '../../core/scope.ts'
-import { Settings } from '../../llm/settings.ts'
 import { registerReader } from '../../documents/index.ts'
+import { Settings } from '../../llm/settings.ts'
 import { EmbeddedVectorStore } from '../stores/index.ts'
 import { checkIndex, createAppIndex, type Indexing, startIndexing } from './app-index.ts'
 import type { IndexingOptions } from './background-sync.ts'
@@ -68,7 +68,7 @@ it('lets a query wait for a short first sync', async () => {
   expect(await found('apple')).toEqual(['apple'])
 })
 
-it('answers from what is there during a long first sync', async () => {
+it('answers from what is there during a long first sync, and says so', async () => {
   temporaryProject({ 'data/a.txt': 'apple', 'data/b.md': sections('lemon', 100) })
   const model = (Settings.embedModel = new WordEmbedding())
   let release = (): void => {}
@@ -77,9 +77,14 @@ it('answers from what is there during a long first sync', async () => {
   const indexing = start()
   await openIndex()
   await expect.poll(() => indexing.progress()).toEqual({ done: 1, total: 2 })
-  expect(await found('apple')).toEqual(['apple'])
+  const onModelNews = vi.fn()
+  expect(await withScope({ onModelNews }, () => found('apple'))).toEqual(['apple'])
   release()
   expect(await indexing.firstSync).toMatchObject({ indexed: 2 })
+  await withScope({ onModelNews }, () => found('apple'))
+  expect(onModelNews.mock.calls).toEqual([
+    [{ kind: 'notice', text: expect.stringContaining('still being indexed') }],
+  ])
   expect(indexing.progress()).toBeNull()
 })
 

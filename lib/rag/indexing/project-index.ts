@@ -3,14 +3,15 @@ import { projectRoot } from '../../core/project-folders.ts'
 import { currentScope, withScope } from '../../core/scope.ts'
 import { settlesWithin } from '../../core/settles-within.ts'
 import type { TextNode } from '../../documents/index.ts'
+import { notify } from '../../llm/notify.ts'
 import { EmbeddedVectorStore } from '../stores/embedded/embedded-store.ts'
 import { QdrantVectorStore } from '../stores/qdrant/qdrant-store.ts'
 import type { VectorStore } from '../stores/vector-store.ts'
 import { FileCache } from './file-cache.ts'
 import { OutsideFiles } from './outside-files.ts'
 import { SourceFolder } from './source-folder.ts'
-import { syncFolder, type SyncOptions, type SyncProgress, type SyncReport } from './sync.ts'
 import { StateInMemory, StateOnDisk, type SyncState } from './sync-state.ts'
+import { syncFolder, type SyncOptions, type SyncProgress, type SyncReport } from './sync.ts'
 import { needsUpgrade, upgradeStore } from './upgrade.ts'
 import { recoverUploads } from './uploads.ts'
 import { VectorStoreIndex } from './vector-store-index.ts'
@@ -106,7 +107,7 @@ export class ProjectIndex extends VectorStoreIndex {
     if (this.ownsStore && this.vectorStore instanceof EmbeddedVectorStore) this.vectorStore.close()
   }
 
-  /** A short first sync is worth waiting for. During a long one, what is there has to do. */
+  /** A short first sync is worth waiting for. During a long one, the user is told. */
   protected override async beforeSearch(): Promise<void> {
     const { keeper } = this
     if (!keeper) return
@@ -114,6 +115,8 @@ export class ProjectIndex extends VectorStoreIndex {
     if (keeper.isStarting) {
       await settlesWithin((await isEmpty()) ? waitMs.whenEmpty : waitMs.otherwise, keeper.firstSync)
     }
+    if (keeper.isStarting)
+      notify('The documents are still being indexed, so the search may have missed some.')
     // Finding nothing would hide the cause, such as a refused key.
     const { failure } = keeper
     if (failure && (await isEmpty())) throw failure.error
