@@ -63,7 +63,7 @@ it('tells a model which files are attached', async () => {
   expect(llm.requests[0]?.prompt).toContain(JSON.stringify(['plan\n"B".pdf']))
 })
 
-it('gives a model search and the table tool, and labels that it can cite', async () => {
+it('gives a model its three tools, and labels that it can cite', async () => {
   temporaryProject(files)
   const llm = scriptedModel((request, turn) =>
     turn === 0 ? search : `30 days ${/\[citation:.+?]/.exec(request.prompt)?.[0]}`,
@@ -72,6 +72,7 @@ it('gives a model search and the table tool, and labels that it can cite', async
   expect(llm.requests[0]?.tools.map(({ name }) => name)).toEqual([
     'search_documents',
     expect.stringMatching(/table/),
+    'read_document',
   ])
   expect(llm.requests[1]?.messages.at(-1)).toMatchObject({
     options: { toolResult: { isError: false } },

@@ -4,6 +4,7 @@ import {
   openIndex,
   type ReadTool,
   type Retriever,
+  tool,
   VectorStoreIndex,
 } from 'flowhost'
 
@@ -33,8 +34,8 @@ export function retrieverOf(
 /** The tool that reads a file in order, if the index has one. It too opens the index on first use. */
 export function readToolOf({ index }: SearchOptions): ReadTool | undefined {
   if (index) return index instanceof VectorStoreIndex ? index.readTool() : undefined
-  return {
-    ...new VectorStoreIndex().readTool(),
-    call: async (...args) => (await openIndex()).readTool().call(...args),
-  }
+  return tool({
+    ...new VectorStoreIndex().readTool().metadata,
+    execute: async (request, context) => (await openIndex()).readTool().execute(request, context),
+  })
 }

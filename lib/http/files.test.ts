@@ -6,8 +6,11 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { echo, oneStep } from '../../test/chat-workflows.ts'
 import { refusal } from '../../test/client.ts'
+import { runCommand } from '../../test/run-command.ts'
 import { startApi } from '../../test/start-api.ts'
-import { temporaryProject } from '../../test/temporary-folder.ts'
+import { temporaryFolder, temporaryProject } from '../../test/temporary-folder.ts'
+import { documentChat } from '../../workflows/index.ts'
+import { ingestCommand } from '../cli/ingest.ts'
 import {
   createWorkflow,
   getStoredFilePath,
@@ -226,4 +229,15 @@ describe('uploads', () => {
       { type: 'image_url', image_url: { url: `data:image/png;base64,${btoa('png')}` } },
     ])
   })
+})
+
+it('serves a cited file from another folder, and not its neighbours', async () => {
+  const outside = temporaryFolder({ 'plan #1.txt': 'apple', '.secret': 'key' })
+  temporaryProject()
+  await runCommand(ingestCommand(), outside)
+  const api = await startApi({ workflow: () => documentChat() })
+  const [sources] = (await api.ask({ message: 'apple' })).data('data-sources')
+  const { url } = sources.nodes[0]
+  expect(await (await api.fetch(url)).text()).toBe('apple')
+  expect((await api.fetch(url.replace(/[^/]+$/, '.secret'))).status).toBe(404)
 })
