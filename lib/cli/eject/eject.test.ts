@@ -193,7 +193,7 @@ it("ejects the checkout's app without its tests, tools or command", async () => 
   const paths = list(target)
   expect(paths).toContain('app/api/chat/workflows/digest.ts')
   expect(
-    paths.filter((path) => /\.test[.-]|fixtures|^(lib\/cli|bin|docs|templates)/.test(path)),
+    paths.filter((path) => /\.test[.-]|fixtures|^(lib\/cli|bin|docs|templates)\b/.test(path)),
   ).toEqual([])
   expect(readManifest(target).devDependencies).not.toHaveProperty('vitest')
 

@@ -147,8 +147,7 @@ it('passes every role and images to the model, and other fields to the factory',
   })
   expect(requests[0]?.messages).toMatchObject([
     { role: 'system', content: expect.stringContaining('Be brief.') },
-    { role: 'user', content: 'Count' },
-    { role: 'user', content: 'A tool returned:\n\n42' },
+    { role: 'user', content: 'Count\n\nA tool returned:\n\n42' },
     { role: 'assistant', content: 'It is 42.' },
     { role: 'user', content: [{ type: 'text', text: 'And this?' }, image] },
   ])
