@@ -5,6 +5,13 @@ const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.me
 
 /** `*.service.test.ts` needs a real server or model, which `.ci/run` provides. */
 const serviceTests = '**/*.service.test.ts'
+/** Each of these starts many processes. `.ci/run` runs them, and `npm test` stays short. */
+const slowTests = [
+  'test/docs-samples.test.ts',
+  'test/migration/*.test.ts',
+  'test/durability/heap.test.ts',
+  'test/conformance/{chaos,crashes}.test.ts',
+]
 const folders = '{app,components,lib,test,workflows}'
 
 export default defineConfig({
@@ -28,7 +35,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: [`${folders}/**/*.test.{ts,tsx}`],
-          exclude: [serviceTests],
+          exclude: [serviceTests, ...slowTests],
           typecheck: {
             enabled: true,
             include: [`${folders}/**/*.test-d.ts`],
@@ -44,6 +51,7 @@ export default defineConfig({
           setupFiles: ['test/postgres-per-test.ts'],
         },
       },
+      { extends: true, test: { name: 'slow', include: slowTests } },
       { extends: true, test: { name: 'services', include: [`${folders}/${serviceTests}`] } },
     ],
   },

@@ -1,22 +1,25 @@
 import { cpSync, readdirSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { expect, it } from 'vitest'
+import { ingestCommand } from '../../lib/cli/ingest.ts'
+import { searchCommand } from '../../lib/cli/search.ts'
 import { reply } from '../client.ts'
 import { modelForTest } from '../model-for-test.ts'
 import { runCommand } from '../run-command.ts'
 import { startApi } from '../start-api.ts'
 import { temporaryProject } from '../temporary-folder.ts'
-import { ingestCommand } from '../../lib/cli/ingest.ts'
 import { sampleApp } from './app.ts'
 
 const fixtures = fileURLToPath(new URL('fixtures/', import.meta.url))
 
 it.each(readdirSync(fixtures))('opens the store of %s whole', async (format) => {
   cpSync(fixtures + format, temporaryProject(), { recursive: true })
-  expect(JSON.parse(await runCommand(ingestCommand(), '--json'))).toMatchObject({
-    indexed: 0,
-    unchanged: 1,
-  })
+  const ingest = async () => JSON.parse(await runCommand(ingestCommand(), '--json'))
+  // A search shows the stored index as it is.
+  expect(await runCommand(searchCommand(), 'returned')).toContain('30 days')
+  // Files that an older reader read are read again, once.
+  expect(await ingest()).toMatchObject({ indexed: format === 'format-1' ? 1 : 0, removed: 0 })
+  expect(await ingest()).toMatchObject({ indexed: 0, unchanged: 1 })
   const model = await modelForTest(['Done'])
   const api = await startApi(sampleApp(model.llm))
 
