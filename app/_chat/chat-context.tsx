@@ -42,10 +42,9 @@ interface ChatProviderProps {
 export function ChatProvider({ conversation, config, children }: ChatProviderProps) {
   const chat = useChat({ chat: conversation.chat, experimental_throttle: renderIntervalMs })
   const state = useSyncExternalStore(conversation.subscribe, conversation.getState)
-  const messages = useMemo(
-    () => withArtifactEdits(chat.messages, state.edits),
-    [chat.messages, state.edits],
-  )
+  // The hook's copy lags a little, and would show a finished chat as one with no answer.
+  const current = state.isBusy ? chat.messages : conversation.chat.messages
+  const messages = useMemo(() => withArtifactEdits(current, state.edits), [current, state.edits])
   const activeStatus = chat.status === 'streaming' ? 'streaming' : 'submitted'
   const restingStatus = messages.at(-1)?.metadata?.status === 'failed' ? 'error' : 'ready'
   const status = state.isBusy ? activeStatus : restingStatus
