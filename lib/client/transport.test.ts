@@ -84,7 +84,10 @@ it.each(['goes on', 'has ended'])(
     const { api, chat } = await start(workflow, {
       async fetch(url, init) {
         if (init?.method !== 'POST') {
-          if (state === 'has ended') (cut.open(), await finished.opened)
+          if (state === 'has ended') {
+            cut.open()
+            await finished.opened
+          }
           return fetch(url, init).finally(cut.open)
         }
         const breaking = new TransformStream<Uint8Array, Uint8Array>({

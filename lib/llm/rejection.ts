@@ -57,7 +57,8 @@ export function rejectionError(rejection: Rejection, callee: Callee): ModelError
     new ModelError(code, message, { cause, said, ...advice })
 
   if (status === 401 || badKey.test(said)) {
-    const problem = callee.apiKey || !callee.settings?.key ? 'rejected the API key' : 'needs an API key'
+    const problem =
+      callee.apiKey || !callee.settings?.key ? 'rejected the API key' : 'needs an API key'
     // Nothing of what it said is kept: servers quote part of the key.
     return new ModelError('invalid_api_key', `The ${who} ${problem}. Check ${settings.key}.`)
   }

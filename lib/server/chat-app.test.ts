@@ -253,8 +253,10 @@ describe('a client that stalls', () => {
     const workflow = oneStep(async () => {
       const { signal } = getContext()
       signals.push(signal)
-      for (let piece = 0; piece < 30; piece++)
-        (say('x'.repeat(2 ** 20)), await new Promise(setImmediate))
+      for (let piece = 0; piece < 30; piece++) {
+        say('x'.repeat(2 ** 20))
+        await new Promise(setImmediate)
+      }
       return untilAborted(signal)
     })
     const app = await open({ workflow, limits })
