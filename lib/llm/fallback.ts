@@ -1,6 +1,6 @@
 import { logger } from '../core/log.ts'
 import { currentScope, inScope, scopedSignal } from '../core/scope.ts'
-import { Model } from './model.ts'
+import { isModel, Model } from './model.ts'
 import { toLLM } from './to-model.ts'
 import type { ChatResponseChunk, LLM, ModelSource } from './types.ts'
 
@@ -13,6 +13,7 @@ export function fallback(first: ModelSource, ...others: ModelSource[]): LLM {
 
   return new Model({
     metadata: () => preferred.metadata,
+    learn: async () => (isModel(preferred) ? preferred.learn() : undefined),
     async chat(params) {
       const scope = currentScope()
       const signal = scopedSignal(params.signal)

@@ -15,6 +15,7 @@ export type ChatReply = ChatResponse | AsyncIterable<ChatResponseChunk>
 /** An `LLM` without its overloads. It gives a stream exactly when one is asked for. */
 export interface ModelCore {
   metadata(): ModelMetadata
+  learn?(): Promise<void>
   chat(params: ChatParams & { stream: boolean }): Promise<ChatReply>
 }
 
@@ -31,6 +32,11 @@ export class Model implements LLM {
 
   get metadata(): ModelMetadata {
     return this.#core.metadata()
+  }
+
+  /** Asks the model's server for its name and window, which are guesses until the first call. */
+  async learn(): Promise<void> {
+    await this.#core.learn?.()
   }
 
   chat(params: ChatParams & { stream: true }): Promise<AsyncIterable<ChatResponseChunk>>

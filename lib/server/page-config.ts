@@ -1,13 +1,20 @@
 import type { WorkflowCatalog } from '../chat/authoring/workflow-factory.ts'
+import { settlesWithin } from '../core/settles-within.ts'
+import { isModel } from '../llm/model.ts'
 import { Settings } from '../llm/settings.ts'
 import type { PageConfig } from '../protocol/api.ts'
 import type { ServerSettings } from './settings.ts'
 
-export function pageConfig(
+/** How long a page may wait for the model's real name. */
+const modelWaitMs = 1000
+
+export async function pageConfig(
   { uiConfig, limits, llamaCloud }: ServerSettings,
   catalog: WorkflowCatalog,
   state: Pick<PageConfig, 'devMode' | 'indexing'>,
-): PageConfig {
+): Promise<PageConfig> {
+  const { llm } = Settings
+  if (llm && isModel(llm)) await settlesWithin(modelWaitMs, llm.learn())
   return {
     title: uiConfig.title,
     workflows: [...catalog].map(([name, { title, description, starterQuestions }]) => ({
@@ -16,7 +23,7 @@ export function pageConfig(
       description,
       starterQuestions: starterQuestions ?? uiConfig.starterQuestions,
     })),
-    model: Settings.llm?.metadata.model ?? null,
+    model: llm?.metadata.model ?? null,
     uploads: { enabled: uiConfig.enableFileUpload, maxBytes: limits.uploadBytes },
     indexSelector: llamaCloud?.indexSelector ?? false,
     ...state,
