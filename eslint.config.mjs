@@ -16,7 +16,7 @@ const layers = {
   runs: ['db', 'protocol', 'workflow'],
   compiler: ['llm', 'protocol'],
   chat: ['protocol', 'db', 'runs', 'agent', 'rag', 'workflow', 'llm', 'tools'],
-  http: ['chat', 'protocol', 'compiler', 'rag'],
+  http: ['chat', 'protocol', 'compiler', 'rag', 'documents', 'db'],
   server: ['http', 'chat', 'protocol', 'compiler', 'runs', 'rag', 'documents', 'llm', 'tools'],
 }
 

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto'
-import { mkdir, writeFile } from 'node:fs/promises'
 import {
   type Artifact,
+  type FilePartData,
   type NodeWithScore,
-  projectPath,
+  saveChatFile,
   type TextNode,
   toSourceEvent,
 } from 'flowhost'
@@ -16,7 +16,7 @@ export interface Digest {
   filename: string
 }
 
-/** Everyone can read `output/`, and a digest may quote an upload, so its name cannot be guessed. */
+/** Outside a chat the file goes to `output/`, where the name must be new and hard to guess. */
 export function fileNameFor(topic: string): string {
   const words =
     topic
@@ -37,9 +37,8 @@ export function digestArtifact(digest: Digest): Artifact {
 }
 
 /** The file is read outside the chat, where only the name of a source means anything. */
-export async function writeDigest(digest: Digest): Promise<void> {
-  await mkdir(projectPath('output'), { recursive: true })
-  await writeFile(projectPath('output', digest.filename), toMarkdown(digest, placeOf))
+export function saveDigest(digest: Digest): Promise<FilePartData> {
+  return saveChatFile(digest.filename, toMarkdown(digest, placeOf))
 }
 
 function titleOf({ topic }: Digest): string {

@@ -3,7 +3,6 @@ import {
   createWorkflow,
   extractText,
   fileEvent,
-  fileUrl,
   getContext,
   humanInputEvent,
   humanResponseEvent,
@@ -15,7 +14,7 @@ import {
   workflowEvent,
 } from 'flowhost'
 import { z } from 'zod'
-import { type Digest, digestArtifact, fileNameFor, writeDigest } from './digest-document.ts'
+import { type Digest, digestArtifact, fileNameFor, saveDigest } from './digest-document.ts'
 import { retrieverOf, type SearchOptions } from './options.ts'
 import type { SaveDigest } from './parts.ts'
 import { count, say, withProgress } from './progress.ts'
@@ -41,7 +40,7 @@ const outcomeShown = workflowEvent<SavePart>({ name: 'outcomeShown', streamOnly:
 
 export const digestEvents = { gathered, saveAsked, saveAnswered, saveApproved }
 
-/** Gathers passages on a topic, asks before saving, and writes them to `output/`. It needs no model. */
+/** Gathers passages on a topic, asks before saving, and saves them as a file of the chat. It needs no model. */
 export function digest(options: SearchOptions = {}): Workflow {
   const retriever = retrieverOf(options, 6)
   const workflow = createWorkflow({ state: () => ({}) })
@@ -86,16 +85,15 @@ export function digest(options: SearchOptions = {}): Workflow {
   workflow.step('save', { accepts: [saveApproved], emits: [stopAgentEvent] }, async ({ data }) => {
     const { sendEvent } = getContext()
     const { filename } = data
-    await withProgress(
+    const file = await withProgress(
       'Save the digest',
-      () => writeDigest(data),
-      () => `output/${filename}`,
+      () => saveDigest(data),
+      () => filename,
     )
-    const file = { filename, mediaType: 'text/markdown', url: fileUrl('output', filename) }
     sendEvent(outcomeShown.with(savePart(data, 'saved')))
     sendEvent(artifactEvent.with({ type: 'data-artifact', data: digestArtifact(data) }))
     sendEvent(fileEvent.with({ type: 'data-file', data: file }))
-    return stopAgentEvent.with({ result: `I saved the digest as \`output/${filename}\`.` })
+    return stopAgentEvent.with({ result: `I saved the digest as \`${filename}\`.` })
   })
 
   return workflow

@@ -1,9 +1,20 @@
 import { FlowhostError } from '../core/error.ts'
 
-/** What the `auth` hook returns. Fields besides `id` reach the workflow factory too. */
-export interface User {
+/** The least that `auth` returns. */
+export interface Identity {
   id: string
 }
+
+/** Someone who has signed in. Whatever else `auth` returns reaches the workflow factory too. */
+export interface User extends Identity {
+  name?: string | null
+  email?: string | null
+  /** What access rules go by. */
+  groups?: readonly string[]
+}
+
+/** A user as a factory or a rule gets them, given what `auth` returns. */
+export type SignedIn<Person> = Person & Omit<User, keyof Person>
 
 /** Who is asking. */
 export interface Caller {
@@ -21,6 +32,11 @@ export function signedIn(user: User): Caller {
 
 export function visitor(id: string): Caller {
   return { owner: `visitor:${id}`, user: null }
+}
+
+/** How admins see an owner: a user's id, a short name for a browser, or null for no one. */
+export function userOf(owner: string): string | null {
+  return owner.startsWith('user:') ? owner.slice('user:'.length) : owner.slice(0, 16) || null
 }
 
 /** Visitors also reach what has no owner, since dropping their cookie would get them there. */

@@ -7,8 +7,13 @@ import type { Workflows } from './answering/workflows.ts'
 import { Chats } from './conversations/chats.ts'
 import { startRetention } from './conversations/retention.ts'
 import { Uploads } from './conversations/uploads.ts'
+import { Feedback } from './people/feedback.ts'
+import { indexNotShared, IndexSharing } from './people/index-sharing.ts'
+import { Oversight } from './people/oversight.ts'
+import { Sessions } from './people/sessions.ts'
+import { Shares } from './people/shares.ts'
 
-export interface ChatServiceOptions extends Omit<RunnerOptions, 'store'> {
+export interface ChatServiceOptions extends Omit<RunnerOptions, 'store' | 'uploads'> {
   database: DatabaseChoice
   uploadsEnabled: boolean
   retentionDays?: number
@@ -20,16 +25,30 @@ export interface ChatService {
   chats: Chats
   uploads: Uploads
   workflows: Workflows
-  /** Throws the cause when a message sent now would not be answered. */
-  checkHealth(): Promise<void>
+  sessions: Sessions
+  feedback: Feedback
+  shares: Shares
+  oversight: Oversight
+  /** Throws the cause when a message sent now would not be answered, and gives lesser faults. */
+  checkHealth(): Promise<{ code: string; message: string }[]>
   close(): Promise<void>
 }
 
 /** Resolves once the store is open and the runs of dead servers have been taken over. */
 export async function openChatService(options: ChatServiceOptions): Promise<ChatService> {
-  const { workflows, limits, budget, devMode, showReasoning, retentionDays } = options
+  const { workflows, access, limits, budget, devMode, showReasoning, retentionDays } = options
   const store = await openStore(options.database)
-  const runnerOptions = { store, workflows, limits, budget, devMode, showReasoning }
+  const uploads = new Uploads(store, options.uploadsEnabled)
+  const runnerOptions = {
+    store,
+    workflows,
+    access,
+    uploads,
+    limits,
+    budget,
+    devMode,
+    showReasoning,
+  }
   const runner = new Runner(runnerOptions)
   await runner.keeper.start().catch(async (error: unknown) => {
     await store.close()
@@ -37,10 +56,12 @@ export async function openChatService(options: ChatServiceOptions): Promise<Chat
   })
   const answers = new Answers(runner, runnerOptions)
   const retention = startRetention(store, { ...limits, retentionDays })
+  const sharing = new IndexSharing(store, runner.keeper.lease.instance.id, limits.leaseMs / 4)
+  uploads.isIndexUnshared = () => sharing.isBroken
   let closing: Promise<void> | undefined
 
   async function close(): Promise<void> {
-    const swept = retention.stop()
+    const swept = Promise.all([retention.stop(), sharing.close()])
     await answers.close()
     await runner.close().catch((err: unknown) => {
       logger().error({ err }, 'Could not hand runs over. They continue when the lease ends.')
@@ -52,7 +73,11 @@ export async function openChatService(options: ChatServiceOptions): Promise<Chat
   return {
     answers,
     chats: new Chats(store, runner, answers, limits),
-    uploads: new Uploads(store, options.uploadsEnabled),
+    uploads,
+    sessions: new Sessions(store),
+    feedback: new Feedback(store, access),
+    shares: new Shares(store, access),
+    oversight: new Oversight(store),
     workflows,
     async checkHealth() {
       if (closing) throw shuttingDown()
@@ -60,6 +85,7 @@ export async function openChatService(options: ChatServiceOptions): Promise<Chat
       // A write, so that a full disk shows.
       await runner.keeper.lease.renew()
       await checkIndex()
+      return sharing.isBroken ? [indexNotShared] : []
     },
     close: () => (closing ??= close()),
   }

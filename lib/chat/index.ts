@@ -1,4 +1,6 @@
-export type { User } from './caller.ts'
+export type { AccessRule, AccessRules } from './access.ts'
+export { saveChatFile } from './authoring/chat-file.ts'
+export type { Identity, SignedIn, User } from './caller.ts'
 export {
   artifactEvent,
   fileEvent,

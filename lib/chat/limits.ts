@@ -43,6 +43,8 @@ export const limitsSchema = z.strictObject({
   outputBytes: count.default(50 * megabyte),
   /** The number of runs that one identity may have going. */
   runsPerUser: count.default(20),
+  /** The tokens that one identity may use in a day, in UTC. Default: any number. */
+  tokensPerUserPerDay: count.optional(),
   /** The number of runs that this process works on at once. */
   runsPerProcess: count.default(2000),
   /** How long a stream stays open for suggested questions after its answer. */

@@ -35,7 +35,7 @@ async function draw(target: string | undefined, { entry, json }: DrawOptions): P
       throw new FlowhostError('no_workflow', message)
     }
     const workflows = hostedWorkflows(options, undefined)
-    const choose = await workflows.chooser(file ? undefined : target)
+    const choose = await workflows.chooser(file ? undefined : target, null)
     const name = choose()
     const body: ChatBody = {
       id: 'draw',

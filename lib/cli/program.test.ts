@@ -8,8 +8,11 @@ it('describes every command, argument and option', () => {
     'ingest',
     'search',
     'eval',
+    'test',
     'draw',
     'doctor',
+    'backup',
+    'restore',
     'eject',
   ])
   for (const command of commands) {

@@ -1,5 +1,7 @@
 import { Command } from 'commander'
 import { packageRoot } from '../core/package-root.ts'
+import { backupCommand } from './backup/backup.ts'
+import { restoreCommand } from './backup/restore.ts'
 import { doctorCommand } from './doctor.ts'
 import { drawCommand } from './draw.ts'
 import { ejectCommand } from './eject/eject.ts'
@@ -8,6 +10,7 @@ import { ingestCommand } from './ingest.ts'
 import { initCommand } from './init/init.ts'
 import { readManifest } from './manifest.ts'
 import { searchCommand } from './search.ts'
+import { testCommand } from './test.ts'
 
 export function createProgram(): Command {
   return new Command('flowhost')
@@ -17,7 +20,10 @@ export function createProgram(): Command {
     .addCommand(ingestCommand())
     .addCommand(searchCommand())
     .addCommand(evalCommand())
+    .addCommand(testCommand())
     .addCommand(drawCommand())
     .addCommand(doctorCommand())
+    .addCommand(backupCommand())
+    .addCommand(restoreCommand())
     .addCommand(ejectCommand())
 }

@@ -2,13 +2,17 @@ import { EventEmitter } from 'node:events'
 import { projectPath } from '../core/project-folders.ts'
 import { ChatTable } from './chat-table.ts'
 import type { Database, Sql } from './database.ts'
+import { FeedbackTable } from './feedback-table.ts'
 import { LeaseTable } from './lease-table.ts'
 import { LogTable } from './log-table.ts'
 import { MessageTable } from './message-table.ts'
 import { RunTable } from './run-table.ts'
+import { SessionTable } from './session-table.ts'
+import { ShareTable } from './share-table.ts'
 import { SpanTable } from './span-table.ts'
 import { openSqlite } from './sqlite-database.ts'
 import { UploadTable } from './upload-table.ts'
+import { UsageTable } from './usage-table.ts'
 
 export interface Tables {
   chats: ChatTable
@@ -18,6 +22,10 @@ export interface Tables {
   log: LogTable
   spans: SpanTable
   leases: LeaseTable
+  sessions: SessionTable
+  usage: UsageTable
+  feedback: FeedbackTable
+  shares: ShareTable
 }
 
 /** Everything that is remembered about chats and runs, on either database. */
@@ -79,5 +87,9 @@ function tablesOn(sql: Sql): Tables {
     log: new LogTable(sql),
     spans: new SpanTable(sql),
     leases: new LeaseTable(sql),
+    sessions: new SessionTable(sql),
+    usage: new UsageTable(sql),
+    feedback: new FeedbackTable(sql),
+    shares: new ShareTable(sql),
   }
 }

@@ -73,6 +73,10 @@ export class ChatTable {
     )
   }
 
+  async any(): Promise<boolean> {
+    return (await this.#sql.all('SELECT 1 FROM flowhost_chats LIMIT 1')).length > 0
+  }
+
   async rename(id: string, title: string): Promise<void> {
     await this.#sql.run('UPDATE flowhost_chats SET title = ?, search_text = ? WHERE id = ?', [
       storable(title),

@@ -43,6 +43,20 @@ export class LeaseTable {
     )
   }
 
+  /** The instances whose lease has not run out. `indexId` is null until one has said which index it searches. */
+  live(): Promise<(Instance & { indexId: string | null })[]> {
+    return this.#sql.all(
+      `SELECT id, host, pid, index_id AS "indexId" FROM flowhost_instances WHERE lease_until > ${this.#sql.dialect.now}`,
+    )
+  }
+
+  async noteIndex(instanceId: string, indexId: string): Promise<void> {
+    await this.#sql.run('UPDATE flowhost_instances SET index_id = ? WHERE id = ?', [
+      indexId,
+      instanceId,
+    ])
+  }
+
   /** Asks every instance to look at the holdings now, instead of at its next sweep. */
   announceChange(): Promise<void> {
     return this.#sql.notify([holdingsTopic])

@@ -1,6 +1,7 @@
 import { FlowhostError } from '../core/error.ts'
 import type { Sql } from './database.ts'
 import { toFormat2 } from './format-2.ts'
+import { format3 } from './format-3.ts'
 
 /**
  * Migration n takes a store from format n - 1 to n, on both databases. Never edit a released one.
@@ -94,6 +95,7 @@ const migrations: readonly (string | ((sql: Sql) => Promise<void>))[] = [
    );
    CREATE INDEX flowhost_chat_uploads_by_upload ON flowhost_chat_uploads (upload_id);`,
   toFormat2,
+  format3,
 ]
 
 /** Returns the store's format, unless this version cannot read it. */
@@ -110,12 +112,12 @@ export async function refuseNewerFormat(sql: Pick<Sql, 'all'>): Promise<number> 
   )
 }
 
-/** Brings the store to the current format. Call it inside a transaction. */
-export async function migrate(sql: Sql): Promise<void> {
+/** Brings the store to the format `target`. Call it inside a transaction. */
+export async function migrate(sql: Sql, target = migrations.length): Promise<void> {
   await sql.lock('flowhost migrations')
   await sql.script('CREATE TABLE IF NOT EXISTS flowhost_format (version INTEGER PRIMARY KEY)')
   const current = await refuseNewerFormat(sql)
-  for (const [index, migration] of migrations.entries()) {
+  for (const [index, migration] of migrations.slice(0, target).entries()) {
     if (index < current) continue
     await (typeof migration === 'string' ? sql.script(migration) : migration(sql))
     await sql.run('INSERT INTO flowhost_format (version) VALUES (?)', [index + 1])

@@ -11,7 +11,8 @@ const diskFull = '53100'
 const ourFault = /^(22|23|42(?!501)|54)/
 const rowsPerInsert = 1000
 
-export async function openPostgres(url: string): Promise<Database> {
+/** With `asItIs`, the store keeps the format that it has. */
+export async function openPostgres(url: string, { asItIs = false } = {}): Promise<Database> {
   const config: pg.ClientConfig = {
     connectionString: connectionString(url),
     application_name: 'flowhost',
@@ -61,7 +62,7 @@ export async function openPostgres(url: string): Promise<Database> {
     },
   }
   try {
-    await transaction(migrate)
+    if (!asItIs) await transaction(migrate)
     return database
   } catch (error) {
     await database.close()

@@ -31,6 +31,11 @@ export interface RunRecord {
   report: string | null
 }
 
+export type RunSummary = Pick<
+  RunRecord,
+  'id' | 'owner' | 'workflow' | 'status' | 'createdAt' | 'updatedAt'
+> & { errorCode: string | null }
+
 export type Continuation = Pick<
   RunRecord,
   'holder' | 'parentId' | 'answerId' | 'request' | 'replies'
@@ -76,6 +81,32 @@ export class RunTable {
        WHERE chat_id = ? AND status IN ('running', 'waiting')`,
       [chatId],
     )
+  }
+
+  async workflowsOf(ids: string[]): Promise<string[]> {
+    const rows = await this.#sql.all<{ workflow: string }>(
+      `SELECT DISTINCT workflow FROM flowhost_runs WHERE id IN ${this.#sql.dialect.list}`,
+      [JSON.stringify(ids)],
+    )
+    return rows.map(({ workflow }) => workflow)
+  }
+
+  /** The latest first. */
+  failed({ offset, limit }: { offset: number; limit: number }): Promise<RunSummary[]> {
+    return this.#sql.all(
+      `SELECT id, owner, workflow, status, error_code AS "errorCode", created_at AS "createdAt",
+         updated_at AS "updatedAt" FROM flowhost_runs WHERE status = 'failed'
+       ORDER BY updated_at DESC LIMIT ? OFFSET ?`,
+      [limit, offset],
+    )
+  }
+
+  async countUnfinished(): Promise<Record<'running' | 'waiting', number>> {
+    const [counts] = await this.#sql.all<Record<'running' | 'waiting', number>>(
+      `SELECT (SELECT count(*) FROM flowhost_runs WHERE status = 'running') AS running,
+         (SELECT count(*) FROM flowhost_runs WHERE status = 'waiting') AS waiting`,
+    )
+    return counts!
   }
 
   async isWriting(id: string, answerId: string): Promise<boolean> {
@@ -175,13 +206,26 @@ export class RunTable {
   /** Ends a run. Unless it is `resumable`, all that only served to continue it is dropped. */
   async finish(
     id: string,
-    end: { status: RunStatus; error?: string; report?: string; resumable?: boolean },
+    end: {
+      status: RunStatus
+      error?: string
+      errorCode?: string
+      report?: string
+      resumable?: boolean
+    },
   ): Promise<void> {
     const dropped = end.resumable ? '' : ', request = NULL, replies = NULL, checkpoint = NULL'
     await this.#sql.run(
-      `UPDATE flowhost_runs SET status = ?, error = ?, report = coalesce(?, report), updated_at = ?,
+      `UPDATE flowhost_runs SET status = ?, error = ?, error_code = ?, report = coalesce(?, report), updated_at = ?,
          holder = NULL, questions = NULL ${dropped} WHERE id = ?`,
-      [end.status, end.error ? storable(end.error) : null, end.report ?? null, Date.now(), id],
+      [
+        end.status,
+        end.error ? storable(end.error) : null,
+        end.errorCode ?? null,
+        end.report ?? null,
+        Date.now(),
+        id,
+      ],
     )
     if (!end.resumable)
       await this.#sql.run('DELETE FROM flowhost_run_values WHERE run_id = ?', [id])

@@ -42,6 +42,7 @@ export async function openSqlite(file: string): Promise<Database> {
   const session: Database['session'] = (action) => inTurn(() => action(sql))
 
   let closed = false
+  let isReady = false
   const database: Database = {
     pollMs: 250,
     get damage() {
@@ -66,8 +67,8 @@ export async function openSqlite(file: string): Promise<Database> {
     async close() {
       if (closed) return
       closed = true
-      await session(async () => sqlite.close())
       await sync?.close()
+      await session(async () => closeClean(sqlite, isReady))
     },
   }
 
@@ -76,9 +77,12 @@ export async function openSqlite(file: string): Promise<Database> {
       const tables = await sql.all(`SELECT 1 FROM sqlite_master WHERE name = 'flowhost_format'`)
       if (tables.length > 0) await refuseNewerFormat(sql)
       attempt(() => sqlite.useWriteAheadLog())
-      await sql.script(`PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = ${maxLogPages}`)
+      await sql.script(
+        `PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = ${maxLogPages}`,
+      )
     })
     await database.transaction(migrate)
+    isReady = true
     return database
   } catch (error) {
     await database.close()
@@ -86,7 +90,18 @@ export async function openSqlite(file: string): Promise<Database> {
   }
 }
 
-function sqlOn(sqlite: Sqlite, attempt: Attempt): Sql {
+/** The write-ahead log holds old pages, deleted text among them, until it is emptied. */
+function closeClean(sqlite: Sqlite, mayWrite: boolean): void {
+  try {
+    if (mayWrite) sqlite.exec('PRAGMA busy_timeout = 500; PRAGMA wal_checkpoint(TRUNCATE)')
+  } catch {
+    // Nothing is lost, and the next instance to stop empties it.
+  } finally {
+    sqlite.close()
+  }
+}
+
+export function sqlOn(sqlite: Sqlite, attempt: Attempt = (action) => action()): Sql {
   return {
     dialect: {
       now: `CAST(unixepoch('subsec') * 1000 AS INTEGER)`,

@@ -1,12 +1,15 @@
-import { nobody } from '../chat/caller.ts'
+import type { Access } from '../chat/access.ts'
+import { type Caller, nobody } from '../chat/caller.ts'
 import type { Limits } from '../chat/limits.ts'
 import type { Hold, MemoryBudget } from '../chat/memory-budget.ts'
+import { withScope } from '../core/scope.ts'
+import type { SignIn } from './auth/provider.ts'
 import { heldUntilSent } from './held-response.ts'
-import { type ApiKey, type Auth, identify } from './identify.ts'
+import { type ApiKey, identify } from './identify.ts'
 import { openAIError } from './openai/error.ts'
 import { addCorsHeaders, hostRefusal, type OriginPolicy, refuseForeignOrigin } from './origins.ts'
 import { explain, Refusal, refusalResponse } from './refusal.ts'
-import type { Routes } from './resource.ts'
+import type { Handler, Routes } from './resource.ts'
 import { nothingAt, Router } from './router.ts'
 
 export interface ApiOptions {
@@ -16,7 +19,8 @@ export interface ApiOptions {
   limits: Limits
   budget: MemoryBudget
   apiKey?: ApiKey
-  auth?: Auth
+  signIn?: SignIn
+  access: Access
   devMode: boolean
 }
 
@@ -38,7 +42,7 @@ export interface Api {
 }
 
 export function createApi(options: ApiOptions): Api {
-  const { origins, limits, budget, apiKey, auth, devMode } = options
+  const { origins, limits, budget, apiKey, signIn, access, devMode } = options
   const router = new Router(options.routes)
 
   /** The path as the routes name it, or nothing if it is outside the base path. */
@@ -59,10 +63,27 @@ export function createApi(options: ApiOptions): Api {
     const { pattern, handler, params } = router.find(request.method, path)
     refuseForeignOrigin(origins, request)
     if (pattern.startsWith('/api/dev/')) refuseUnlessLocal(request, connection)
-    if (!handler.isPublic) apiKey?.require(request)
-    const caller = handler.isPublic ? nobody : await identify(request, auth)
     const basePath = mountedAt || options.basePath
-    return handler({ request, url, basePath, params, caller, limits, hold })
+    const caller = await callerOf(request, handler, basePath, path + url.search)
+    // With no sign-in, whoever develops on this machine manages it.
+    const isAdmin = signIn ? access.isAdmin(caller.user) : devMode && connection?.local === true
+    const isLetIn = isAdmin || (handler.openTo === 'admins or key' && apiKey?.fits(request))
+    if (handler.openTo?.startsWith('admins') && !isLetIn) throw nothingAt(path)
+    return withScope({ mayRead: access.documentsOf(caller.user) }, () =>
+      handler({ request, url, basePath, params, caller, isAdmin, limits, hold }),
+    )
+  }
+
+  async function callerOf(
+    request: Request,
+    { openTo }: Handler,
+    basePath: string,
+    path: string,
+  ): Promise<Caller> {
+    if (openTo === 'anyone' || (openTo === 'admins or key' && apiKey?.fits(request))) return nobody
+    // An issuer's token takes the header that the key would need.
+    if (!signIn?.routes) apiKey?.require(request)
+    return identify(request, signIn, { basePath, path })
   }
 
   return {

@@ -1,9 +1,7 @@
 import { z } from 'zod'
 import type { Chats } from '../chat/conversations/chats.ts'
-import { describeIssues } from '../core/zod-issues.ts'
 import { artifactEditRequestSchema, chatChangeSchema } from '../protocol/api.ts'
-import { readJson } from './read-body.ts'
-import { Refusal } from './refusal.ts'
+import { readJson, readQuery } from './read-body.ts'
 import type { Routes } from './resource.ts'
 
 export const chatListQuerySchema = z.object({
@@ -15,11 +13,9 @@ export const chatListQuerySchema = z.object({
 export function chatsRoutes(chats: Chats): Routes {
   return {
     '/api/chats': {
-      async GET({ caller, url }) {
-        const query = chatListQuerySchema.safeParse(Object.fromEntries(url.searchParams))
-        if (!query.success) throw new Refusal(400, 'invalid_request', describeIssues(query.error))
-        const { q: text, cursor, limit } = query.data
-        return Response.json(await chats.list(caller, { text, cursor, limit }))
+      async GET(call) {
+        const { q: text, cursor, limit } = readQuery(call, chatListQuerySchema)
+        return Response.json(await chats.list(call.caller, { text, cursor, limit }))
       },
     },
 

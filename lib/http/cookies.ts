@@ -1,4 +1,4 @@
-import { parse, serialize } from 'cookie'
+import { parse, serialize, type SerializeOptions } from 'cookie'
 
 /** The longest life that browsers grant. */
 const maxAge = 400 * 24 * 60 * 60
@@ -9,7 +9,19 @@ export function readCookie(request: Request, name: string): string | undefined {
 }
 
 /** A `Set-Cookie` value that scripts cannot read and other sites cannot post with. */
-export function writeCookie(request: Request, name: string, value: string): string {
+export function writeCookie(
+  request: Request,
+  name: string,
+  value: string,
+  options?: SerializeOptions,
+): string {
   const secure = request.headers.get('x-forwarded-proto')?.startsWith('https') ?? false
-  return serialize(name, value, { httpOnly: true, sameSite: 'lax', path: '/', maxAge, secure })
+  return serialize(name, value, {
+    httpOnly: true,
+    sameSite: 'lax',
+    path: '/',
+    maxAge,
+    secure,
+    ...options,
+  })
 }

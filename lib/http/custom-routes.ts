@@ -2,21 +2,24 @@ import { z } from 'zod'
 import type { User } from '../chat/caller.ts'
 import { FlowhostError } from '../core/error.ts'
 import { limitedBody } from './read-body.ts'
-import type { Handler, Method, Routes } from './resource.ts'
+import { type Handler, type Method, openToAll, type Routes } from './resource.ts'
 
-export interface RouteContext {
+export interface RouteContext<Person = User> {
   /** What `auth` returned. Null without `auth`, and on a public route. */
-  user: User | null
+  user: Person | null
   /** The decoded `:name` segments of the path. A final `*` is `params['*']`. */
   params: Record<string, string>
 }
 
-export type RouteHandler = (request: Request, context: RouteContext) => Response | Promise<Response>
+export type RouteHandler<Person = User> = (
+  request: Request,
+  context: RouteContext<Person>,
+) => Response | Promise<Response>
 
 /** Handlers by method and path. A `public` one is asked for neither sign-in nor the API key. */
-export type CustomRoutes = Record<
+export type CustomRoutes<Person = User> = Record<
   string,
-  RouteHandler | { handler: RouteHandler; public?: boolean }
+  RouteHandler<Person> | { handler: RouteHandler<Person>; public?: boolean }
 >
 
 const routeName = /^(GET|POST|PUT|PATCH|DELETE) (\/[^\s?#*]*(?:(?<=\/)\*)?)$/
@@ -54,8 +57,8 @@ export function withCustomRoutes(
       const message = `The route "${name}" would never be reached, because "${method} ${taken}" takes its requests. Give it another path, or put it first.`
       throw new FlowhostError('invalid_option', message)
     }
-    const served = Object.assign(toHandler(name, handler), { isPublic })
-    routes[pattern] = { ...routes[pattern], [method]: served }
+    const served = toHandler(name, handler)
+    routes[pattern] = { ...routes[pattern], [method]: isPublic ? openToAll(served) : served }
   }
   return routes
 }

@@ -3,6 +3,7 @@ import { basename, isAbsolute, join, relative, sep } from 'node:path'
 import { uploadsFolder } from '../chat/authoring/stored-file.ts'
 import type { Uploads } from '../chat/conversations/uploads.ts'
 import { projectPath } from '../core/project-folders.ts'
+import { currentGate } from '../rag/indexing/access.ts'
 import { locateIndexedFile } from '../rag/indexing/app-index.ts'
 import { Refusal } from './refusal.ts'
 import type { Resource, Routes } from './resource.ts'
@@ -12,7 +13,10 @@ export function fileRoutes(uploads: Uploads): Routes {
   const folderResource = (folder: 'data' | 'output'): Resource => ({
     async GET({ request, caller, params: { '*': path = '' } }) {
       const file = await locate(projectPath(folder), path)
-      if (!file) throw new Refusal(404, 'not_found', `There is no such file in ${folder}/.`)
+      // A link in output/ may lead to a document too.
+      const gate = currentGate()
+      const isOpen = file && gate.admits(file) && gate.admits(projectPath(folder, path))
+      if (!isOpen) throw new Refusal(404, 'not_found', `There is no such file in ${folder}/.`)
       // Decided by where the file really is, so that no other spelling or link gets around it.
       const upload = await pathInside(projectPath('output', uploadsFolder), file)
       const name = upload === undefined ? path : await uploads.nameOf(caller, upload)

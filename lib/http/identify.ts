@@ -1,15 +1,18 @@
 import { createHash, scryptSync, timingSafeEqual } from 'node:crypto'
-import { type Caller, nobody, signedIn, type User, visitor } from '../chat/caller.ts'
+import { type Caller, type Identity, nobody, signedIn, visitor } from '../chat/caller.ts'
 import { FlowhostError } from '../core/error.ts'
 import { sessionRequestSchema } from '../protocol/api.ts'
 import { anonymousId } from './anonymous-cookie.ts'
+import type { SignIn } from './auth/provider.ts'
 import { readCookie, writeCookie } from './cookies.ts'
 import { readJson } from './read-body.ts'
 import { Refusal } from './refusal.ts'
 import { openToAll, type Routes } from './resource.ts'
 
 /** Says who is calling, or returns null to refuse them. */
-export type Auth = (request: Request) => User | null | undefined | Promise<User | null | undefined>
+export type Auth<Person extends Identity = Identity> = (
+  request: Request,
+) => Person | null | undefined | Promise<Person | null | undefined>
 
 const sessionCookie = 'flowhost_session'
 const challenge = { 'WWW-Authenticate': 'Bearer' }
@@ -25,16 +28,22 @@ export class ApiKey {
     this.#session = scryptSync(key, sessionCookie, 32).toString('base64url')
   }
 
-  require(request: Request): void {
+  fits(request: Request): boolean {
     const [, bearer] = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '') ?? []
-    if (same(bearer, this.#key) || same(readCookie(request, sessionCookie), this.#session)) return
+    return (
+      sameSecret(bearer, this.#key) || sameSecret(readCookie(request, sessionCookie), this.#session)
+    )
+  }
+
+  require(request: Request): void {
+    if (this.fits(request)) return
     const message = 'This server needs its API key. Send it as "Authorization: Bearer <key>".'
     throw new Refusal(401, 'api_key_required', message, challenge)
   }
 
   /** The `Set-Cookie` value for a browser that knows the key. */
   exchange(request: Request, key: string): string {
-    if (same(key, this.#key)) return writeCookie(request, sessionCookie, this.#session)
+    if (sameSecret(key, this.#key)) return writeCookie(request, sessionCookie, this.#session)
     throw new Refusal(401, 'api_key_required', 'That is not the API key of this server.', challenge)
   }
 }
@@ -51,13 +60,23 @@ export function sessionRoutes(apiKey: ApiKey | undefined): Routes {
   }
 }
 
-export async function identify(request: Request, auth: Auth | undefined): Promise<Caller> {
-  if (!auth) {
+interface Place {
+  basePath: string
+  /** With its query. */
+  path: string
+}
+
+export async function identify(
+  request: Request,
+  signIn: SignIn | undefined,
+  place: Place,
+): Promise<Caller> {
+  if (!signIn) {
     const id = anonymousId(request)
     return id ? visitor(id) : nobody
   }
-  const user = await auth(request)
-  if (!user) throw new Refusal(401, 'unauthorized', 'Sign in to use this server.')
+  const user = await signIn.identify(request)
+  if (!user) throw notSignedIn(request, signIn, place)
   if (
     typeof user.id !== 'string' ||
     !user.id ||
@@ -69,7 +88,27 @@ export async function identify(request: Request, auth: Auth | undefined): Promis
   return signedIn(user)
 }
 
-function same(given: string | undefined, expected: string): boolean {
+function notSignedIn(
+  { method, headers }: Request,
+  { routes }: SignIn,
+  { basePath, path }: Place,
+): Refusal {
+  const message = 'Sign in to use this server.'
+  if (!routes) return new Refusal(401, 'unauthorized', message)
+  // Someone who opens a link to a file is sent to sign in, and then back to it.
+  if (method === 'GET' && headers.get('sec-fetch-dest') === 'document') {
+    const Location = `${basePath}/api/auth/login?${new URLSearchParams({ returnTo: path })}`
+    return new Refusal(303, 'sign_in_required', message, { Location })
+  }
+  return new Refusal(
+    401,
+    'sign_in_required',
+    `${message} A program sends a valid token as "Authorization: Bearer <token>".`,
+    challenge,
+  )
+}
+
+export function sameSecret(given: string | undefined, expected: string): boolean {
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
   return given !== undefined && timingSafeEqual(digest(given), digest(expected))
 }

@@ -98,6 +98,13 @@ export async function collectJson(call: Call, chunks: Chunks, maxBytes: number):
   }
 }
 
+export function readQuery<Schema extends z.ZodType>(
+  { url }: Call,
+  schema: Schema,
+): z.output<Schema> {
+  return checked(Object.fromEntries(url.searchParams), schema)
+}
+
 export function checked<Schema extends z.ZodType>(json: unknown, schema: Schema): z.output<Schema> {
   const parsed = schema.safeParse(json)
   if (!parsed.success) throw new Refusal(400, 'invalid_request', describeIssues(parsed.error))

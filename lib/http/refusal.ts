@@ -27,9 +27,13 @@ const statusByCode: Record<string, number> = {
   run_active: 409,
   nothing_waiting: 409,
   workflow_changed: 409,
+  path_taken: 409,
+  data_read_only: 409,
   too_large: 413,
   chat_too_large: 413,
   too_many_runs: 429,
+  token_limit: 429,
+  issuer_unavailable: 503,
   server_busy: 503,
   shutting_down: 503,
   storage_unavailable: 503,
@@ -42,7 +46,15 @@ export function toRefusal(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error
   const status = statusByCode[error.code] ?? 500
   const temporary = status === 429 || status === 503
-  return new Refusal(status, error.code, error.message, temporary ? { 'Retry-After': '2' } : {})
+  // The limit of tokens is by day, in UTC.
+  const seconds =
+    error.code === 'token_limit' ? 86_400 - (Math.floor(Date.now() / 1000) % 86_400) : 2
+  return new Refusal(
+    status,
+    error.code,
+    error.message,
+    temporary ? { 'Retry-After': String(seconds) } : {},
+  )
 }
 
 /** What a client may be told of any error. An unknown cause is logged, and masked outside dev mode. */

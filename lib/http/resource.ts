@@ -13,6 +13,7 @@ export interface Call {
   /** The decoded `:name` segments of the route's pattern. A final `*` is `params['*']`. */
   params: Record<string, string>
   caller: Caller
+  isAdmin: boolean
   limits: Limits
   /** Counts the memory that this request takes, until its response has been sent. */
   hold: Hold
@@ -20,8 +21,8 @@ export interface Call {
 
 export interface Handler {
   (call: Call): Response | Promise<Response>
-  /** It needs neither sign-in nor the API key, and its caller is nobody. */
-  isPublic?: boolean
+  /** Default: everyone who passes sign-in and the API key. For `anyone`, the caller is nobody. */
+  openTo?: 'anyone' | 'admins' | 'admins or key'
 }
 
 export type Resource = Partial<Record<Method, Handler>>
@@ -30,5 +31,10 @@ export type Resource = Partial<Record<Method, Handler>>
 export type Routes = Record<string, Resource>
 
 export function openToAll(handler: Handler): Handler {
-  return Object.assign(handler, { isPublic: true })
+  return Object.assign(handler, { openTo: 'anyone' as const })
+}
+
+/** To everyone else, the route does not exist. */
+export function forAdmins(handler: Handler): Handler {
+  return Object.assign(handler, { openTo: 'admins' as const })
 }

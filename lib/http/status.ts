@@ -1,11 +1,13 @@
+import type { User } from '../chat/caller.ts'
 import type { PageConfig } from '../protocol/api.ts'
 import { anonymousCookie } from './anonymous-cookie.ts'
 import { Refusal, toRefusal } from './refusal.ts'
 import { openToAll, type Routes } from './resource.ts'
 
 export interface StatusOptions {
-  checkHealth(): Promise<void>
-  pageConfig(): Promise<PageConfig>
+  /** Gives what is wrong but leaves the server usable. */
+  checkHealth(): Promise<{ code: string; message: string }[]>
+  pageConfig(user: User | null): Promise<PageConfig>
   /** Lists LlamaCloud's projects and indexes, when the server has the `llamaCloud` option. */
   llamaCloud?: () => Promise<unknown>
 }
@@ -14,18 +16,18 @@ export function statusRoutes({ checkHealth, pageConfig, llamaCloud }: StatusOpti
   return {
     '/api/health': {
       GET: openToAll(async () => {
-        await checkHealth().catch((error: unknown) => {
+        const warnings = await checkHealth().catch((error: unknown) => {
           const { code = 'unhealthy', message = 'A check failed.' } = toRefusal(error) ?? {}
           throw new Refusal(503, code, message)
         })
-        return Response.json({ status: 'ok' })
+        return Response.json({ status: 'ok', ...(warnings.length > 0 && { warnings }) })
       }),
     },
 
     '/api/config': {
       async GET({ request, caller }) {
         const headers = caller.user ? undefined : { 'Set-Cookie': anonymousCookie(request) }
-        return Response.json(await pageConfig(), { headers })
+        return Response.json(await pageConfig(caller.user), { headers })
       },
     },
 

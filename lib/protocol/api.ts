@@ -48,6 +48,8 @@ export const chatListSchema = z.object({
 export const chatSchema = chatSummarySchema.extend({
   /** While `running`, the unfinished answer is not in `messages`: follow the chat's stream. */
   status: z.enum(['idle', 'running', 'waiting']),
+  /** Whether a read-only link to it works. */
+  shared: z.boolean(),
   /** The selected branch, from its first message to its last. */
   messages: z.array(uiMessageSchema),
 })

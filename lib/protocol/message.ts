@@ -10,6 +10,8 @@ export const messagePartSchema = z
 
 export const answerStatusSchema = z.enum(['completed', 'waiting', 'cancelled', 'failed'])
 
+export const ratingSchema = z.enum(['up', 'down'])
+
 const questionSchema = z.object({
   id: z.string(),
   type: z.string(),
@@ -33,6 +35,7 @@ export const messageMetadataSchema = z.looseObject({
   questions: z.array(questionSchema).optional(),
   /** It ended early after a person's reply. Asked for again, it goes on from where it was. */
   resumable: z.boolean().optional(),
+  feedback: z.object({ rating: ratingSchema, comment: z.string().optional() }).optional(),
 })
 
 export const uiMessageSchema = z.object({

@@ -25,11 +25,9 @@ export class Lease {
     return this.#store.use(({ leases }) => leases.renew(this.instance, this.#durationMs))
   }
 
-  /** Whether a run's holder is gone. On this host that is known without waiting for its lease. */
-  isAbandoned({ holder, host, pid }: Holding): boolean {
-    if (holder === null || pid === null) return true
-    if (host !== this.instance.host) return false
-    return pid === process.pid ? !instancesHere.has(holder) : !isAlive(pid)
+  /** Whether a run's holder is gone. */
+  isAbandoned({ holder: id, host, pid }: Holding): boolean {
+    return id === null || host === null || pid === null || isGone({ id, host, pid })
   }
 
   /** Offers this server's runs to the others at once. */
@@ -41,6 +39,14 @@ export class Lease {
       await leases.announceChange()
     })
   }
+}
+
+let ownSpace: string | undefined
+
+/** On this host, that is known without waiting for the instance's lease to run out. */
+export function isGone({ id, host, pid }: Instance): boolean {
+  if (host !== (ownSpace ??= processSpace())) return false
+  return pid === process.pid ? !instancesHere.has(id) : !isAlive(pid)
 }
 
 /** Names where a process id means something. Containers may share a host name, but not their ids. */

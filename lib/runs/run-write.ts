@@ -2,10 +2,13 @@ import type { Tables } from '../db/chat-store.ts'
 import type { AnswerEnding, LogPage } from '../db/log-table.ts'
 import type { RunRecord } from '../db/run-table.ts'
 import type { SpanPage } from '../db/span-table.ts'
+import { type UsageChange, usageOf } from '../db/usage-table.ts'
 
 /** The end of an answer. */
 export interface Settlement {
   ending: AnswerEnding
+  /** What the answer itself adds to its owner's usage. */
+  usage: UsageChange
   /** Stores what the answer becomes, and ends or pauses the run, in the same transaction. */
   store(tables: Tables): Promise<void>
 }
@@ -24,7 +27,7 @@ export interface RunWrite {
 
 /** Stores the writes of runs that have not changed hands, and returns those. */
 export async function storeWrites(tables: Tables, writes: RunWrite[]): Promise<Set<RunWrite>> {
-  const { runs, log, spans } = tables
+  const { runs, log, spans, usage } = tables
   const epochs = await runs.lockEpochs(writes.map(({ run }) => run.id))
   const accepted = writes.filter(({ run }) => epochs.get(run.id) === run.epoch)
 
@@ -38,5 +41,11 @@ export async function storeWrites(tables: Tables, writes: RunWrite[]): Promise<S
     accepted.flatMap(({ run, page }) => (page ? [{ answerId: run.answerId, ...page }] : [])),
   )
   await spans.append(accepted.flatMap((write) => write.spans ?? []))
+  await usage.add(
+    accepted.flatMap(({ run, spans, settlement }) => [
+      ...usageOf(run, spans?.spans ?? []),
+      ...(settlement ? [settlement.usage] : []),
+    ]),
+  )
   return new Set(accepted)
 }

@@ -1,20 +1,28 @@
+import { existsSync } from 'node:fs'
+import { Access } from '../chat/access.ts'
 import { openChatService } from '../chat/chat-service.ts'
 import { MemoryBudget } from '../chat/memory-budget.ts'
 import { DevWorkflows } from '../compiler/dev-workflows.ts'
 import { logger } from '../core/log.ts'
-import { inScope } from '../core/scope.ts'
+import { projectPath } from '../core/project-folders.ts'
+import { type AppScope, inScope } from '../core/scope.ts'
+import { adminRoutes } from '../http/admin.ts'
 import { type Api, createApi } from '../http/api.ts'
+import { openSignIn } from '../http/auth/provider.ts'
 import { chatsRoutes } from '../http/chats.ts'
 import { chatRoutes } from '../http/chat.ts'
 import { componentRoutes } from '../http/components.ts'
 import { withCustomRoutes } from '../http/custom-routes.ts'
 import { devWorkflowRoutes } from '../http/dev-workflow.ts'
+import { documentRoutes } from '../http/documents.ts'
 import { fileRoutes } from '../http/files.ts'
 import { ApiKey, sessionRoutes } from '../http/identify.ts'
 import { mcpRoutes } from '../http/mcp/routes.ts'
+import { metricsRoutes } from '../http/metrics.ts'
 import { completionRoutes } from '../http/openai/completions.ts'
 import { modelRoutes } from '../http/openai/models.ts'
 import { isLoopback, type OriginPolicy } from '../http/origins.ts'
+import { peopleRoutes } from '../http/people.ts'
 import { previewRoutes } from '../http/preview.ts'
 import type { Routes } from '../http/resource.ts'
 import { statusRoutes } from '../http/status.ts'
@@ -38,6 +46,8 @@ export interface Application extends Api {
 export interface ApplicationOptions {
   /** Keeps chats and the index in memory, asks for no API key, and masks no error of a run. */
   forTest?: boolean
+  /** The scope to run in, which whoever gives it closes. Default: one of its own. */
+  app?: AppScope
 }
 
 /** Next sets NODE_ENV when it starts, so only what the process had before that counts. */
@@ -52,11 +62,9 @@ export async function createApplication(
   settings: ServerSettings,
   options: ApplicationOptions = {},
 ): Promise<Application> {
-  const app = createAppScope(settings, { inMemory: options.forTest })
-  const cleanups: (() => Promise<void>)[] = [
-    () => app.index.close(),
-    () => closeMcpConnections(app),
-  ]
+  const app = options.app ?? createAppScope(settings, { inMemory: options.forTest })
+  const cleanups = [() => closeMcpConnections(app)]
+  if (!options.app) cleanups.unshift(async () => app.index?.close())
   let closing: Promise<void> | undefined
   const close = (): Promise<void> =>
     (closing ??= inScope({ app }, async () => {
@@ -84,7 +92,9 @@ async function assemble(
     ? new DevWorkflows(uiConfig.workflowFile, { schema: workflowOptionsSchema })
     : undefined
   if (dev) cleanups.push(() => dev.close())
-  const workflows = hostedWorkflows(settings, dev)
+  const access = new Access(settings.access)
+  warnOfIdleRules(settings)
+  const workflows = hostedWorkflows(settings, dev, access)
   const apiKey = FLOWHOST_API_KEY ? new ApiKey(FLOWHOST_API_KEY) : undefined
   const budget = new MemoryBudget(limits.bytesInFlight)
 
@@ -93,6 +103,7 @@ async function assemble(
   const service = await openChatService({
     ...settings,
     workflows,
+    access,
     budget,
     devMode: devMode || forTest,
     showReasoning: uiConfig.showReasoning,
@@ -100,8 +111,16 @@ async function assemble(
     database: { url: settings.databaseUrl ?? DATABASE_URL, inMemory: forTest },
   })
   cleanups.push(service.close)
+  const origins = originPolicy(settings)
+  const signIn =
+    auth && openSignIn(auth, { sessions: service.sessions, loopbackOnly: origins.loopbackOnly })
 
   const builtIn: Routes = {
+    ...signIn?.routes,
+    ...peopleRoutes(service, signIn?.routes !== undefined),
+    ...documentRoutes(),
+    ...adminRoutes(service),
+    ...metricsRoutes(service.oversight, budget),
     ...chatRoutes(service, settings.suggestNextQuestions),
     ...chatsRoutes(service.chats),
     ...modelRoutes(workflows),
@@ -114,8 +133,8 @@ async function assemble(
     ...sessionRoutes(apiKey),
     ...statusRoutes({
       checkHealth: service.checkHealth,
-      pageConfig: async () =>
-        pageConfig(settings, await workflows.catalog(), {
+      pageConfig: async (user) =>
+        pageConfig(settings, await workflows.catalog(user), {
           devMode,
           indexing: indexing?.progress() ?? null,
         }),
@@ -124,9 +143,34 @@ async function assemble(
     ...(dev && devWorkflowRoutes(dev)),
   }
   const routes = withCustomRoutes(builtIn, settings.routes)
-  const origins = originPolicy(settings)
-  const api = createApi({ routes, basePath, origins, limits, budget, apiKey, auth, devMode })
+  const api = createApi({
+    routes,
+    basePath,
+    origins,
+    limits,
+    budget,
+    apiKey,
+    signIn,
+    access,
+    devMode,
+  })
   return { api, routes }
+}
+
+/** A rule that matches nothing is most likely mistyped, and leaves open what it was meant to close. */
+function warnOfIdleRules({
+  access: { documents = {}, workflows = {} },
+  auth,
+}: ServerSettings): void {
+  for (const prefix of Object.keys(documents)) {
+    if (existsSync(projectPath('data', prefix.replace(/^\/+/, '')))) continue
+    logger().warn(
+      `access.documents has a rule for "${prefix}", but data/ has no such folder or file. A rule names a path below data/.`,
+    )
+  }
+  if (!auth && Object.keys({ ...documents, ...workflows }).length > 0) {
+    logger().warn('There is no "auth", so what "access" has a rule for is closed to everyone.')
+  }
 }
 
 /** It stops when the application's index is closed. */

@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import type { Access } from '../chat/access.ts'
 import { Workflows } from '../chat/answering/workflows.ts'
 import type { WorkflowCatalog, WorkflowEntry } from '../chat/authoring/workflow-factory.ts'
 import type { DevWorkflows } from '../compiler/dev-workflows.ts'
@@ -9,12 +10,13 @@ type WorkflowOptions = z.output<typeof workflowOptionsSchema>
 export function hostedWorkflows(
   options: WorkflowOptions,
   dev: DevWorkflows | undefined,
+  access?: Access,
 ): Workflows {
   // Read each time, since an ejected project under `next dev` replaces its options on an edit.
   return new Workflows(async () => {
     const reloaded = await dev?.current()
     return reloaded ? withReloaded(toCatalog(options), reloaded) : toCatalog(options)
-  })
+  }, access)
 }
 
 function toCatalog({ workflow: factory, workflows = {} }: WorkflowOptions): WorkflowCatalog {

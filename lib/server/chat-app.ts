@@ -1,4 +1,5 @@
 /// <reference types="node" preserve="true" />
+import type { Identity } from '../chat/caller.ts'
 import { createApplication } from './application.ts'
 import { launcher } from './launcher.ts'
 import { type NodeListener, nodeListener } from './node-listener.ts'
@@ -16,7 +17,9 @@ export interface ChatApp {
 }
 
 /** Opens no port, loads no Next, and changes nothing about the process. It serves no page. */
-export async function createChatApp(options: ChatServerOptions): Promise<ChatApp> {
+export async function createChatApp<Person extends Identity = Identity>(
+  options: ChatServerOptions<Person>,
+): Promise<ChatApp> {
   const settings = parseOptions(options)
   if (launcher.inspect) return launcher.inspect(settings)
   const application = await createApplication(settings)

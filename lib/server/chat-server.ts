@@ -7,6 +7,7 @@ import {
   type ServerResponse,
 } from 'node:http'
 import { setFlagsFromString } from 'node:v8'
+import type { Identity } from '../chat/caller.ts'
 import { isFlowhostError } from '../core/error.ts'
 import { logger } from '../core/log.ts'
 import { below } from '../http/api.ts'
@@ -26,10 +27,10 @@ import { parseOptions, type ServerSettings } from './settings.ts'
 import { closeOnSignal } from './shutdown.ts'
 
 /** Hosts workflows behind a streaming chat API and a chat page. */
-export class ChatServer {
+export class ChatServer<Person extends Identity = Identity> {
   readonly #settings: ServerSettings
 
-  constructor(options: ChatServerOptions) {
+  constructor(options: ChatServerOptions<Person>) {
     try {
       this.#settings = parseOptions(options)
     } catch (error) {

@@ -1,3 +1,5 @@
+export { oidc, type OidcOptions } from '../http/auth/oidc.ts'
+export { trustedHeaders, type TrustedHeadersOptions } from '../http/auth/trusted-headers.ts'
 export type { CustomRoutes, RouteContext, RouteHandler } from '../http/custom-routes.ts'
 export type { Auth } from '../http/identify.ts'
 export { type ChatApp, createChatApp } from './chat-app.ts'

@@ -1,6 +1,8 @@
 import type { Server } from 'node:http'
-import type { Limits } from '../chat/limits.ts'
+import type { AccessRules } from '../chat/access.ts'
 import type { WorkflowEntry, WorkflowFactory } from '../chat/authoring/workflow-factory.ts'
+import type { Identity, SignedIn } from '../chat/caller.ts'
+import type { Limits } from '../chat/limits.ts'
 import type { CustomRoutes } from '../http/custom-routes.ts'
 import type { Auth } from '../http/identify.ts'
 import type { EmbeddingSource, ModelSource } from '../llm/types.ts'
@@ -40,11 +42,14 @@ export interface NextOptions {
   webpack?: boolean
 }
 
-export interface ChatServerOptions extends NextOptions {
+export interface ChatServerOptions<Person extends Identity = Identity> extends NextOptions {
   /** Makes the workflow for each request. */
-  workflow?: WorkflowFactory
+  workflow?: WorkflowFactory<NoInfer<SignedIn<Person>>>
   /** Several workflows by name. A request's `workflow` picks one; the first is the default. */
-  workflows?: Record<string, WorkflowFactory | WorkflowEntry>
+  workflows?: Record<
+    string,
+    WorkflowFactory<NoInfer<SignedIn<Person>>> | WorkflowEntry<NoInfer<SignedIn<Person>>>
+  >
   uiConfig?: UIConfig
   /** The folder of `data/`, `output/` and `storage/`. Default: the working directory. */
   root?: string
@@ -57,7 +62,7 @@ export interface ChatServerOptions extends NextOptions {
   /** PostgreSQL, for chats and runs. Default: `DATABASE_URL`, or else SQLite in `storage/`. */
   databaseUrl?: string
   /** Routes of your own, by method and path, such as `POST /api/hooks/:name`. */
-  routes?: CustomRoutes
+  routes?: CustomRoutes<NoInfer<SignedIn<Person>>>
   /** Serves everything under this path, such as `/support`. */
   basePath?: string
   /** Origins that may show the page in a frame, besides its own. */
@@ -65,8 +70,10 @@ export interface ChatServerOptions extends NextOptions {
   /** Default: true. It needs a model. */
   suggestNextQuestions?: boolean
   llamaCloud?: { outputDir?: string; indexSelector?: boolean }
-  /** Says who is calling. Chats, runs and uploads then belong to that id, and null is a 401. */
-  auth?: Auth
+  /** Says who is calling. Chats, runs and uploads then belong to that id, and null is a 401. Default: `oidc()` if `OIDC_ISSUER` is set. */
+  auth?: Auth<Person>
+  /** Who may read which documents, use which workflows, and manage the server. */
+  access?: AccessRules<NoInfer<SignedIn<Person>>>
   /** Origins whose pages may call the API, such as `https://app.example.com`. */
   cors?: string | string[]
   /** Host names that a proxy answers to. Default: `FLOWHOST_ALLOWED_HOSTS`, split at commas. */

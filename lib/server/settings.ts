@@ -1,5 +1,7 @@
 import { z } from 'zod'
+import type { AccessRule } from '../chat/access.ts'
 import type { WorkflowFactory } from '../chat/authoring/workflow-factory.ts'
+import type { Identity } from '../chat/caller.ts'
 import { limitsSchema } from '../chat/limits.ts'
 import { FlowhostError } from '../core/error.ts'
 import { isRecord } from '../core/json.ts'
@@ -7,6 +9,7 @@ import { logger } from '../core/log.ts'
 import { warnOfUnknownOptions } from '../core/unknown-options.ts'
 import { describeIssues } from '../core/zod-issues.ts'
 import type { FileLimits } from '../documents/file-limits.ts'
+import { oidc } from '../http/auth/oidc.ts'
 import { customRoutesSchema } from '../http/custom-routes.ts'
 import type { Auth } from '../http/identify.ts'
 import type { EmbeddingSource, ModelSource } from '../llm/types.ts'
@@ -76,6 +79,20 @@ const llamaCloudSchema = z.object({
   indexSelector: z.boolean().optional(),
 })
 
+const ruleSchema = z.custom<AccessRule>(
+  (rule) =>
+    typeof rule === 'function' ||
+    (Array.isArray(rule) && rule.every((group) => typeof group === 'string')),
+  { error: 'Give a list of groups, or a function from a user to a boolean' },
+)
+
+/** Unlike other options, a mistyped one here is an error: it would leave something open. */
+const accessSchema = z.strictObject({
+  documents: z.record(z.string(), ruleSchema).optional(),
+  workflows: z.record(z.string(), ruleSchema).optional(),
+  admins: ruleSchema.optional(),
+})
+
 const portError = { error: 'Give a whole number from 0 to 65535, here or in PORT' }
 
 const optionsSchema = z
@@ -99,6 +116,7 @@ const optionsSchema = z
     suggestNextQuestions: z.boolean().default(true),
     llamaCloud: llamaCloudSchema.optional(),
     auth: functionSchema<Auth>('Give a function from a request to { id } or null').optional(),
+    access: accessSchema,
     cors: originsSchema,
     allowedHosts: z.array(z.string().trim().toLowerCase()),
     limits: limitsSchema.prefault({}),
@@ -116,6 +134,15 @@ const optionsSchema = z
   .refine(({ workflow, workflows = {} }) => workflow || Object.keys(workflows).length > 0, {
     error: 'Give a "workflow" factory, or several as "workflows"',
   })
+  .superRefine(({ workflow, workflows = {}, access }, context) => {
+    const names = [...(workflow ? ['default'] : []), ...Object.keys(workflows)]
+    for (const name of Object.keys(access.workflows ?? {}).filter(
+      (name) => !names.includes(name),
+    )) {
+      const message = `There is no such workflow. They are: ${names.join(', ')}`
+      context.addIssue({ code: 'custom', path: ['access', 'workflows', name], message })
+    }
+  })
 
 /** The options of an application, checked and with their defaults. */
 export type ServerSettings = z.output<typeof optionsSchema> & {
@@ -124,10 +151,16 @@ export type ServerSettings = z.output<typeof optionsSchema> & {
 }
 
 /** Fills in defaults from the environment, and refuses a bad option in one line. */
-export function parseOptions(options: ChatServerOptions = {}): ServerSettings {
+export function parseOptions<Person extends Identity>(
+  options: ChatServerOptions<Person> = {},
+): ServerSettings {
   const { PORT, HOST, FLOWHOST_ALLOWED_HOSTS, FLOWHOST_RETENTION_DAYS } = process.env
+  const { OIDC_ISSUER, FLOWHOST_ADMIN_GROUPS } = process.env
+  const admins = FLOWHOST_ADMIN_GROUPS?.split(',').map((group) => group.trim())
   const parsed = optionsSchema.safeParse({
     ...options,
+    auth: options.auth ?? (OIDC_ISSUER ? oidc() : undefined),
+    access: { admins, ...options.access },
     port: options.port ?? Number(PORT || 3000),
     hostname: options.hostname ?? (HOST || '127.0.0.1'),
     allowedHosts: options.allowedHosts ?? FLOWHOST_ALLOWED_HOSTS?.split(',').filter(Boolean) ?? [],
@@ -154,7 +187,11 @@ const hints = {
   ...Object.fromEntries(namesIn(uiConfigSchema).map((name) => [name, `uiConfig.${name}`])),
 }
 
-function warnOfIdleOptions({ conf = {}, httpServer, ...options }: ChatServerOptions): void {
+function warnOfIdleOptions<Person extends Identity>({
+  conf = {},
+  httpServer,
+  ...options
+}: ChatServerOptions<Person>): void {
   warnOfUnknownOptions('the server', options, namesIn(optionsSchema), hints)
   warnOfUnknownOptions('uiConfig', options.uiConfig ?? {}, namesIn(uiConfigSchema), {
     appTitle: 'title',

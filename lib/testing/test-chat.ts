@@ -1,18 +1,19 @@
 import { randomUUID } from 'node:crypto'
 import { getMessageTextContent } from '../chat/authoring/server-message.ts'
-import type { User } from '../chat/caller.ts'
+import type { Identity, User } from '../chat/caller.ts'
 import { FlowhostError } from '../core/error.ts'
+import type { AppScope } from '../core/scope.ts'
 import type { Chat, Refusal } from '../protocol/api.ts'
 import type { AnswerStatus, MessagePart, UIMessage } from '../protocol/message.ts'
 import { isPart } from '../protocol/part-types.ts'
 import type { AskedQuestion } from '../protocol/record.ts'
 import { type Application, createApplication } from '../server/application.ts'
 import type { ChatServerOptions } from '../server/options.ts'
-import { parseOptions } from '../server/settings.ts'
+import { parseOptions, type ServerSettings } from '../server/settings.ts'
 
-export interface TestChatOptions extends ChatServerOptions {
+export interface TestChatOptions<Person extends Identity = User> extends ChatServerOptions<Person> {
   /** Who is chatting, as `auth` would give them. */
-  user?: User
+  user?: Person
 }
 
 export interface TestAnswer {
@@ -44,23 +45,25 @@ export interface TestChat {
  * Talks to a workflow as a server would, with chats and the index in memory. It opens no port and
  * writes no file. Search is by keyword unless it is given an `embedModel`.
  */
-export function testChat({ user, ...options }: TestChatOptions): TestChat {
-  const auth = user ? () => user : options.auth
-  const limits = { drainMs: 0, ...options.limits }
-  const settings = parseOptions({
-    embedModel: null,
-    ...options,
-    auth,
-    limits,
-    basePath: '',
-    databaseUrl: '',
-  })
+export function testChat<Person extends Identity = User>({
+  user,
+  ...options
+}: TestChatOptions<Person>): TestChat {
+  const settings = parseOptions({ embedModel: null, ...options })
+  // Never the sign-in that the environment names.
+  return openTestChat({ ...settings, auth: user ? () => user : options.auth })
+}
+
+/** With `app`, the chat has that scope's models and index. */
+export function openTestChat(given: ServerSettings, app?: AppScope): TestChat {
+  const limits = { ...given.limits, drainMs: 0 }
+  const settings = { ...given, limits, basePath: '', databaseUrl: '', retentionDays: undefined }
   const id = randomUUID()
   let opened: Promise<Application> | undefined
   let open: AskedQuestion[] = []
 
   async function call(path: string, body?: object): Promise<unknown> {
-    const application = await (opened ??= createApplication(settings, { forTest: true }))
+    const application = await (opened ??= createApplication(settings, { forTest: true, app }))
     const init = body && { method: 'POST', body: JSON.stringify(body) }
     const response = await application.fetch(new Request(`http://localhost${path}`, init))
     const json: unknown = await response.json()

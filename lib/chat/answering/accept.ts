@@ -220,13 +220,18 @@ function newRun(turn: Turn, chat: ChatRecord, workflow: string, parentId: string
   }
 }
 
-/** Throws if the chat is full, or its owner has too many answers in progress. */
+/** Throws if the chat is full, or its owner has used up their tokens or has too many answers in progress. */
 export async function admit(
-  { runs }: Tables,
+  { runs, usage }: Tables,
   { caller, limits }: Turn,
   tree: MessageTree,
 ): Promise<void> {
   refuseFullChat(tree.size, limits)
+  const { tokensPerUserPerDay: tokens } = limits
+  if (tokens !== undefined && (await usage.tokensToday(caller.owner)) >= tokens) {
+    const message = `You have used your ${tokens.toLocaleString('en')} tokens for today. There are more at midnight, UTC.`
+    throw new FlowhostError('token_limit', message)
+  }
   if (caller.owner === nobody.owner) return
   if ((await runs.countRunning(caller.owner)) < limits.runsPerUser) return
   throw new FlowhostError(

@@ -58,6 +58,7 @@ export class AnswerJob {
   /** How many frames the last checkpoint accounts for. Unset if none can be continued from. */
   #checkpointFrames: number | undefined
   #run: WorkflowRun<unknown, unknown> | undefined
+  #errorCode: string | undefined
   #timer: NodeJS.Timeout | undefined
   #finish: Finish | undefined
 
@@ -119,6 +120,7 @@ export class AnswerJob {
     if (!this.#finish) return
     const { id: runId } = this.#held.record
     logger().error({ runId, err }, 'Run failed')
+    this.#errorCode = isFlowhostError(err) ? err.code : 'workflow_error'
     const shown = isFlowhostError(err) || this.#options.devMode
     const error = shown
       ? withoutSecrets(messageOf(err))
@@ -201,13 +203,23 @@ export class AnswerJob {
       ending,
       parts,
       report,
+      errorCode: this.#errorCode,
       transcript: this.#transcriber.entries,
       questions: pause?.questions,
       resumeFrames: ending.resumable ? frames.slice(0, this.#checkpointFrames) : undefined,
     }
+    const usage = {
+      owner: record.owner,
+      workflow: record.workflow,
+      model: this.#reporter.model ?? '',
+      questions: Number(record.questions === null),
+      answers: 1,
+      failures: Number(ending.status === 'failed'),
+      workMs: this.#reporter.ownMs,
+    }
     const checkpoint = pause && { checkpoint: { snapshot: pause.snapshot, frames: 0 }, report }
     this.#held
-      .settle({ ending, store: (tables) => storeAnswer(tables, record, answer) }, checkpoint)
+      .settle({ ending, usage, store: (tables) => storeAnswer(tables, record, answer) }, checkpoint)
       .then(
         () => {
           const { id: runId, workflow } = record

@@ -119,7 +119,7 @@ export class Answers {
     if (!accepted) {
       const isReply = new ServerMessage(turn.message).humanResponse.length > 0
       if (isReply) return continueRun(this.#runner, this.#options, turn)
-      const choose = await workflows.chooser(turn.request.workflow)
+      const choose = await workflows.chooser(turn.request.workflow, turn.caller.user)
       accepted = await store.transaction((tables) => acceptMessage(tables, turn, choose))
     }
     if (accepted.kind === 'answered') return replay(turn.chatId, accepted.answer)

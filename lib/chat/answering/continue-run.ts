@@ -1,4 +1,4 @@
-import { inScope } from '../../core/scope.ts'
+import { currentScope, inScope } from '../../core/scope.ts'
 import { withDeadline } from '../../core/with-deadline.ts'
 import type { Tables } from '../../db/chat-store.ts'
 import type { RunRecord } from '../../db/run-table.ts'
@@ -95,9 +95,13 @@ function buildAndCheck(
   const { snapshot } = unpackCheckpoint(run.checkpoint ?? '', values) as { snapshot: Snapshot }
   const body = toChatBody(run, stored, [...earlier, reply])
   const chat = { id: run.chatId, workflow: run.workflow }
-  return inScope({ runId: run.id, chat, uploadIds, signal }, async () => {
-    const workflow = await workflows.build(run.workflow, body, { user: stored.user, signal })
-    for (const [id, data] of Object.entries(replies)) await workflow.checkAnswer(snapshot, id, data)
-    return workflow
-  })
+  return inScope(
+    { runId: run.id, chat, uploadIds, signal, mayRead: currentScope().mayRead },
+    async () => {
+      const workflow = await workflows.build(run.workflow, body, { user: stored.user, signal })
+      for (const [id, data] of Object.entries(replies))
+        await workflow.checkAnswer(snapshot, id, data)
+      return workflow
+    },
+  )
 }

@@ -31,6 +31,8 @@ export class Reporter {
   readonly #earlier: Report
   readonly #startedAt = Date.now()
   #steps: number
+  /** The first chat model that this answer called. */
+  model: string | undefined
 
   constructor(held: HeldRun, devMode: boolean) {
     this.#held = held
@@ -44,7 +46,13 @@ export class Reporter {
     return this.#earlier.workMs - (this.#earlier.forgivenMs ?? 0)
   }
 
+  /** How long this process has worked on the answer. */
+  get ownMs(): number {
+    return Date.now() - this.#startedAt
+  }
+
   add({ input, output, error, ...span }: TraceSpan): void {
+    if (span.kind === 'model') this.model ??= span.name
     if (isStep(span) && ++this.#steps > listedSteps) return
     const showsPayloads = this.#devMode && this.#steps <= stepsWithPayloads
     this.#held.addSpan(
@@ -53,7 +61,7 @@ export class Reporter {
   }
 
   report(graph = this.#earlier.graph): Report {
-    const workMs = this.#earlier.workMs + Date.now() - this.#startedAt
+    const workMs = this.#earlier.workMs + this.ownMs
     return { ...this.#earlier, workMs, steps: this.#steps, graph }
   }
 }

@@ -11,8 +11,10 @@ import type { RunRecord } from '../../db/run-table.ts'
 import type { HeldRun } from '../../runs/held-run.ts'
 import { RunKeeper } from '../../runs/run-keeper.ts'
 import type { Workflow } from '../../workflow/index.ts'
+import type { Access } from '../access.ts'
 import { MessageTree } from '../conversations/message-tree.ts'
 import { resumeFramesIn } from '../conversations/store-answer.ts'
+import type { Uploads } from '../conversations/uploads.ts'
 import type { Limits } from '../limits.ts'
 import type { Hold, MemoryBudget } from '../memory-budget.ts'
 import { AnswerFeed } from '../stream/answer-feed.ts'
@@ -31,6 +33,8 @@ const maxRecoveries = 5
 export interface RunnerOptions {
   store: ChatStore
   workflows: Workflows
+  access: Access
+  uploads: Uploads
   limits: Limits
   budget: MemoryBudget
   devMode: boolean
@@ -171,7 +175,7 @@ export class Runner {
       checkpoint,
       hold,
     } = launch
-    const { store, workflows, limits } = this.#options
+    const { store, workflows, access, uploads, limits } = this.#options
     void job.finished.then(() => hold.release())
     job.start(async (options) => {
       const input = await load()
@@ -184,6 +188,9 @@ export class Runner {
         chat: { id: record.chatId, workflow: record.workflow, hasOtherBranches },
         uploadIds,
         signal,
+        mayRead: access.documentsOf(request.user),
+        keepFile: (name, bytes) =>
+          uploads.addGenerated({ id: record.chatId, owner: record.owner }, name, bytes),
         onModelNews: job.onModelNews,
         maxReplyBytes: limits.outputBytes,
         saveSummary: (id, summary) =>

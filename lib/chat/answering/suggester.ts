@@ -1,10 +1,13 @@
 import { logger } from '../../core/log.ts'
+import { withScope } from '../../core/scope.ts'
+import type { SpanRecord } from '../../core/span.ts'
 import { withDeadline } from '../../core/with-deadline.ts'
+import type { ChatStore } from '../../db/chat-store.ts'
+import type { RunRecord } from '../../db/run-table.ts'
+import { usageOf } from '../../db/usage-table.ts'
 import { Settings } from '../../llm/settings.ts'
 import type { LLM } from '../../llm/types.ts'
 import type { UIMessage } from '../../protocol/message.ts'
-import type { RunRecord } from '../../db/run-table.ts'
-import type { ChatStore } from '../../db/chat-store.ts'
 import type { FinishedAnswer } from './answer-job.ts'
 import { suggestQuestions } from './suggestions.ts'
 
@@ -67,7 +70,7 @@ export class Suggester {
 
   async #suggest(
     llm: LLM,
-    { chatId, answerId }: RunRecord,
+    run: RunRecord,
     conversation: UIMessage[],
     answer: FinishedAnswer | undefined,
     controller: AbortController,
@@ -75,12 +78,16 @@ export class Suggester {
     if (answer?.status !== 'completed' || answer.parts.some(({ type }) => type === partType))
       return []
     const messages = [...conversation, { role: 'assistant' as const, parts: answer.parts }]
+    const { chatId, answerId } = run
+    const spans: SpanRecord[] = []
     const data = await withDeadline(controller, this.#timeoutMs, (signal) =>
-      suggestQuestions(llm, messages, signal),
+      withScope({ onSpan: (span) => spans.push(span) }, () =>
+        suggestQuestions(llm, messages, signal),
+      ),
     )
-    if (data.length === 0) return data
-
     await this.#store.transaction(async (tables) => {
+      await tables.usage.add(usageOf(run, spans))
+      if (data.length === 0) return
       const message =
         (await tables.chats.get(chatId)) && (await tables.messages.get(chatId, answerId))
       message?.parts.push({ type: partType, data })

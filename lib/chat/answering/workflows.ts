@@ -1,25 +1,39 @@
 import { FlowhostError } from '../../core/error.ts'
 import { isWorkflow, type Workflow } from '../../workflow/index.ts'
+import { Access } from '../access.ts'
 import type { ChatBody, FactoryContext, WorkflowCatalog } from '../authoring/workflow-factory.ts'
+import type { User } from '../caller.ts'
 
 /** The workflows that a server hosts. In dev mode they change while it runs. */
 export class Workflows {
-  readonly catalog: () => Promise<WorkflowCatalog>
+  readonly #all: () => Promise<WorkflowCatalog>
+  readonly #access: Access
 
-  constructor(catalog: () => Promise<WorkflowCatalog>) {
-    this.catalog = catalog
+  constructor(all: () => Promise<WorkflowCatalog>, access = new Access()) {
+    this.#all = all
+    this.#access = access
+  }
+
+  /** Those that `user` may use. To them, the others do not exist. */
+  async catalog(user: User | null): Promise<WorkflowCatalog> {
+    return new Map([...(await this.#all())].filter(([name]) => this.#access.mayUse(user, name)))
   }
 
   /** Returns what picks a turn's workflow, given the one that its chat used last. */
-  async chooser(requested: string | undefined): Promise<(lastUsed?: string) => string> {
-    const catalog = await this.catalog()
+  async chooser(
+    requested: string | undefined,
+    user: User | null,
+  ): Promise<(lastUsed?: string) => string> {
+    const catalog = await this.catalog(user)
+    if (catalog.size === 0)
+      throw new FlowhostError('unknown_workflow', 'There is no workflow here that you may use.')
     if (requested !== undefined && !catalog.has(requested)) throw unknown(requested, catalog)
     const [first = ''] = catalog.keys()
     return (lastUsed) => requested ?? (lastUsed && catalog.has(lastUsed) ? lastUsed : first)
   }
 
   async build(name: string, body: ChatBody, context: FactoryContext): Promise<Workflow> {
-    const catalog = await this.catalog()
+    const catalog = await this.catalog(context.user)
     const entry = catalog.get(name)
     if (!entry) {
       throw new FlowhostError(

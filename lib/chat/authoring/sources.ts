@@ -1,6 +1,8 @@
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path'
+import { isRecord } from '../../core/json.ts'
 import { fileUrl, projectPath, projectRoot } from '../../core/project-folders.ts'
-import type { DataPart } from '../../protocol/message.ts'
+import type { DataPart, MessagePart } from '../../protocol/message.ts'
+import { isPart } from '../../protocol/part-types.ts'
 import type { SourceNode, SourcesPartData } from '../../protocol/parts.ts'
 import type { WorkflowEventData } from '../../workflow/index.ts'
 import { sourceEvent } from './events.ts'
@@ -35,6 +37,22 @@ export function toSourceNode({ node, score }: RetrievedNode): SourceNode {
     fileName: text(metadata.file_name) || basename(path) || text(metadata.title),
     filePath,
   }
+}
+
+/** The files that an answer's parts cite, each by its path if it has one. */
+export function citedFiles(parts: readonly MessagePart[]): string[] {
+  const said = JSON.stringify(
+    parts.map((part) =>
+      isPart(part, 'artifact') ? Object(Object(part.data).data).content : part.text,
+    ),
+  )
+  const nodes = parts.flatMap((part) =>
+    isPart(part, 'sources') && isRecord(part.data) ? [part.data.nodes].flat().filter(isRecord) : [],
+  )
+  const cited = nodes.filter(({ id }) => said.includes(String(id)))
+  return [
+    ...new Set(cited.map(({ filePath, fileName }) => text(filePath) || text(fileName))),
+  ].filter(Boolean)
 }
 
 function findServedFile(file: string): { path: string; url: string } | undefined {

@@ -17,21 +17,21 @@ export interface ChatBody {
   [extra: string]: unknown
 }
 
-export interface FactoryContext {
+export interface FactoryContext<Person = User> {
   /** What the `auth` hook returned, or null without one. */
-  user: User | null
+  user: Person | null
   /** Aborts when the run is cancelled or fails. */
   signal: AbortSignal
 }
 
 /** Makes the workflow for one request. It is called again to continue a paused or recovered run. */
-export type WorkflowFactory = {
+export type WorkflowFactory<Person = User> = {
   // Declared as a method, so that a factory may type `messages` as its own AI SDK version does.
-  create(chatBody: ChatBody, context: FactoryContext): Workflow | Promise<Workflow>
+  create(chatBody: ChatBody, context: FactoryContext<Person>): Workflow | Promise<Workflow>
 }['create']
 
-export interface WorkflowEntry {
-  factory: WorkflowFactory
+export interface WorkflowEntry<Person = User> {
+  factory: WorkflowFactory<Person>
   title?: string
   description?: string
   starterQuestions?: string[]

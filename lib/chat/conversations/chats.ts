@@ -134,6 +134,7 @@ async function readChat(tables: Tables, caller: Caller, id: string, hold: Hold):
   return {
     ...toSummary(chat),
     status: status === 'running' || status === 'waiting' ? status : 'idle',
+    shared: (await tables.shares.of(id)).length > 0,
     messages: await tree.conversationTo(chat.leafId),
   }
 }

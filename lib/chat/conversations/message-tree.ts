@@ -130,7 +130,7 @@ export class MessageTree {
   place(message: IncomingMessage, parentId: string | null): MessageRecord {
     const { id, role, parts, metadata } = message
     // A client that continues another chat's conversation sends that chat's questions along.
-    const { questions, resumable, ...own } = isRecord(metadata) ? metadata : {}
+    const { questions, resumable, feedback, ...own } = isRecord(metadata) ? metadata : {}
     const record: MessageRecord = {
       id: this.#unused(id) ?? this.#unused(id && variantId(message)) ?? randomUUID(),
       parentId,

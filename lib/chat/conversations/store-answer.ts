@@ -13,6 +13,7 @@ export interface EndedAnswer {
   parts: MessagePart[]
   transcript: TranscriptEntry[]
   report: string
+  errorCode?: string
   /** What a waiting run waits for. */
   questions?: OpenQuestion[]
   /** For a resumable run: the frames that its last checkpoint accounts for. */
@@ -33,7 +34,7 @@ export async function storeAnswer(
   await messages.add(run.chatId, [{ ...message, role: 'assistant', askedBy: questions && run.id }])
 
   if (questions) return runs.pause(run.id, JSON.stringify(questions))
-  await runs.finish(run.id, { ...ending, report })
+  await runs.finish(run.id, { ...ending, report, errorCode: answer.errorCode })
   await closeQuestions(tables, run)
   if (resumeFrames)
     await runs.saveValues(run.id, new Map([[resumeKey, JSON.stringify(resumeFrames)]]))

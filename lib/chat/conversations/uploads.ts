@@ -9,7 +9,8 @@ import type { Upload } from '../../protocol/api.ts'
 import { indexUpload, removeUploads } from '../../rag/indexing/app-index.ts'
 import { getStoredFilePath, newUploadId, urlOfUpload } from '../authoring/stored-file.ts'
 import { type Caller, owned } from '../caller.ts'
-import { type IncomingFile, incomingFolder } from './incoming-file.ts'
+import { indexNotShared } from '../people/index-sharing.ts'
+import { IncomingFile, incomingFolder } from './incoming-file.ts'
 
 const maxNameLength = 255
 
@@ -23,6 +24,8 @@ export class Uploads {
   /** When false, a file inside a message is still kept with it, but is not read or searched. */
   readonly enabled: boolean
   readonly #store: ChatStore
+  /** Set while other instances would not find what this one indexes. */
+  isIndexUnshared = (): boolean => false
 
   constructor(store: ChatStore, enabled: boolean) {
     this.#store = store
@@ -40,6 +43,41 @@ export class Uploads {
     { reuse = false } = {},
   ): Promise<Upload> {
     if (file.size === 0) throw new FlowhostError('empty_file', 'The file is empty.')
+    const { upload, isNew } = await this.#keep(owner, givenName, file, reuse)
+    const { id, name, type, url } = upload
+    if (!isNew || type.startsWith('image/')) return upload
+
+    const path = getStoredFilePath({ id })
+    const warning = this.enabled
+      ? await indexUpload({ id, name, path, url }).catch(toWarning)
+      : uploadsOff
+    if (warning) await this.#store.use(({ uploads }) => uploads.noteProblem(id, warning.message))
+    return { ...upload, warning: warning ?? (this.isIndexUnshared() ? indexNotShared : undefined) }
+  }
+
+  /** Keeps a file that a workflow has made with its chat, and gives its link. A repeat keeps nothing more. */
+  async addGenerated(
+    chat: { id: string; owner: string },
+    name: string,
+    bytes: Uint8Array,
+  ): Promise<string> {
+    const file = new IncomingFile(Infinity)
+    try {
+      await file.write(bytes)
+      const { upload } = await this.#keep(chat.owner, name, file, true)
+      await this.#store.transaction(({ uploads }) => uploads.attach(chat.id, [upload.id]))
+      return upload.url
+    } finally {
+      await file.discard()
+    }
+  }
+
+  async #keep(
+    owner: string,
+    givenName: string,
+    file: IncomingFile,
+    reuse: boolean,
+  ): Promise<{ upload: Upload; isNew: boolean }> {
     const name = plainName(givenName)
     const hash = createHash('sha256').update(JSON.stringify([owner, name, file.digest()]))
     const id = newUploadId(name, reuse ? hash.digest() : undefined)
@@ -48,16 +86,9 @@ export class Uploads {
 
     // The row comes first, so that the sweep of unused uploads finds whatever a crash leaves.
     const isNew = await this.#store.use(({ uploads }) => uploads.create({ ...upload, owner }))
-    const path = getStoredFilePath({ id })
     await file.close()
-    await rename(file.path, path)
-    if (!isNew || type.startsWith('image/')) return upload
-
-    const warning = this.enabled
-      ? await indexUpload({ id, name, path, url: upload.url }).catch(toWarning)
-      : uploadsOff
-    if (warning) await this.#store.use(({ uploads }) => uploads.noteProblem(id, warning.message))
-    return { ...upload, warning }
+    await rename(file.path, getStoredFilePath({ id }))
+    return { upload, isNew }
   }
 
   /** The name that the file was uploaded under. */

@@ -35,7 +35,7 @@ export async function serveMcp(exchange: McpExchange, body: unknown): Promise<Re
 async function createServer(exchange: McpExchange): Promise<McpServer> {
   const { call, running, service } = exchange
   const server = new McpServer({ name: 'flowhost', version: (version ??= readVersion()) })
-  const catalog = await service.workflows.catalog()
+  const catalog = await service.workflows.catalog(call.caller.user)
   for (const [name, workflow] of toolNames([...catalog.keys()])) {
     const { title, description = `Sends a message to the workflow "${title ?? workflow}".` } =
       catalog.get(workflow) ?? {}

@@ -66,7 +66,7 @@ export function completionRoutes({ service, devMode }: CompletionOptions): Route
     '/v1/chat/completions': {
       async POST(call) {
         const body = await readConversation(call, completionRequestSchema, uploads)
-        const { id: model } = await findModel(workflows, body.model)
+        const { id: model } = await findModel(workflows, call.caller.user, body.model)
         const feed = await answers.ask(call.caller, toChatRequest(body), { hold: call.hold })
         const created = Math.floor(Date.now() / 1000)
         const head = { id: `chatcmpl-${feed.address.runId}`, created, model }
