@@ -36,19 +36,19 @@ export function unreachable(): RequestError {
   return new RequestError(0, 'unreachable', 'The server cannot be reached. Check your connection.')
 }
 
-const keyRequiredListeners = new Set<() => void>()
+const unauthorizedListeners = new Set<(code: string) => void>()
 
-/** Calls `listener` whenever a request is refused for want of the API key. */
-export function onKeyRequired(listener: () => void): () => void {
-  keyRequiredListeners.add(listener)
-  return () => keyRequiredListeners.delete(listener)
+/** Calls `listener` with the error's code whenever a request is refused for want of credentials. */
+export function onUnauthorized(listener: (code: string) => void): () => void {
+  unauthorizedListeners.add(listener)
+  return () => unauthorizedListeners.delete(listener)
 }
 
 /** Reads a failed response, which a proxy may have written in place of our server. */
 export function toRequestError(status: number, body: string): RequestError {
   try {
     const { code, message } = (JSON.parse(body) as Refusal).error
-    if (code === 'api_key_required') for (const listener of keyRequiredListeners) listener()
+    if (status === 401) for (const listener of unauthorizedListeners) listener(code)
     if (typeof message === 'string') return new RequestError(status, code, message)
   } catch {
     // Not a refusal of ours, so the status is all there is to tell.

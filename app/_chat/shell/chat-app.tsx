@@ -3,7 +3,7 @@
 import { CloudOff } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
-import { api, onKeyRequired } from '../api.ts'
+import { api, onUnauthorized } from '../api.ts'
 import { Deferred } from '../widgets/deferred.tsx'
 import { Placard } from '../widgets/placard.tsx'
 import { useRequest } from '../widgets/use-request.ts'
@@ -16,7 +16,7 @@ const indexingPollMs = 1000
 export function ChatApp() {
   const { value: config, problem, reload } = useRequest(api.config)
   const [needsKey, setNeedsKey] = useState(false)
-  useEffect(() => onKeyRequired(() => setNeedsKey(true)), [])
+  useEffect(() => onUnauthorized((code) => setNeedsKey(code === 'api_key_required')), [])
 
   useEffect(() => {
     if (!config?.indexing) return
