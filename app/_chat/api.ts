@@ -1,11 +1,6 @@
-import type {
-  ArtifactEdit,
-  Chat,
-  ChatList,
-  PageConfig,
-  Refusal,
-  RunReport,
-} from '../../lib/protocol/api.ts'
+import type { Chat, ChatList, Refusal, RunReport } from '../../lib/protocol/api.ts'
+import type { ArtifactEdit } from '../../lib/protocol/artifact-edit.ts'
+import type { PageConfig } from '../../lib/protocol/page-config.ts'
 import type { AnyArtifact } from '../../lib/protocol/parts.ts'
 
 export const basePath = globalThis.document?.documentElement.dataset.basePath ?? ''

@@ -4,6 +4,7 @@ import { checkIndex } from '../rag/indexing/app-index.ts'
 import { Answers, shuttingDown } from './answering/answers.ts'
 import { Runner, type RunnerOptions } from './answering/runner.ts'
 import type { Workflows } from './answering/workflows.ts'
+import { ArtifactEdits } from './conversations/artifact-edits.ts'
 import { Chats } from './conversations/chats.ts'
 import { startRetention } from './conversations/retention.ts'
 import { Uploads } from './conversations/uploads.ts'
@@ -23,6 +24,7 @@ export interface ChatServiceOptions extends Omit<RunnerOptions, 'store' | 'uploa
 export interface ChatService {
   answers: Answers
   chats: Chats
+  artifactEdits: ArtifactEdits
   uploads: Uploads
   workflows: Workflows
   sessions: Sessions
@@ -72,7 +74,8 @@ export async function openChatService(options: ChatServiceOptions): Promise<Chat
 
   return {
     answers,
-    chats: new Chats(store, runner, answers, limits),
+    chats: new Chats(store, runner, answers),
+    artifactEdits: new ArtifactEdits(store, limits),
     uploads,
     sessions: new Sessions(store),
     feedback: new Feedback(store, access),

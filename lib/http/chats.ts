@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Chats } from '../chat/conversations/chats.ts'
-import { artifactEditRequestSchema, chatChangeSchema } from '../protocol/api.ts'
+import { chatChangeSchema } from '../protocol/api.ts'
 import { readJson, readQuery } from './read-body.ts'
 import type { Routes } from './resource.ts'
 
@@ -37,18 +37,6 @@ export function chatsRoutes(chats: Chats): Routes {
       async DELETE({ caller, params: { id = '' } }) {
         await chats.delete(caller, id)
         return new Response(null, { status: 204 })
-      },
-    },
-
-    '/api/chats/:id/artifacts': {
-      async POST(call) {
-        const {
-          caller,
-          hold,
-          params: { id = '' },
-        } = call
-        const { artifact } = await readJson(call, artifactEditRequestSchema)
-        return Response.json(await chats.addArtifactEdit(caller, id, artifact, hold))
       },
     },
 

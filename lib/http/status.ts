@@ -1,5 +1,5 @@
 import type { User } from '../chat/caller.ts'
-import type { PageConfig } from '../protocol/api.ts'
+import type { PageConfig } from '../protocol/page-config.ts'
 import { anonymousCookie } from './anonymous-cookie.ts'
 import { Refusal, toRefusal } from './refusal.ts'
 import { openToAll, type Routes } from './resource.ts'

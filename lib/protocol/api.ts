@@ -1,30 +1,8 @@
 import { z } from 'zod'
 import { uiMessageSchema } from './message.ts'
-import { artifactSchema } from './parts.ts'
 
 export const refusalSchema = z.object({
   error: z.object({ code: z.string(), message: z.string() }),
-})
-
-/** `GET /api/config` */
-export const pageConfigSchema = z.object({
-  title: z.string(),
-  /** The first is the default. */
-  workflows: z.array(
-    z.object({
-      name: z.string(),
-      title: z.string(),
-      description: z.string().optional(),
-      starterQuestions: z.array(z.string()),
-    }),
-  ),
-  /** The default chat model, or null when none is set. */
-  model: z.string().nullable(),
-  uploads: z.object({ enabled: z.boolean(), maxBytes: z.number() }),
-  devMode: z.boolean(),
-  indexSelector: z.boolean(),
-  /** Files of `data/` done so far, while they are being indexed. */
-  indexing: z.object({ done: z.number(), total: z.number() }).nullable(),
 })
 
 /** `POST /api/session` trades the API key for a cookie, since links and images send no header. */
@@ -63,15 +41,6 @@ export const chatChangeSchema = z
   .refine((change) => change.title !== undefined || change.branch !== undefined, {
     error: 'Give a "title" or a "branch"',
   })
-
-/** `POST /api/chats/:id/artifacts` stores a person's edit as the next version of an artifact. */
-export const artifactEditRequestSchema = z.object({ artifact: artifactSchema })
-
-/** The edit now is the last part of the message `messageId`. Its `id` starts with `edit-`. */
-export const artifactEditSchema = z.object({
-  messageId: z.string(),
-  part: z.object({ type: z.literal('data-artifact'), id: z.string(), data: artifactSchema }),
-})
 
 /** `POST /api/files`. Attach it as the part `{ type: 'file', url, mediaType, filename }`. */
 export const uploadSchema = z.object({
@@ -141,11 +110,9 @@ export const runSchema = z.object({
 })
 
 export type Refusal = z.infer<typeof refusalSchema>
-export type PageConfig = z.infer<typeof pageConfigSchema>
 export type ChatSummary = z.infer<typeof chatSummarySchema>
 export type ChatList = z.infer<typeof chatListSchema>
 export type Chat = z.infer<typeof chatSchema>
-export type ArtifactEdit = z.infer<typeof artifactEditSchema>
 export type Upload = z.infer<typeof uploadSchema>
 export type TraceEntry = z.infer<typeof traceEntrySchema>
 export type Graph = z.infer<typeof graphSchema>

@@ -8,6 +8,7 @@ import { projectPath } from '../core/project-folders.ts'
 import { type AppScope, inScope } from '../core/scope.ts'
 import { adminRoutes } from '../http/admin.ts'
 import { type Api, createApi } from '../http/api.ts'
+import { artifactRoutes } from '../http/artifacts.ts'
 import { openSignIn } from '../http/auth/provider.ts'
 import { chatsRoutes } from '../http/chats.ts'
 import { chatRoutes } from '../http/chat.ts'
@@ -123,6 +124,7 @@ async function assemble(
     ...metricsRoutes(service.oversight, budget),
     ...chatRoutes(service, settings.suggestNextQuestions),
     ...chatsRoutes(service.chats),
+    ...artifactRoutes(service.artifactEdits),
     ...modelRoutes(workflows),
     ...completionRoutes({ service, devMode }),
     ...mcpRoutes({ service, limits, devMode }),

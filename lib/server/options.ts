@@ -7,26 +7,7 @@ import type { CustomRoutes } from '../http/custom-routes.ts'
 import type { Auth } from '../http/identify.ts'
 import type { EmbeddingSource, ModelSource } from '../llm/types.ts'
 import type { VectorStore } from '../rag/stores/vector-store.ts'
-
-export interface UIConfig {
-  /** Shown in the page's header and tab. */
-  title?: string
-  starterQuestions?: string[]
-  /** Default: false. */
-  enableFileUpload?: boolean
-  /** The folder of components that render `data-*` parts. Default: none. */
-  componentsDir?: string
-  /** The folder of `header.tsx` and `footer.tsx`. Default: `layout`. */
-  layoutDir?: string
-  /** Lets this machine edit the workflow in the page, and shows errors and payloads in full. */
-  devMode?: boolean
-  /** Another name for `devMode`. */
-  dev_mode?: boolean
-  /** The file that dev mode edits. Default: `src/app/workflow.ts` or `app/src/workflow.ts`. */
-  workflowFile?: string
-  /** Shows a model's reasoning in the page, and streams it as `data-reasoning`. Default: false. */
-  showReasoning?: boolean
-}
+import type { UIConfig } from './ui-config.ts'
 
 /** The options of Next's custom server, which pass through to it. */
 export interface NextOptions {

@@ -2,7 +2,7 @@ import type { WorkflowCatalog } from '../chat/authoring/workflow-factory.ts'
 import { settlesWithin } from '../core/settles-within.ts'
 import { isModel } from '../llm/model.ts'
 import { Settings } from '../llm/settings.ts'
-import type { PageConfig } from '../protocol/api.ts'
+import type { PageConfig } from '../protocol/page-config.ts'
 import type { ServerSettings } from './settings.ts'
 
 /** How long a page may wait for the model's real name. */

@@ -15,6 +15,7 @@ import type { Auth } from '../http/identify.ts'
 import type { EmbeddingSource, ModelSource } from '../llm/types.ts'
 import type { VectorStore } from '../rag/stores/vector-store.ts'
 import type { ChatServerOptions } from './options.ts'
+import { uiConfigSchema } from './ui-config.ts'
 
 function functionSchema<T>(error: string): z.ZodType<T> {
   return z.custom<T>((value) => typeof value === 'function', { error })
@@ -61,18 +62,6 @@ const basePathSchema = z
   .string()
   .regex(/^(\/(?!\.+(\/|$))[\w.~-]+)*\/?$/, { error: 'Give a path such as /support' })
   .transform((path) => path.replace(/\/$/, ''))
-
-const uiConfigSchema = z.object({
-  title: z.string().default('Flowhost'),
-  starterQuestions: z.array(z.string()).default([]),
-  enableFileUpload: z.boolean().default(false),
-  componentsDir: z.string().optional(),
-  layoutDir: z.string().default('layout'),
-  devMode: z.boolean().optional(),
-  dev_mode: z.boolean().optional(),
-  workflowFile: z.string().optional(),
-  showReasoning: z.boolean().default(false),
-})
 
 const llamaCloudSchema = z.object({
   outputDir: z.string().optional(),

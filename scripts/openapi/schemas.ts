@@ -6,9 +6,11 @@ import * as openai from '../../lib/http/openai/responses.ts'
 import { previewRequestSchema } from '../../lib/http/preview.ts'
 import { jsonUploadSchema } from '../../lib/http/upload.ts'
 import * as api from '../../lib/protocol/api.ts'
+import { artifactEditRequestSchema, artifactEditSchema } from '../../lib/protocol/artifact-edit.ts'
 import { chatRequestSchema } from '../../lib/protocol/chat-request.ts'
 import type { CompiledComponent, WorkflowFile } from '../../lib/protocol/components.ts'
 import { uiMessageSchema } from '../../lib/protocol/message.ts'
+import { pageConfigSchema } from '../../lib/protocol/page-config.ts'
 import * as parts from '../../lib/protocol/parts.ts'
 import type { LlamaCloudSelector } from '../../lib/rag/llama-cloud/selector.ts'
 
@@ -62,7 +64,7 @@ export const requestSchemas = {
     message: z.union([z.string(), message.unwrap()]).optional(),
   }),
   ChatChange: api.chatChangeSchema,
-  ArtifactEditRequest: api.artifactEditRequestSchema,
+  ArtifactEditRequest: artifactEditRequestSchema,
   UploadRequest: jsonUploadSchema,
   SessionRequest: api.sessionRequestSchema,
   PreviewRequest: previewRequestSchema,
@@ -80,10 +82,10 @@ export const responseSchemas = {
   ChatSummary: api.chatSummarySchema,
   ChatList: api.chatListSchema,
   Chat: api.chatSchema,
-  ArtifactEdit: api.artifactEditSchema,
+  ArtifactEdit: artifactEditSchema,
   Run: api.runSchema,
   Upload: api.uploadSchema,
-  Config: api.pageConfigSchema,
+  Config: pageConfigSchema,
   Health: z.object({ status: z.literal('ok') }),
   Component: component,
   ComponentList: z.array(z.union([component, componentFile])),

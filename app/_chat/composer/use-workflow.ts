@@ -1,4 +1,4 @@
-import type { PageConfig } from '../../../lib/protocol/api.ts'
+import type { PageConfig } from '../../../lib/protocol/page-config.ts'
 import { useConversation } from '../chat-context.tsx'
 
 /** The workflow that will answer the next message. */

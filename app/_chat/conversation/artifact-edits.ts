@@ -1,4 +1,4 @@
-import type { ArtifactEdit } from '../../../lib/protocol/api.ts'
+import type { ArtifactEdit } from '../../../lib/protocol/artifact-edit.ts'
 import type { UIMessage } from '../../../lib/protocol/message.ts'
 
 /**

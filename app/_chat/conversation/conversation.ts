@@ -1,6 +1,7 @@
 import { Chat } from '@ai-sdk/react'
 import { messageOf } from '../../../lib/core/error.ts'
-import type { ArtifactEdit, Chat as StoredChat } from '../../../lib/protocol/api.ts'
+import type { Chat as StoredChat } from '../../../lib/protocol/api.ts'
+import type { ArtifactEdit } from '../../../lib/protocol/artifact-edit.ts'
 import type { MessagePart } from '../../../lib/protocol/message.ts'
 import { api, RequestError } from '../api.ts'
 import type { StreamOutcome } from './answer-stream.ts'

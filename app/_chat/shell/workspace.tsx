@@ -1,5 +1,5 @@
 import { lazy } from 'react'
-import type { PageConfig } from '../../../lib/protocol/api.ts'
+import type { PageConfig } from '../../../lib/protocol/page-config.ts'
 import { CanvasLayout, CanvasProvider } from '../canvas/index.ts'
 import { ChatProvider } from '../chat-context.tsx'
 import { messageBoxId } from '../composer/message-box.ts'

@@ -1,18 +1,14 @@
-import { randomUUID } from 'node:crypto'
 import { FlowhostError } from '../../core/error.ts'
-import { weigh } from '../../core/json.ts'
 import type { ChatStore, Tables } from '../../db/chat-store.ts'
 import type { ChatQuery, ChatRecord } from '../../db/chat-table.ts'
-import type { ArtifactEdit, Chat, ChatList, ChatSummary, RunReport } from '../../protocol/api.ts'
-import type { AnyArtifact } from '../../protocol/parts.ts'
-import { refuseFullChat, runActive } from '../answering/accept.ts'
+import type { Chat, ChatList, ChatSummary, RunReport } from '../../protocol/api.ts'
+import { runActive } from '../answering/accept.ts'
 import type { Answers } from '../answering/answers.ts'
 import { describeWork, parseReport } from '../answering/run-report.ts'
 import type { Runner } from '../answering/runner.ts'
 import { type Caller, nobody, owned, reaches } from '../caller.ts'
-import type { Limits } from '../limits.ts'
 import type { Hold } from '../memory-budget.ts'
-import { editPrefix, MessageTree } from './message-tree.ts'
+import { MessageTree } from './message-tree.ts'
 import { removeUploadedFiles } from './uploads.ts'
 
 /** Stored chats and their runs, each for its owner only. */
@@ -20,10 +16,8 @@ export class Chats {
   readonly #store: ChatStore
   readonly #runner: Runner
   readonly #answers: Answers
-  readonly #limits: Limits
 
-  constructor(store: ChatStore, runner: Runner, answers: Answers, limits: Limits) {
-    this.#limits = limits
+  constructor(store: ChatStore, runner: Runner, answers: Answers) {
     this.#store = store
     this.#runner = runner
     this.#answers = answers
@@ -68,25 +62,6 @@ export class Chats {
         await chats.selectLeaf(id, tree.newestLeafUnder(change.branch))
       }
       return readChat(tables, caller, id, hold)
-    })
-  }
-
-  /** An answer in progress is not stored yet, so its version follows this one and both stay. */
-  addArtifactEdit(
-    caller: Caller,
-    id: string,
-    artifact: AnyArtifact,
-    hold: Hold,
-  ): Promise<ArtifactEdit> {
-    const part = { type: 'data-artifact' as const, id: editPrefix + randomUUID(), data: artifact }
-    return this.#store.transaction(async ({ chats, messages }) => {
-      const { leafId } = owned(caller, await chats.get(id), 'chat')
-      const tree = await MessageTree.open(messages, id, hold)
-      refuseFullChat(tree.size + weigh(part), this.#limits)
-      const message = await tree.find(leafId)
-      if (!message) throw new FlowhostError('not_found', 'This chat has no message yet.')
-      await messages.update(id, { ...message, parts: [...message.parts, part] })
-      return { messageId: message.id, part }
     })
   }
 
