@@ -43,4 +43,6 @@ export function proxy(request: NextRequest): NextResponse {
 }
 
 /** Never the API: Next buffers the body of every request that passes through a proxy. */
-export const config = { matcher: ['/', '/chat/:id'] }
+export const config = {
+  matcher: ['/', '/chat/:id', '/share/:token', '/library', '/approvals', '/admin'],
+}

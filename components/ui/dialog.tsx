@@ -28,8 +28,9 @@ export function DialogContent({
   className,
   children,
   showCloseButton = true,
+  closeLabel = 'Close',
   ...props
-}: ComponentProps<typeof Primitive.Content> & { showCloseButton?: boolean }) {
+}: ComponentProps<typeof Primitive.Content> & { showCloseButton?: boolean; closeLabel?: string }) {
   return (
     <Primitive.Portal>
       <DialogOverlay />
@@ -47,7 +48,7 @@ export function DialogContent({
             <Button
               variant="ghost"
               size="icon-sm"
-              aria-label="Close"
+              aria-label={closeLabel}
               className="absolute end-3 top-3 text-muted-foreground"
             >
               <X />

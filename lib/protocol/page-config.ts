@@ -3,6 +3,8 @@ import { z } from 'zod'
 /** `GET /api/config` */
 export const pageConfigSchema = z.object({
   title: z.string(),
+  /** The address of `uiConfig.logo`. */
+  logo: z.string().optional(),
   /** The first is the default. */
   workflows: z.array(
     z.object({
