@@ -7,6 +7,7 @@ import {
 } from 'jose'
 import * as client from 'openid-client'
 import { FlowhostError, messageOf } from '../../core/error.ts'
+import { logger } from '../../core/log.ts'
 import { isLoopback } from '../origins.ts'
 
 export type Claims = Record<string, unknown> & { sub: string }
@@ -50,7 +51,8 @@ export class Issuer {
       const withSecret = methods.includes('client_secret_basic')
         ? client.ClientSecretBasic
         : client.ClientSecretPost
-      ;(clientSecret ? withSecret(clientSecret) : client.None())(server, ...request)
+      const method = clientSecret ? withSecret(clientSecret) : client.None()
+      method(server, ...request)
     }
     const config = await client
       .discovery(url, clientId, undefined, authenticate, { execute, timeout: timeoutSeconds })
@@ -91,11 +93,18 @@ export class Issuer {
       },
     )
     const claims = tokens.claims()!
-    // Many issuers keep the name and the groups out of the ID token.
-    const more =
-      this.#config.serverMetadata().userinfo_endpoint &&
-      (await client.fetchUserInfo(this.#config, tokens.access_token, claims.sub).catch(() => ({})))
-    return { claims: { ...(more || {}), ...claims }, idToken: tokens.id_token }
+    const more = await this.#userInfo(tokens.access_token, claims.sub)
+    return { claims: { ...more, ...claims }, idToken: tokens.id_token }
+  }
+
+  /** Many issuers keep the name and the groups out of their tokens. */
+  async #userInfo(accessToken: string, sub: string): Promise<Partial<Claims>> {
+    if (!this.#config.serverMetadata().userinfo_endpoint) return {}
+    return client.fetchUserInfo(this.#config, accessToken, sub).catch((error: unknown) => {
+      // A token that was made for an API is not taken there. An outage must not cost a user their groups.
+      if (isRefusal(error)) return {}
+      throw error
+    })
   }
 
   /** Where the issuer ends its own session, if it offers that. */
@@ -117,11 +126,11 @@ export class Issuer {
         ? await this.#verifySigned(token, audiences)
         : await this.#introspect(token, audiences)
       const sub = claims?.sub ?? claims?.client_id
-      return typeof sub === 'string' ? { ...claims, sub } : undefined
+      return sub && typeof sub === 'string' ? { ...claims, sub } : undefined
     } catch (error) {
-      const isRefusal = error instanceof errors.JOSEError && !/GENERIC|TIMEOUT/.test(error.code)
-      if (isRefusal || error instanceof client.ResponseBodyError) return undefined
-      throw unavailable(this.#options, error)
+      if (!isRefusal(error)) throw unavailable(this.#options, error)
+      logger().warn(`A bearer token was refused: ${reasonOf(error)}`)
+      return undefined
     }
   }
 
@@ -151,8 +160,16 @@ export class Issuer {
     const isOurs = [found.aud ?? found.client_id]
       .flat()
       .some((name) => name && audiences.includes(name))
-    return found.active && isOurs && !/refresh/i.test(found.token_type ?? '') ? found : undefined
+    if (!found.active || !isOurs || /refresh/i.test(found.token_type ?? '')) return undefined
+    return { ...(found.sub && (await this.#userInfo(token, found.sub))), ...found }
   }
+}
+
+/** Whether the token is at fault, and not the issuer or the way there. */
+function isRefusal(error: unknown): boolean {
+  if (error instanceof errors.JOSEError) return !/GENERIC|TIMEOUT|JWKS_INVALID/.test(error.code)
+  const { status, cause } = Object(error)
+  return [400, 401, 403].includes(status ?? cause?.status)
 }
 
 function isJwt(token: string): boolean {

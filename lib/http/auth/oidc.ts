@@ -9,7 +9,7 @@ import type { Auth } from '../identify.ts'
 import { isLoopback } from '../origins.ts'
 import type { Claims, Issuer } from './issuer.ts'
 import { provided } from './provider.ts'
-import { browserSignIn } from './sign-in-routes.ts'
+import { browserSignIn, callbackPath } from './sign-in-routes.ts'
 
 export interface OidcOptions<Person extends Identity = User> {
   /** Default: `OIDC_ISSUER`. */
@@ -28,7 +28,7 @@ export interface OidcOptions<Person extends Identity = User> {
   redirectUri?: string
   /** How long a sign-in lasts. A change of groups shows at the next one. Default: 8 hours. */
   sessionMs?: number
-  /** Adds to a user or changes them, given all their claims. Null refuses them. */
+  /** Adds to a user or changes them, given all their claims. Null refuses them. A session keeps the result as JSON. */
   toUser?(user: User, claims: Record<string, unknown>): Person | null | Promise<Person | null>
 }
 
@@ -45,7 +45,7 @@ const settingsSchema = z.object({
   groupsClaim: z.string().default('groups'),
   scope: z.string().optional(),
   audience: z.union([z.string(), z.array(z.string())]).optional(),
-  redirectUri: z.url().optional(),
+  redirectUri: z.url().endsWith(callbackPath, `Give a URL that ends in ${callbackPath}`).optional(),
   sessionMs: z
     .number()
     .int()
@@ -76,8 +76,9 @@ export function oidc<Person extends Identity = User>(
     ...options,
     ...Object.fromEntries(filled),
   })
-  if (error)
+  if (error) {
     throw new FlowhostError('invalid_option', `Bad option of oidc(). ${describeIssues(error)}`)
+  }
 
   let discovered: Promise<Issuer> | undefined
   const issuer = (): Promise<Issuer> =>
@@ -130,7 +131,7 @@ function toUser(claims: Claims, groupsClaim: string): User {
     id: claims.sub,
     name: text(claims.name) ?? text(claims.preferred_username),
     // Anyone can type an address, and rules may go by it.
-    email: claims.email_verified === false ? undefined : text(claims.email),
+    email: String(claims.email_verified) === 'false' ? undefined : text(claims.email),
     groups: [listed].flat().flatMap((group) => text(group) ?? []),
   }
 }
