@@ -1,0 +1,1 @@
+export const basePath = globalThis.document?.documentElement.dataset.basePath ?? ''

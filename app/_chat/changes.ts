@@ -1,0 +1,31 @@
+/** `isOwn`: this tab made the change. */
+type Listener = (isOwn: boolean) => void
+
+/** Other devices, schedules and the API announce nothing. */
+const pollMs = 60_000
+
+const listeners = new Set<Listener>()
+const otherTabs = globalThis.document && new BroadcastChannel('flowhost.chats')
+
+/** Tells this tab and the others that some chat has changed. */
+export function announceChange(): void {
+  otherTabs?.postMessage(null)
+  for (const listener of listeners) listener(true)
+}
+
+/** Calls `listener` whenever chats may have changed. A hidden tab waits until it is shown. */
+export function onChange(listener: Listener): () => void {
+  const listening = new AbortController()
+  const { signal } = listening
+  const catchUp = () => document.hidden || listener(false)
+  otherTabs.addEventListener('message', catchUp, { signal })
+  document.addEventListener('visibilitychange', catchUp, { signal })
+  addEventListener('focus', catchUp, { signal })
+  const timer = setInterval(catchUp, pollMs)
+  listeners.add(listener)
+  return () => {
+    listening.abort()
+    clearInterval(timer)
+    listeners.delete(listener)
+  }
+}
