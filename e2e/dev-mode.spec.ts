@@ -31,7 +31,12 @@ const files = {
 
 // With a key, so that the editor and the components are also tried behind one.
 const key = 'a-key-for-this-test'
-const app = serve({ entry: 'e2e/custom/dev-server.ts', files, env: { FLOWHOST_API_KEY: key } })
+const app = serve({
+  entry: 'e2e/custom/dev-server.ts',
+  fromSource: true,
+  files,
+  env: { FLOWHOST_API_KEY: key },
+})
 const onDisk = (): string => readFileSync(join(app.folder, file), 'utf8')
 
 function editorOn(page: Page) {

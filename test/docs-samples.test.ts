@@ -1,12 +1,13 @@
 import { execFile } from 'node:child_process'
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest'
+import { bundleProgram } from './bundle-program.ts'
 import { startScriptedModel } from './scripted-model.ts'
 import { temporaryFolder } from './temporary-folder.ts'
+import { typeErrors } from './type-errors.ts'
 
 /**
  * Every `ts` block of these pages is a whole module. It is type-checked and, unless its fence says
@@ -22,7 +23,6 @@ interface Sample {
 }
 
 const root = fileURLToPath(new URL('..', import.meta.url))
-const require = createRequire(import.meta.url)
 const samples = pages.flatMap(samplesOf)
 let folder: string
 
@@ -68,18 +68,17 @@ it.each(pages)('finds samples to run in docs/%s.md', (page) => {
   expect(samples.filter(({ name, runs }) => runs && name.startsWith(page))).not.toEqual([])
 })
 
-it('type-checks every sample', { timeout: 300_000 }, async () => {
-  expect(await node([require.resolve('typescript/bin/tsc'), '--project', '.'], folder)).toBe('')
+it('type-checks every sample', { timeout: 300_000 }, () => {
+  expect(typeErrors(join(folder, 'tsconfig.json'))).toBe('')
 })
 
 it.each(samples.filter(({ runs }) => runs))('runs $name', async ({ name, code }) => {
   const model = await startScriptedModel(() => 'A cria is a young llama.')
   onTestFinished(() => model.close())
-  const args = ['--import', require.resolve('tsx'), join(folder, `${name}.mts`)]
-  const printed = await node(args, temporaryFolder(), {
+  const program = await bundleProgram(join(folder, `${name}.mts`))
+  const printed = await node([program], temporaryFolder(), {
     OPENAI_BASE_URL: model.url,
     MODEL: 'scripted',
-    TSX_TSCONFIG_PATH: join(folder, 'tsconfig.json'),
     FORCE_COLOR: '0',
   })
   for (const [, promised] of code.matchAll(/\/\/ => (.+)$/gm)) expect(printed).toContain(promised)

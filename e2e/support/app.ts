@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } f
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { bundleProgram } from '../../test/bundle-program.ts'
 import '../../test/clean-environment.ts'
 import { type Script, type ScriptedModel, startScriptedModel } from '../../test/scripted-model.ts'
 import { freePort } from '../../test/free-port.ts'
@@ -13,6 +14,8 @@ export const repositoryRoot = fileURLToPath(new URL('../..', import.meta.url))
 export interface AppOptions {
   /** A program that starts a `ChatServer`, relative to the repository. */
   entry: string
+  /** Runs it through tsx, not bundled. That is slower, but it can then import TypeScript files. */
+  fromSource?: boolean
   args?: string[]
   env?: Record<string, string>
   /** Folders of the repository to copy into the working directory, such as `data`. */
@@ -31,6 +34,7 @@ export class App {
   /** All that the server has printed. */
   output = ''
   readonly #options: AppOptions
+  #program: string[] = []
   #process?: ChildProcess
 
   constructor(options: AppOptions) {
@@ -38,7 +42,11 @@ export class App {
   }
 
   async open(): Promise<void> {
-    const { copy = [], files = {}, model } = this.#options
+    const { entry, fromSource, copy = [], files = {}, model } = this.#options
+    const path = resolve(repositoryRoot, entry)
+    this.#program = fromSource
+      ? ['--import', import.meta.resolve('tsx'), path]
+      : [await bundleProgram(path)]
     this.folder = realpathSync(mkdtempSync(join(tmpdir(), 'flowhost-e2e-')))
     for (const name of copy) {
       cpSync(join(repositoryRoot, name), join(this.folder, name), { recursive: true })
@@ -57,9 +65,8 @@ export class App {
 
   /** Starts the process, also after `kill`, on the same port and files. */
   start(): Promise<void> {
-    const { entry, args = [], env } = this.#options
-    const program = ['--import', import.meta.resolve('tsx'), resolve(repositoryRoot, entry)]
-    const child = spawn(process.execPath, [...program, ...args], {
+    const { args = [], env } = this.#options
+    const child = spawn(process.execPath, [...this.#program, ...args], {
       cwd: this.folder,
       env: {
         ...process.env,

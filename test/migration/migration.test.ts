@@ -1,9 +1,7 @@
 // Each file in programs/ is written as it would be for @llamaindex/server, but for its imports.
-import { spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import { createRequire } from 'node:module'
 import type { AddressInfo } from 'node:net'
 import { fileURLToPath } from 'node:url'
 import { afterAll, afterEach, beforeAll, beforeEach, expect, it, onTestFinished, vi } from 'vitest'
@@ -11,6 +9,7 @@ import { ChatServer, type RunningServer, Settings } from '../../lib/index.ts'
 import { Client, reply, userMessage } from '../client.ts'
 import { type Script, startScriptedModel } from '../scripted-model.ts'
 import { temporaryProject } from '../temporary-folder.ts'
+import { typeErrors } from '../type-errors.ts'
 
 const lookUp = { toolCalls: [{ name: 'wikipedia', args: { query: 'cria' } }] }
 const wikipedia = createServer((_, response) => {
@@ -57,10 +56,7 @@ async function run(name: string) {
 }
 
 it('type-checks the programs', { timeout: 300_000 }, () => {
-  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
-  const folder = fileURLToPath(new URL('.', import.meta.url))
-  const { status, stdout } = spawnSync(process.execPath, [tsc, '-p', folder], { encoding: 'utf8' })
-  expect({ status, stdout }).toEqual({ status: 0, stdout: '' })
+  expect(typeErrors(fileURLToPath(new URL('tsconfig.json', import.meta.url)))).toBe('')
 })
 
 it('serves an agent with a Wikipedia tool, a page and starter questions', async () => {
