@@ -7,12 +7,13 @@ import { engine } from './measures/engine.ts'
 import { growth } from './measures/growth.ts'
 import { ingest } from './measures/ingest.ts'
 import { load } from './measures/load.ts'
+import { page } from './measures/page.ts'
 import { search } from './measures/search.ts'
 import { start } from './measures/start.ts'
 import { buildServers } from './server-process.ts'
 
 const measures = new Map<string, () => AsyncGenerator<Figure>>(
-  Object.entries({ answers, load, growth, start, engine, ingest, search }),
+  Object.entries({ answers, load, growth, start, engine, ingest, search, page }),
 )
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...measures.keys()]
 const chosen = names.flatMap((name) => measures.get(name) ?? [])

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib'
 import type { Page } from '@playwright/test'
 import { expect, expectAccessible, serve, test } from '../support/index.ts'
+import { longChat, openCanvas, streamLetters } from './heavy-chats.ts'
 import { Model } from './model.ts'
 
 const model = new Model()
@@ -25,25 +26,6 @@ async function scriptKibibytes(
   return [inline, ...bodies].reduce((sum, body) => sum + gzipSync(body).length, 0) / 1024
 }
 
-/**
- * Measures the processor time of the page's main thread from now on. Unlike the clock, it hardly
- * depends on what else the machine is doing.
- */
-async function startCpuTimer(page: Page): Promise<() => Promise<number>> {
-  const session = await page.context().newCDPSession(page)
-  await session.send('Performance.enable', { timeDomain: 'threadTicks' })
-  const read = async () => {
-    const { metrics } = await session.send('Performance.getMetrics')
-    return (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN) * 1000
-  }
-  const start = await read()
-  return async () => Math.round((await read()) - start)
-}
-
-function report(figure: string): void {
-  console.log(`    ${figure}`)
-}
-
 test('loads at most 300 KiB of gzipped JavaScript, for a new chat or a stored one', async ({
   page,
   chat,
@@ -53,8 +35,8 @@ test('loads at most 300 KiB of gzipped JavaScript, for a new chat or a stored on
   const stored = await scriptKibibytes(page, page.url(), () =>
     expect(chat.answer).toContainText('Hello'),
   )
-  report(
-    `JavaScript: ${fresh.toFixed(0)} KiB for a new chat, ${stored.toFixed(0)} KiB for a stored one`,
+  console.log(
+    `    JavaScript: ${fresh.toFixed(0)} KiB for a new chat, ${stored.toFixed(0)} KiB for a stored one`,
   )
   expect(Math.max(fresh, stored)).toBeLessThanOrEqual(300)
 })
@@ -69,70 +51,18 @@ test('sets a policy with a fresh nonce, no other origin and no eval', async ({ r
   expect(first.headers()['set-cookie']).toMatch(/HttpOnly/i)
 })
 
-test('opens a chat of 500 messages at its end, and streams into it cheaply', async ({
-  page,
-  chat,
-}) => {
-  const messages = Array.from({ length: 499 }, (_, n) => ({
-    role: n % 2 ? 'assistant' : 'user',
-    content: n % 2 ? `Answer **${n}**, in two parts.\n\n- One point\n- Another` : `Question ${n}`,
-  }))
-  await chat.open()
-  const json = { data: { id: 'long-chat', messages, stream: false } }
-  await expect(await page.request.post('./api/chat', json)).toBeOK()
-  await page.reload()
-
-  const opening = await startCpuTimer(page)
-  await chat.sidebar.getByRole('link').click()
-  await expect(page.locator('article')).toHaveCount(500)
-  const openingMs = await opening()
+test('opens a chat of 500 messages at its end, and streams into it', async ({ chat }) => {
+  const steps = await longChat(chat, model)
+  await steps.open()
   await expect(chat.answer).toBeInViewport()
-
-  const stream = model.willStream()
-  await page.locator('textarea').fill('More')
-  await page.keyboard.press('Enter')
-  await expect(page.locator('article')).toHaveCount(502)
-  const streaming = await startCpuTimer(page)
-  const updates = 20
-  for (let n = 0; n < updates; n++) {
-    stream.write(` word${n}`)
-    await page.waitForFunction(
-      (word) => document.querySelector('article:last-of-type')?.textContent.endsWith(word),
-      `word${n}`,
-      { polling: 50 },
-    )
-  }
-  const updateMs = (await streaming()) / updates
-  stream.end()
-  report(`500 messages: ${openingMs} ms to open, ${updateMs.toFixed(0)} ms for each update`)
-  expect(updateMs).toBeLessThan(50)
+  await steps.ask()
+  await steps.stream(20)
 })
 
-test('shows 10,000 one-letter deltas exactly, with the canvas open', async ({ page, chat }) => {
-  const document = { title: 'Notes', content: 'Some notes', type: 'markdown' }
-  const artifact = {
-    type: 'data-artifact',
-    data: { type: 'document', created_at: 1, data: document },
-  }
-  await chat.open('Parts')
-  await chat.ask(JSON.stringify([artifact]))
-  await expect(chat.canvas).toContainText('Some notes')
-  await chat.pickWorkflow('Agent')
-
-  const text = Array.from({ length: 2000 }, (_, n) => `${String(n).padStart(4, 'w')}.`).join('')
-  const stream = model.willStream()
-  await chat.send('Go')
-  const timer = await startCpuTimer(page)
-  for (let start = 0; start < text.length; start += 1000) {
-    for (const letter of text.slice(start, start + 1000)) stream.write(letter)
-    await chat.box.press('x')
-  }
-  stream.end()
-  await expect(chat.answer).toHaveText(text)
-  const totalMs = await timer()
+test('shows 10,000 one-letter deltas exactly, with the canvas open', async ({ chat }) => {
+  await openCanvas(chat)
+  await streamLetters(chat, model)
   await expect(chat.box).toHaveValue('x'.repeat(10))
-  report(`10,000 deltas: ${totalMs} ms in all`)
-  expect(totalMs).toBeLessThan(5000)
 })
 
 test('works at 360 px by keyboard alone', async ({ page, chat }) => {
