@@ -3,27 +3,44 @@
 
 scratch=$(mktemp -d)
 chmod 755 "$scratch"
-peers=()
 
 stop_services() {
-  ((${#peers[@]} == 0)) || kill "${peers[@]}" 2>/dev/null || true
+  jobs -p | xargs --no-run-if-empty kill 2>/dev/null || true
   [[ ! -f $scratch/postgres/postmaster.pid ]] || postgres_tool pg_ctl stop -m immediate >/dev/null
   rm -rf "$scratch"
 }
 trap stop_services EXIT
 
-install_services() {
+install_packages() {
   local missing=()
+  command -v chromium-headless-shell >/dev/null || missing+=(chromium-headless-shell fonts-liberation)
   command -v nginx >/dev/null || missing+=(nginx-light)
   compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || missing+=(postgresql)
   python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
-  if ((${#missing[@]} > 0)); then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
-  fi
+  ((${#missing[@]} > 0)) || return 0
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
+}
+
+pip_install() {
+  "$scratch/python/bin/pip" install --quiet --no-compile --disable-pip-version-check -r "$1"
+}
+
+# This writes only outside the checkout, so it can run beside the tests.
+install_peers() {
   python3 -m venv "$scratch/python"
-  "$scratch/python/bin/pip" install --quiet --no-compile --disable-pip-version-check -r .ci/requirements.txt
-  # An optional peer, so it is not in the lock file, and npm skips it unless it counts as needed.
+  pip_install .ci/requirements.txt
+  "$scratch/python/bin/python" lib/rag/querying/fixtures/export-cross-encoder.py \
+    cross-encoder/ms-marco-MiniLM-L6-v2 "$scratch/reranker"
+  # llama.cpp comes from conda-forge, so its test is skipped where there is no micromamba.
+  command -v micromamba >/dev/null || return 0
+  micromamba create --yes --quiet --prefix "$scratch/llama" --channel conda-forge 'llama.cpp=*=cpu*' >/dev/null
+  pip_install test/llama-cpp/requirements.txt
+  "$scratch/python/bin/python" test/llama-cpp/to-gguf.py HuggingFaceTB/SmolLM2-360M-Instruct "$scratch/smollm2.gguf"
+}
+
+# An optional peer, so it is not in the lock file, and npm skips it unless it counts as needed.
+install_transformers() {
   npm install --no-save --save-prod --ignore-scripts --no-audit --no-fund @huggingface/transformers@4.3.2
 }
 
@@ -49,7 +66,6 @@ start_postgres() {
 # Runs a Python server that prints its URL, and exports that as the variable $1.
 start_peer() {
   "$scratch/python/bin/python" "${@:2}" >"$scratch/$1" 2>"$scratch/$1.log" &
-  peers+=($!)
   for _ in {1..600}; do
     [[ -s $scratch/$1 ]] && export "$1=$(head -1 "$scratch/$1")" && return
     sleep 0.2
@@ -58,18 +74,13 @@ start_peer() {
   return 1
 }
 
-# llama.cpp comes from conda-forge, so its test is skipped where there is no micromamba.
 start_llama_cpp() {
-  command -v micromamba >/dev/null || return 0
+  [[ -d $scratch/llama ]] || return 0
   local port model=$scratch/smollm2.gguf
   port=$(free_port)
-  micromamba create --yes --quiet --prefix "$scratch/llama" --channel conda-forge 'llama.cpp=*=cpu*' >/dev/null
-  "$scratch/python/bin/pip" install --quiet --no-compile --disable-pip-version-check -r test/llama-cpp/requirements.txt
-  "$scratch/python/bin/python" test/llama-cpp/to-gguf.py HuggingFaceTB/SmolLM2-360M-Instruct "$model"
   # With one thread, since several wait for each other while other tests hold the cores.
   "$scratch/llama/bin/llama-server" --model "$model" --host 127.0.0.1 --port "$port" \
     --ctx-size 4096 --parallel 1 --threads 1 >"$scratch/llama.log" 2>&1 &
-  peers+=($!)
   curl --silent --fail --output /dev/null --retry 60 --retry-delay 1 --retry-all-errors "http://127.0.0.1:$port/health"
   export TEST_LLAMA_CPP_URL=http://127.0.0.1:$port/v1
 }
@@ -80,8 +91,6 @@ start_services() {
   start_llama_cpp
   start_peer TEST_QDRANT_URL test/qdrant/server.py --openapi "$1/qdrant-openapi.json"
   start_peer TEST_MILVUS_URL test/milvus/server.py
-  "$scratch/python/bin/python" lib/rag/querying/fixtures/export-cross-encoder.py \
-    cross-encoder/ms-marco-MiniLM-L6-v2 "$scratch/reranker"
   TEST_NGINX=$(command -v nginx)
   export TEST_NGINX TEST_SHARED_DATA=$1 TEST_LOCAL_MODELS=1 TEST_RERANK_MODEL=$scratch/reranker
 }

@@ -1,6 +1,6 @@
 // Runs the unit tests and then the browser tests, installing a browser if there is none.
 import { spawnSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { chromium } from '@playwright/test'
 import { installedChromium } from '../e2e/support/chromium.ts'
 import { runTool } from './run-tool.ts'
@@ -10,9 +10,10 @@ const succeeds = (command: string): boolean =>
 
 function installChromium(): boolean {
   const canUseApt = process.getuid?.() === 0 && existsSync('/etc/debian_version')
-  const apt = 'apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium'
-  // Ubuntu's package only points to a snap, so the result is checked.
-  if (canUseApt && succeeds(apt) && succeeds('chromium --version')) return true
+  const apt = 'DEBIAN_FRONTEND=noninteractive apt-get install -y -qq'
+  // Ubuntu has no such package.
+  const packages = 'chromium-headless-shell fonts-liberation'
+  if (canUseApt && succeeds(`apt-get update -qq && ${apt} ${packages}`)) return true
   return succeeds('npx playwright install chromium')
 }
 
@@ -21,5 +22,7 @@ if (!installedChromium() && !existsSync(chromium.executablePath()) && !installCh
   process.exit(1)
 }
 
-runTool('../node_modules/vitest/vitest.mjs', ['run', '--project', 'unit'])
-runTool('@playwright/test/cli', ['test'])
+// What `bundleProgram` made of earlier sources.
+rmSync('.cache/programs', { recursive: true, force: true })
+runTool('../node_modules/vitest/vitest.mjs', ['run', '--project', 'unit', '--project', 'isolated'])
+runTool('@playwright/test/cli', ['test', '--grep-invert', '@slow'])

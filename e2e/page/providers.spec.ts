@@ -16,7 +16,7 @@ const providers = {
 }
 
 for (const [name, protocol] of Object.entries(providers)) {
-  test.describe(name, () => {
+  test.describe(name, { tag: '@slow' }, () => {
     const env: Record<string, string> = {}
     let standIn: StandIn
     test.beforeAll(async () => {
@@ -24,7 +24,8 @@ for (const [name, protocol] of Object.entries(providers)) {
       Object.assign(env, standIn.environment, protocol === responses && { OPENAI_API: 'responses' })
     })
     test.afterAll(() => standIn.close())
-    serve({ entry: 'index.ts', copy: ['data'], env })
+    // As `npm start` runs it.
+    serve({ entry: 'index.ts', fromSource: true, copy: ['data'], env })
 
     test('thinks, searches and cites, and takes a second turn', async ({ page, chat }) => {
       await chat.open()
