@@ -28,7 +28,8 @@ export type {
   SourceNode,
   SourcesPartData,
 } from './protocol/parts.ts'
-export type { AskedQuestion } from './protocol/record.ts'
+export type { AskedQuestion, Reply } from './protocol/record.ts'
+export type { Approval, ChatWait, Person } from './protocol/waiting.ts'
 export * from './rag/index.ts'
 export * from './server/index.ts'
 export * from './tools/index.ts'

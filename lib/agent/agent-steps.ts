@@ -6,7 +6,7 @@ import { readStructured, structuredOutput } from '../llm/structured-output.ts'
 import { estimateMessageTokens, estimateTokens } from '../llm/tokens.ts'
 import type { ChatMessage, LLM } from '../llm/types.ts'
 import { getContext, or, type Workflow, workflowEvent } from '../workflow/index.ts'
-import { approvalAnswerEvent, approvalAsked, approvalPart } from './approval-question.ts'
+import { approvalAnswerEvent, approvalAsked, askApproval } from './approval-question.ts'
 import {
   type AgentInputData,
   agentOutputEvent,
@@ -51,8 +51,8 @@ export function addAgentSteps(workflow: Workflow<unknown, AgentState>, team: Tea
       const waiting = await calls.start()
       if (calls.finish()) return toolsAnswered.with()
       return waiting.map(({ toolId: toolCallId, call: { name: toolName, input: args } }) => {
-        const part = approvalPart({ toolCallId, toolName, args, status: 'pending' })
-        return approvalAsked.with({ ...part, response: approvalAnswered })
+        const timeoutMs = calls.toolNamed(toolName)?.approvalTimeout
+        return askApproval({ toolCallId, toolName, args }, approvalAnswered, timeoutMs)
       })
     },
   )

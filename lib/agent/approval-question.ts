@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { FlowhostError } from '../core/error.ts'
 import { type BuiltInPart, builtInPart } from '../protocol/part-types.ts'
 import {
@@ -9,11 +10,13 @@ import { validateArguments } from '../tools/tool-executor.ts'
 import { isToolFailure } from '../tools/tool-failure.ts'
 import type { Tool } from '../tools/types.ts'
 import {
+  type HumanInput,
   type HumanResponse,
   humanInputEvent,
   humanResponseEvent,
   type WorkflowEvent,
   workflowEvent,
+  type WorkflowEventData,
 } from '../workflow/index.ts'
 
 export type ApprovalAnswerEvent = WorkflowEvent<HumanResponse<ApprovalResponse>>
@@ -33,10 +36,18 @@ export function approvalPart(data: ToolApproval): ApprovalPart {
 }
 
 /** The type of an answer. Edits that fail the tool's schema are refused, and the question stays. */
-export function approvalAnswerEvent(toolsNamed: (name: string) => Tool[]): ApprovalAnswerEvent {
+export function approvalAnswerEvent(
+  toolsNamed: (name: string) => Tool[],
+  name = 'toolApprovalAnswer',
+): ApprovalAnswerEvent {
   return humanResponseEvent<ApprovalResponse>({
-    name: 'toolApprovalAnswer',
+    name,
     schema: approvalResponseSchema,
+    // Where agents have different tools of one name, an approver must pass the rules of all.
+    approvers: (asked) =>
+      toolsNamed((asked as ToolApproval).toolName).flatMap(({ approvers }) =>
+        approvers ? [approvers] : [],
+      ),
     async check({ toolCallId, approved, editedArgs }, asked) {
       const question = asked as ToolApproval
       if (toolCallId !== question.toolCallId) {
@@ -53,4 +64,36 @@ export function approvalAnswerEvent(toolsNamed: (name: string) => Tool[]): Appro
       }
     },
   })
+}
+
+/** Asks whether a call may run. If the tool's `approvalTimeout` passes, the answer is no. */
+export function askApproval(
+  call: Omit<ToolApproval, 'status'>,
+  response: ApprovalAnswerEvent,
+  timeoutMs: number | undefined,
+): WorkflowEventData<HumanInput<ToolApproval>> {
+  const data = { toolCallId: call.toolCallId, approved: false, reason: 'Nobody decided in time.' }
+  const onTimeout = response.with({ type: 'data-human_response', data })
+  const part = approvalPart({ ...call, status: 'pending' })
+  return approvalAsked.with({ ...part, response, ...(timeoutMs && { timeoutMs, onTimeout }) })
+}
+
+/** The events with which a workflow of your own asks for a tool's approval, as an agent would. */
+export interface ApprovalEvents<Input> {
+  /** For a step's `emits`. */
+  asked: WorkflowEvent<HumanInput<ToolApproval>>
+  /** Carries the decision. Any `editedArgs` in it fit the tool's parameters. */
+  decided: ApprovalAnswerEvent
+  ask(args: Input): WorkflowEventData<HumanInput<ToolApproval>>
+}
+
+export function approvalEvents<Input>(tool: Tool<Input>): ApprovalEvents<Input> {
+  const toolName = tool.metadata.name
+  const decided = approvalAnswerEvent(() => [tool], `${toolName}.decided`)
+  return {
+    asked: approvalAsked,
+    decided,
+    ask: (args) =>
+      askApproval({ toolCallId: randomUUID(), toolName, args }, decided, tool.approvalTimeout),
+  }
 }

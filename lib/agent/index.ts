@@ -14,6 +14,12 @@ export type {
   AgentWorkflowOptions,
   AskOptions,
 } from './agent-workflow.ts'
+export type { ApprovalResponse, ToolApproval } from '../protocol/parts.ts'
+export {
+  type ApprovalAnswerEvent,
+  approvalEvents,
+  type ApprovalEvents,
+} from './approval-question.ts'
 export { callTools, type CallToolsOptions } from './call-tools.ts'
 export { chatWithTools, type ChatWithToolsResponse } from './chat-with-tools.ts'
 export * from './events.ts'

@@ -3,6 +3,7 @@ import type { ApprovalResponse } from '../protocol/parts.ts'
 import { type AdmittedCall, type CallOptions, denial } from '../tools/tool-executor.ts'
 import { isToolFailure, type ToolFailure } from '../tools/tool-failure.ts'
 import { findTool } from '../tools/tool-registry.ts'
+import type { Tool } from '../tools/types.ts'
 import { getContext } from '../workflow/index.ts'
 import { approvalPart, approvalSettled } from './approval-question.ts'
 import {
@@ -66,12 +67,18 @@ export class ToolRound {
 
     open.call = { ...open.call, input: args }
     await this.#settle(open, async () => {
-      if (!approved) return refusedCall(open.call, denial(toolName, reason ?? 'The user said no.'))
+      const decider = this.toolNamed(toolName)?.approvers ? 'approver' : 'user'
+      if (!approved)
+        return refusedCall(open.call, denial(toolName, reason ?? `The ${decider} said no.`))
       // It was counted when it was proposed.
       const call = await this.#admit(open, args, new Map())
       if (isToolFailure(call)) return refusedCall(open.call, call)
       return runOnce(open.key, proposed, call, { approved })
     })
+  }
+
+  toolNamed(name: string): Tool | undefined {
+    return this.#member.tools.find(({ metadata }) => metadata.name === name)
   }
 
   /** If every call has its result, adds them to the conversation. True for one caller only. */

@@ -2,6 +2,7 @@ import { logger } from '../core/log.ts'
 import { type DatabaseChoice, openStore } from '../db/chat-store.ts'
 import { checkIndex } from '../rag/indexing/app-index.ts'
 import { Answers, shuttingDown } from './answering/answers.ts'
+import { Rewinds } from './answering/rewinds.ts'
 import { Runner, type RunnerOptions } from './answering/runner.ts'
 import type { Workflows } from './answering/workflows.ts'
 import { ArtifactEdits } from './conversations/artifact-edits.ts'
@@ -13,8 +14,10 @@ import { indexNotShared, IndexSharing } from './people/index-sharing.ts'
 import { Oversight } from './people/oversight.ts'
 import { Sessions } from './people/sessions.ts'
 import { Shares } from './people/shares.ts'
+import { startWaiting, type Waiting, type WaitingOptions } from './waiting/index.ts'
 
-export interface ChatServiceOptions extends Omit<RunnerOptions, 'store' | 'uploads'> {
+export interface ChatServiceOptions
+  extends Omit<RunnerOptions, 'store' | 'uploads'>, WaitingOptions {
   database: DatabaseChoice
   uploadsEnabled: boolean
   retentionDays?: number
@@ -31,6 +34,8 @@ export interface ChatService {
   feedback: Feedback
   shares: Shares
   oversight: Oversight
+  waiting: Waiting
+  rewinds: Rewinds
   /** Throws the cause when a message sent now would not be answered, and gives lesser faults. */
   checkHealth(): Promise<{ code: string; message: string }[]>
   close(): Promise<void>
@@ -38,32 +43,27 @@ export interface ChatService {
 
 /** Resolves once the store is open and the runs of dead servers have been taken over. */
 export async function openChatService(options: ChatServiceOptions): Promise<ChatService> {
-  const { workflows, access, limits, budget, devMode, showReasoning, retentionDays } = options
+  const { workflows, access, limits, retentionDays } = options
   const store = await openStore(options.database)
   const uploads = new Uploads(store, options.uploadsEnabled)
-  const runnerOptions = {
-    store,
-    workflows,
-    access,
-    uploads,
-    limits,
-    budget,
-    devMode,
-    showReasoning,
-  }
+  const runnerOptions = { ...options, store, uploads }
   const runner = new Runner(runnerOptions)
-  await runner.keeper.start().catch(async (error: unknown) => {
-    await store.close()
-    throw error
-  })
   const answers = new Answers(runner, runnerOptions)
+  const waiting = await runner.keeper
+    .start()
+    .then(() => startWaiting(runner, answers, runnerOptions))
+    .catch(async (error: unknown) => {
+      await runner.keeper.handOver().catch(() => {})
+      await store.close()
+      throw error
+    })
   const retention = startRetention(store, { ...limits, retentionDays })
-  const sharing = new IndexSharing(store, runner.keeper.lease.instance.id, limits.leaseMs / 4)
+  const sharing = new IndexSharing(store, runner.holder, limits.leaseMs / 4)
   uploads.isIndexUnshared = () => sharing.isBroken
   let closing: Promise<void> | undefined
 
   async function close(): Promise<void> {
-    const swept = Promise.all([retention.stop(), sharing.close()])
+    const swept = Promise.all([retention.stop(), sharing.close(), waiting.close()])
     await answers.close()
     await runner.close().catch((err: unknown) => {
       logger().error({ err }, 'Could not hand runs over. They continue when the lease ends.')
@@ -80,6 +80,8 @@ export async function openChatService(options: ChatServiceOptions): Promise<Chat
     sessions: new Sessions(store),
     feedback: new Feedback(store, access),
     shares: new Shares(store, access),
+    waiting,
+    rewinds: new Rewinds(runner, answers, runnerOptions),
     oversight: new Oversight(store),
     workflows,
     async checkHealth() {

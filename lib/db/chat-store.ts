@@ -1,24 +1,32 @@
 import { EventEmitter } from 'node:events'
 import { projectPath } from '../core/project-folders.ts'
+import { ApprovalTable } from './approval-table.ts'
 import { ChatTable } from './chat-table.ts'
 import type { Database, Sql } from './database.ts'
 import { FeedbackTable } from './feedback-table.ts'
 import { LeaseTable } from './lease-table.ts'
 import { LogTable } from './log-table.ts'
 import { MessageTable } from './message-table.ts'
+import { RewindTable } from './rewind-table.ts'
 import { RunTable } from './run-table.ts'
+import { ScheduleTable } from './schedule-table.ts'
 import { SessionTable } from './session-table.ts'
 import { ShareTable } from './share-table.ts'
 import { SpanTable } from './span-table.ts'
 import { openSqlite } from './sqlite-database.ts'
 import { UploadTable } from './upload-table.ts'
 import { UsageTable } from './usage-table.ts'
+import { WaitTable } from './wait-table.ts'
 
 export interface Tables {
   chats: ChatTable
   messages: MessageTable
   uploads: UploadTable
   runs: RunTable
+  waits: WaitTable
+  approvals: ApprovalTable
+  schedules: ScheduleTable
+  rewinds: RewindTable
   log: LogTable
   spans: SpanTable
   leases: LeaseTable
@@ -30,7 +38,7 @@ export interface Tables {
 
 /** Everything that is remembered about chats and runs, on either database. */
 export class ChatStore {
-  /** Emits the topics that `Sql.notify` was given, on PostgreSQL. */
+  /** Emits the topics that `Sql.notify` was given, on PostgreSQL, and this process's own. */
   readonly news = new EventEmitter().setMaxListeners(0)
   readonly #database: Database
 
@@ -84,6 +92,10 @@ function tablesOn(sql: Sql): Tables {
     messages: new MessageTable(sql),
     uploads: new UploadTable(sql),
     runs: new RunTable(sql),
+    waits: new WaitTable(sql),
+    approvals: new ApprovalTable(sql),
+    schedules: new ScheduleTable(sql),
+    rewinds: new RewindTable(sql),
     log: new LogTable(sql),
     spans: new SpanTable(sql),
     leases: new LeaseTable(sql),

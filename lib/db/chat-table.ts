@@ -10,19 +10,23 @@ export interface ChatRecord {
   leafId: string | null
   createdAt: number
   updatedAt: number
+  /** Rises with every change to the chat, its messages or its runs. */
+  revision: number
 }
 
 export interface ChatQuery {
   owner: string
   limit: number
-  /** Words to find in a title or a message. */
+  /** Words that must all be found, each in the title or in any message. */
   text?: string
   /** The last chat of the page before. */
   after?: { updatedAt: number; id: string }
 }
 
 const columns = `id, owner, title, workflow, leaf_id AS "leafId",
-  created_at AS "createdAt", updated_at AS "updatedAt"`
+  created_at AS "createdAt", updated_at AS "updatedAt", revision`
+
+const maxSearchWords = 12
 
 export class ChatTable {
   readonly #sql: Sql
@@ -43,6 +47,11 @@ export class ChatTable {
     return created > 0
   }
 
+  /** Waits for any other transaction that has reserved this id, which no chat need have yet. */
+  reserve(id: string): Promise<void> {
+    return this.#sql.lock(`flowhost chat ${id}`)
+  }
+
   /** In a transaction, the chat and its messages then stay as they are until it ends. */
   async get(id: string): Promise<ChatRecord | undefined> {
     const [chat] = await this.#sql.all<ChatRecord>(
@@ -52,18 +61,18 @@ export class ChatTable {
     return chat
   }
 
-  list({ owner, limit, text, after }: ChatQuery): Promise<ChatRecord[]> {
+  list({ owner, limit, text = '', after }: ChatQuery): Promise<ChatRecord[]> {
     const conditions = ['owner = ?']
     const values: Value[] = [owner]
     if (after) {
       conditions.push('(updated_at, id) < (?, ?)')
       values.push(after.updatedAt, after.id)
     }
-    if (text) {
+    for (const word of [...new Set(searchable(text).match(/\S+/g))].slice(0, maxSearchWords)) {
       conditions.push(`(search_text LIKE ? ESCAPE '!' OR EXISTS (
         SELECT 1 FROM flowhost_messages AS message
         WHERE message.chat_id = chat.id AND message.search_text LIKE ? ESCAPE '!'))`)
-      const pattern = `%${searchable(text).replace(/[!%_]/g, '!$&')}%`
+      const pattern = `%${word.replace(/[!%_]/g, '!$&')}%`
       values.push(pattern, pattern)
     }
     return this.#sql.all(
@@ -78,23 +87,25 @@ export class ChatTable {
   }
 
   async rename(id: string, title: string): Promise<void> {
-    await this.#sql.run('UPDATE flowhost_chats SET title = ?, search_text = ? WHERE id = ?', [
-      storable(title),
-      searchable(title),
-      id,
-    ])
+    await this.#change(id, 'title = ?, search_text = ?', [storable(title), searchable(title)])
   }
 
   async selectLeaf(id: string, leafId: string): Promise<void> {
-    await this.#sql.run('UPDATE flowhost_chats SET leaf_id = ? WHERE id = ?', [leafId, id])
+    await this.#change(id, 'leaf_id = ?', [leafId])
   }
 
   /** Records a new last message, which also moves the chat to the top of the list. */
   async advance(id: string, leafId: string, workflow: string): Promise<void> {
-    await this.#sql.run(
-      'UPDATE flowhost_chats SET leaf_id = ?, workflow = ?, updated_at = ? WHERE id = ?',
-      [leafId, workflow, Date.now(), id],
-    )
+    await this.#change(id, 'leaf_id = ?, workflow = ?, updated_at = ?', [
+      leafId,
+      workflow,
+      Date.now(),
+    ])
+  }
+
+  /** Records that one of its messages or runs has changed. It locks the chat, as `get` does. */
+  async touch(id: string): Promise<void> {
+    await this.#sql.run('UPDATE flowhost_chats SET revision = revision + 1 WHERE id = ?', [id])
   }
 
   /** Its messages and runs go with it. */
@@ -107,14 +118,21 @@ export class ChatTable {
     await this.#sql.run('DELETE FROM flowhost_chats WHERE id = ?', [id])
   }
 
-  /** Chats that are being answered are in use, however old their last message is. */
+  /** A chat is in use, however old, while it is being answered or has a time to wake at. */
   async unusedSince(time: number, limit: number): Promise<string[]> {
     const rows = await this.#sql.all<{ id: string }>(
       `SELECT id FROM flowhost_chats AS chat WHERE updated_at < ? AND NOT EXISTS (
-         SELECT 1 FROM flowhost_runs WHERE chat_id = chat.id AND status = 'running')
+         SELECT 1 FROM flowhost_runs WHERE chat_id = chat.id AND (status = 'running' OR wake_at IS NOT NULL))
        LIMIT ? ${this.#sql.dialect.forUpdateUnlessLocked}`,
       [time, limit],
     )
     return rows.map(({ id }) => id)
+  }
+
+  async #change(id: string, assignments: string, values: Value[]): Promise<void> {
+    await this.#sql.run(
+      `UPDATE flowhost_chats SET ${assignments}, revision = revision + 1 WHERE id = ?`,
+      [...values, id],
+    )
   }
 }

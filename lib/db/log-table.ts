@@ -3,7 +3,7 @@ import type { Sql } from './database.ts'
 import type { RunStatus } from './run-table.ts'
 
 /** How an answer ended. */
-export interface AnswerEnding extends Pick<MessageMetadata, 'questions' | 'resumable'> {
+export interface AnswerEnding extends Pick<MessageMetadata, 'questions' | 'waits' | 'resumable'> {
   status: Exclude<RunStatus, 'running'>
   error?: string
 }

@@ -2,6 +2,7 @@ import { weigh } from '../core/json.ts'
 import { withoutCitations } from '../protocol/citation.ts'
 import type { MessageMetadata, MessagePart } from '../protocol/message.ts'
 import type { MessageMemory, TranscriptEntry } from '../protocol/record.ts'
+import { ChatTable } from './chat-table.ts'
 import type { Sql } from './database.ts'
 import { searchable } from './text-column.ts'
 
@@ -59,9 +60,9 @@ export class MessageTable {
     return this.#select(condition, [chatId, JSON.stringify(ids)])
   }
 
-  /** The answers with which a run has paused. */
+  /** The answers with which a run has paused, oldest first. */
   askedBy(runId: string): Promise<MessageRecord[]> {
-    return this.#select('asked_by = ?', [runId])
+    return this.#select('asked_by = ? ORDER BY position', [runId])
   }
 
   /** The transcripts of the messages `ids`, and every summary in the chat, by message id. */
@@ -123,6 +124,33 @@ export class MessageTable {
       'UPDATE flowhost_messages SET parts = ?, metadata = ?, size = ? WHERE chat_id = ? AND id = ?',
       [JSON.stringify(parts), JSON.stringify(metadata), sizeOf(message), chatId, id],
     )
+    await new ChatTable(this.#sql).touch(chatId)
+  }
+
+  /**
+   * Messages that came while `answer` was being written were stored as its children. This lines
+   * them up after it, and gives the last of the line.
+   */
+  async lineUpAfter(
+    chatId: string,
+    answer: Pick<MessageRecord, 'id' | 'parentId'>,
+  ): Promise<string> {
+    const early = await this.#sql.all<{ id: string }>(
+      `SELECT id FROM flowhost_messages WHERE chat_id = ? AND parent_id = ? AND position > (
+         SELECT position FROM flowhost_messages WHERE chat_id = ? AND id = ?) ORDER BY position`,
+      [chatId, answer.id, chatId, answer.parentId],
+    )
+    let last = answer.id
+    for (const { id } of early) {
+      await this.#sql.run(
+        `UPDATE flowhost_messages SET parent_id = ?, position = (
+           SELECT max(position) + 1 FROM flowhost_messages WHERE chat_id = ?)
+         WHERE chat_id = ? AND id = ?`,
+        [last, chatId, chatId, id],
+      )
+      last = id
+    }
+    return last
   }
 
   async saveSummary(chatId: string, id: string, summary: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { FlowhostError } from '../core/error.ts'
 import type { Sql } from './database.ts'
 import { toFormat2 } from './format-2.ts'
-import { format3 } from './format-3.ts'
+import { toFormat3 } from './format-3.ts'
 
 /**
  * Migration n takes a store from format n - 1 to n, on both databases. Never edit a released one.
@@ -95,7 +95,7 @@ const migrations: readonly (string | ((sql: Sql) => Promise<void>))[] = [
    );
    CREATE INDEX flowhost_chat_uploads_by_upload ON flowhost_chat_uploads (upload_id);`,
   toFormat2,
-  format3,
+  toFormat3,
 ]
 
 /** Returns the store's format, unless this version cannot read it. */

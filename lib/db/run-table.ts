@@ -1,9 +1,9 @@
-import type { Sql } from './database.ts'
+import type { Sql, Value } from './database.ts'
 import { storable } from './text-column.ts'
 
 export type RunStatus = 'running' | 'waiting' | 'completed' | 'cancelled' | 'failed'
 
-/** A run gives one answer, and one more each time that a person replies to its questions. */
+/** A run gives one answer, and one more each time that it goes on after a wait. */
 export interface RunRecord {
   id: string
   chatId: string
@@ -22,6 +22,14 @@ export interface RunRecord {
   createdAt: number
   updatedAt: number
   error: string | null
+  /** 1 while it stands beside its chat: new messages neither wait for it nor cancel it. */
+  background: 0 | 1
+  /** What started it, if no message did: `api`, or `schedule:` and a name. */
+  origin: string | null
+  /** Signs the URLs at which it waits for outside events. */
+  secret: string
+  /** Why the code that runs now cannot continue it. */
+  stranded: string | null
   // The rest is JSON that the store does not look into.
   request: string | null
   questions: string | null
@@ -29,21 +37,43 @@ export interface RunRecord {
   replies: string | null
   checkpoint: string | null
   report: string | null
+  waits: string | null
+  result: string | null
 }
+
+/** A run without its large fields. */
+export type RunOutline = Omit<RunRecord, 'request' | 'replies' | 'checkpoint' | 'report' | 'result'>
 
 export type RunSummary = Pick<
   RunRecord,
-  'id' | 'owner' | 'workflow' | 'status' | 'createdAt' | 'updatedAt'
+  | 'id'
+  | 'owner'
+  | 'workflow'
+  | 'status'
+  | 'createdAt'
+  | 'updatedAt'
+  | 'origin'
+  | 'waits'
+  | 'stranded'
 > & { errorCode: string | null }
 
 export type Continuation = Pick<
   RunRecord,
-  'holder' | 'parentId' | 'answerId' | 'request' | 'replies'
+  'holder' | 'parentId' | 'answerId' | 'request' | 'replies' | 'background'
 >
 
-const columns = `id, chat_id AS "chatId", owner, workflow, status, holder, epoch, recoveries,
+const outline = `id, chat_id AS "chatId", owner, workflow, status, holder, epoch, recoveries,
   parent_id AS "parentId", answer_id AS "answerId", created_at AS "createdAt",
-  updated_at AS "updatedAt", error, request, questions, replies, checkpoint, report`
+  updated_at AS "updatedAt", error, background, origin, secret, stranded, questions, waits`
+const columns = `${outline}, request, replies, checkpoint, report, result`
+
+/** Which runs admins can list. Each condition is that of an index. */
+const listed = {
+  failed: `status = 'failed'`,
+  background: '(origin IS NOT NULL OR background = 1)',
+}
+
+export type RunKind = keyof typeof listed
 
 export class RunTable {
   readonly #sql: Sql
@@ -54,18 +84,23 @@ export class RunTable {
 
   async create(run: RunRecord): Promise<void> {
     const { id, chatId, owner, workflow, status, holder, epoch, recoveries } = run
-    const { parentId, answerId, createdAt, updatedAt, request } = run
+    const { parentId, answerId, createdAt, updatedAt, origin, secret, request, checkpoint } = run
+    const identity = [id, chatId, owner, workflow, status, holder, epoch, recoveries]
     await this.#sql.insert(
       `INSERT INTO flowhost_runs (id, chat_id, owner, workflow, status, holder, epoch, recoveries,
-         parent_id, answer_id, created_at, updated_at, request) VALUES ?`,
+         parent_id, answer_id, created_at, updated_at, origin, secret, request, checkpoint) VALUES ?`,
       [
-        [id, chatId, owner, workflow, status, holder, epoch, recoveries].concat([
+        [
+          ...identity,
           parentId,
           answerId,
           createdAt,
           updatedAt,
+          origin,
+          secret,
           request,
-        ]),
+          checkpoint,
+        ],
       ],
     )
   }
@@ -74,11 +109,17 @@ export class RunTable {
     return this.#one(`SELECT ${columns} FROM flowhost_runs WHERE id = ?`, [id])
   }
 
-  /** A chat has at most one run that is running or waiting. */
-  unfinishedIn(chatId: string): Promise<RunRecord | undefined> {
-    return this.#one(
-      `SELECT ${columns} FROM flowhost_runs
-       WHERE chat_id = ? AND status IN ('running', 'waiting')`,
+  /** In a transaction, the run and its values then stay as they are until it ends. */
+  lock(id: string): Promise<RunRecord | undefined> {
+    const { forUpdate } = this.#sql.dialect
+    return this.#one(`SELECT ${columns} FROM flowhost_runs WHERE id = ? ${forUpdate}`, [id])
+  }
+
+  /** Oldest first. At most one of them is running and not in the background. */
+  unfinishedIn(chatId: string): Promise<RunOutline[]> {
+    return this.#sql.all(
+      `SELECT ${outline} FROM flowhost_runs
+       WHERE chat_id = ? AND status IN ('running', 'waiting') ORDER BY created_at`,
       [chatId],
     )
   }
@@ -92,10 +133,14 @@ export class RunTable {
   }
 
   /** The latest first. */
-  failed({ offset, limit }: { offset: number; limit: number }): Promise<RunSummary[]> {
+  list(
+    kinds: readonly RunKind[],
+    { offset, limit }: { offset: number; limit: number },
+  ): Promise<RunSummary[]> {
     return this.#sql.all(
       `SELECT id, owner, workflow, status, error_code AS "errorCode", created_at AS "createdAt",
-         updated_at AS "updatedAt" FROM flowhost_runs WHERE status = 'failed'
+         updated_at AS "updatedAt", origin, waits, stranded FROM flowhost_runs
+       WHERE ${kinds.map((kind) => listed[kind]).join(' OR ')}
        ORDER BY updated_at DESC LIMIT ? OFFSET ?`,
       [limit, offset],
     )
@@ -129,25 +174,25 @@ export class RunTable {
 
   /** Continues a waiting run for exactly one caller, however many race for it. */
   continue(run: RunRecord, next: Continuation): Promise<RunRecord | undefined> {
-    const { holder, parentId, answerId, request, replies } = next
+    const { holder, parentId, answerId, request, replies, background } = next
     return this.#one(
       `UPDATE flowhost_runs SET status = 'running', epoch = epoch + 1, holder = ?, parent_id = ?,
-         answer_id = ?, request = ?, replies = ?, updated_at = ?
+         answer_id = ?, request = ?, replies = ?, background = ?, stranded = NULL, updated_at = ?
        WHERE id = ? AND epoch = ? AND status = 'waiting' RETURNING ${columns}`,
-      [holder, parentId, answerId, request, replies, Date.now(), run.id, run.epoch],
+      [holder, parentId, answerId, request, replies, background, Date.now(), run.id, run.epoch],
     )
   }
 
   /** Takes up a run that `finish` left resumable, with a new answer to the same message. */
   reopen(
     run: RunRecord,
-    next: Pick<RunRecord, 'holder' | 'answerId'>,
+    next: Pick<RunRecord, 'holder' | 'answerId' | 'background'>,
   ): Promise<RunRecord | undefined> {
     return this.#one(
       `UPDATE flowhost_runs SET status = 'running', epoch = epoch + 1, recoveries = 0, error = NULL,
-         questions = '[]', holder = ?, answer_id = ?, updated_at = ?
+         questions = '[]', holder = ?, answer_id = ?, background = ?, updated_at = ?
        WHERE id = ? AND epoch = ? AND status IN ('failed', 'cancelled') RETURNING ${columns}`,
-      [next.holder, next.answerId, Date.now(), run.id, run.epoch],
+      [next.holder, next.answerId, next.background, Date.now(), run.id, run.epoch],
     )
   }
 
@@ -196,13 +241,6 @@ export class RunTable {
     )
   }
 
-  async pause(id: string, questions: string): Promise<void> {
-    await this.#sql.run(
-      `UPDATE flowhost_runs SET status = 'waiting', holder = NULL, questions = ? WHERE id = ?`,
-      [questions, id],
-    )
-  }
-
   /** Ends a run. Unless it is `resumable`, all that only served to continue it is dropped. */
   async finish(
     id: string,
@@ -211,18 +249,21 @@ export class RunTable {
       error?: string
       errorCode?: string
       report?: string
+      result?: string
       resumable?: boolean
     },
   ): Promise<void> {
     const dropped = end.resumable ? '' : ', request = NULL, replies = NULL, checkpoint = NULL'
     await this.#sql.run(
-      `UPDATE flowhost_runs SET status = ?, error = ?, error_code = ?, report = coalesce(?, report), updated_at = ?,
-         holder = NULL, questions = NULL ${dropped} WHERE id = ?`,
+      `UPDATE flowhost_runs SET status = ?, error = ?, error_code = ?, report = coalesce(?, report),
+         result = ?, updated_at = ?, holder = NULL, questions = NULL, waits = NULL, wake_at = NULL,
+         stranded = NULL ${dropped} WHERE id = ?`,
       [
         end.status,
         end.error ? storable(end.error) : null,
         end.errorCode ?? null,
         end.report ?? null,
+        end.result ?? null,
         Date.now(),
         id,
       ],
@@ -256,7 +297,7 @@ export class RunTable {
     )
   }
 
-  async #one(text: string, values: (string | number | null)[]): Promise<RunRecord | undefined> {
+  async #one(text: string, values: Value[]): Promise<RunRecord | undefined> {
     return (await this.#sql.all<RunRecord>(text, values))[0]
   }
 }

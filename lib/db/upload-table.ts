@@ -67,6 +67,16 @@ export class UploadTable {
     )
   }
 
+  /** Why each of a chat's uploads that cannot be searched cannot, by its id. */
+  async problemsIn(chatId: string): Promise<Map<string, string>> {
+    const rows = await this.#sql.all<{ id: string; problem: string }>(
+      `SELECT id, problem FROM flowhost_chat_uploads JOIN flowhost_uploads ON id = upload_id
+       WHERE chat_id = ? AND problem IS NOT NULL`,
+      [chatId],
+    )
+    return new Map(rows.map(({ id, problem }) => [id, problem]))
+  }
+
   /** Forgets those of `ids` that no chat uses, and returns them. */
   async deleteUnattached(ids: string[]): Promise<string[]> {
     return this.#ids(

@@ -1,10 +1,15 @@
+import { z } from 'zod'
 import type { ChatService } from '../chat/chat-service.ts'
 import type { AnswerFeed, FeedPage } from '../chat/stream/answer-feed.ts'
 import { chatRequestSchema } from '../protocol/chat-request.ts'
 import { eventStream } from './event-stream.ts'
+import { readQuery } from './read-body.ts'
 import { readConversation } from './read-conversation.ts'
 import { Refusal } from './refusal.ts'
 import type { Call, Routes } from './resource.ts'
+
+/** With `running=true`, what the chat waits for is left alone. */
+export const cancelQuerySchema = z.object({ running: z.enum(['true', 'false']).optional() })
 
 export function chatRoutes(
   { answers, uploads }: ChatService,
@@ -56,8 +61,10 @@ export function chatRoutes(
     },
 
     '/api/chat/:id/cancel': {
-      async POST({ caller, params }) {
-        return Response.json({ cancelled: await answers.cancel(caller, params.id ?? '') })
+      async POST(call) {
+        const which = readQuery(call, cancelQuerySchema).running === 'true' ? 'running' : undefined
+        const cancelled = await answers.cancel(call.caller, call.params.id ?? '', which)
+        return Response.json({ cancelled })
       },
     },
   }

@@ -20,8 +20,14 @@ export function chatsRoutes(chats: Chats): Routes {
     },
 
     '/api/chats/:id': {
-      async GET({ caller, hold, params: { id = '' } }) {
-        return Response.json(await chats.get(caller, id, hold))
+      async GET({ request, caller, hold, params: { id = '' } }) {
+        // A proxy that compresses marks the tag as weak.
+        const known = request.headers.get('if-none-match')?.replace(/^W\//, '')
+        if (known && known === `"${await chats.revision(caller, id)}"`) {
+          return new Response(null, { status: 304, headers: { ETag: known } })
+        }
+        const chat = await chats.get(caller, id, hold)
+        return Response.json(chat, { headers: { ETag: `"${chat.revision}"` } })
       },
 
       async PATCH(call) {
@@ -38,10 +44,6 @@ export function chatsRoutes(chats: Chats): Routes {
         await chats.delete(caller, id)
         return new Response(null, { status: 204 })
       },
-    },
-
-    '/api/runs/:id': {
-      GET: async ({ caller, params: { id = '' } }) => Response.json(await chats.run(caller, id)),
     },
   }
 }

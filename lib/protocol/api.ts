@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { uiMessageSchema } from './message.ts'
+import { chatWaitSchema } from './waiting.ts'
 
 export const refusalSchema = z.object({
   error: z.object({ code: z.string(), message: z.string() }),
@@ -26,6 +27,10 @@ export const chatListSchema = z.object({
 export const chatSchema = chatSummarySchema.extend({
   /** While `running`, the unfinished answer is not in `messages`: follow the chat's stream. */
   status: z.enum(['idle', 'running', 'waiting']),
+  /** Rises with every change. It is also the response's `ETag`. */
+  revision: z.number(),
+  /** What the chat's runs wait for besides a reply, on any branch. */
+  waits: z.array(chatWaitSchema),
   /** Whether a read-only link to it works. */
   shared: z.boolean(),
   /** The selected branch, from its first message to its last. */
@@ -69,6 +74,8 @@ export const traceEntrySchema = z.object({
   /** Dev mode only. */
   input: z.unknown().optional(),
   output: z.unknown().optional(),
+  /** Dev mode only: where the run can be continued so that this step runs again. */
+  rewind: z.object({ checkpoint: z.number(), job: z.number().optional() }).optional(),
 })
 
 /** Steps and events, with what a run went through marked as `taken`. */
@@ -91,6 +98,10 @@ export const runSchema = z.object({
   workflow: z.string(),
   status: z.enum(['running', 'waiting', 'completed', 'cancelled', 'failed']),
   error: z.string().optional(),
+  /** Once it has completed: the text of its last answer, or what a background run stopped with. */
+  result: z.unknown().optional(),
+  /** While it waits: for what, besides a reply. */
+  waits: z.array(chatWaitSchema).optional(),
   createdAt: z.number(),
   updatedAt: z.number(),
   /** Time spent working, without the waits. */

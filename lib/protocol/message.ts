@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { AskedQuestion } from './record.ts'
+import { chatWaitSchema, personSchema } from './waiting.ts'
 
 /** Parts of any type pass through, as the AI SDK adds new ones from version to version. */
 export const messagePartSchema = z
@@ -17,7 +18,15 @@ const questionSchema = z.object({
   type: z.string(),
   partId: z.string().optional(),
   schema: z.record(z.string(), z.unknown()).optional(),
-  reply: z.object({ data: z.unknown() }).optional(),
+  forOthers: z.literal(true).optional(),
+  reply: z
+    .object({
+      data: z.unknown(),
+      by: personSchema.optional(),
+      at: z.number().optional(),
+      proposedArgs: z.unknown().optional(),
+    })
+    .optional(),
   closed: z.literal(true).optional(),
 }) as z.ZodType<AskedQuestion>
 
@@ -33,7 +42,11 @@ export const messageMetadataSchema = z.looseObject({
   error: z.string().optional(),
   /** The questions that were open when the answer paused, and what has become of each. */
   questions: z.array(questionSchema).optional(),
-  /** It ended early after a person's reply. Asked for again, it goes on from where it was. */
+  /** What its run waits for besides a reply. It is emptied when that wait is over. */
+  waits: z.array(chatWaitSchema).optional(),
+  /** It is the outcome of a wait, and does not answer the message before it. */
+  late: z.literal(true).optional(),
+  /** It ended early after a reply or a wait. Asked for again, it goes on from where it was. */
   resumable: z.boolean().optional(),
   feedback: z.object({ rating: ratingSchema, comment: z.string().optional() }).optional(),
 })

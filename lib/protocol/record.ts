@@ -2,6 +2,7 @@
 // The page's forms and a model's history are both derived from it. The page imports this file, so
 // it holds no zod.
 import type { Json, JsonObject } from '../core/json.ts'
+import type { Person } from './waiting.ts'
 
 /** A question that a run has put to a person, as `metadata.questions` lists it. */
 export interface AskedQuestion {
@@ -12,10 +13,21 @@ export interface AskedQuestion {
   partId?: string
   /** The JSON Schema that a reply must fit. */
   schema?: JsonObject
+  /** It is an approval that only someone else can give. */
+  forOthers?: true
   /** Set once it has been answered. */
-  reply?: { data: Json }
-  /** Set when its run ended without a reply. */
+  reply?: Reply
+  /** Set when it can get no reply: its time is up, or its run has ended or cannot go on. */
   closed?: true
+}
+
+/** All but `data` is set only where someone else decided. */
+export interface Reply {
+  data: Json
+  by?: Person
+  at?: number
+  /** What was asked for, before any edit. */
+  proposedArgs?: Json
 }
 
 export function isOpen({ reply, closed }: AskedQuestion): boolean {

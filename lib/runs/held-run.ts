@@ -2,7 +2,9 @@ import { createHash } from 'node:crypto'
 import { FlowhostError } from '../core/error.ts'
 import type { Json } from '../core/json.ts'
 import type { LogPage } from '../db/log-table.ts'
+import type { RewindRecord } from '../db/rewind-table.ts'
 import type { RunRecord } from '../db/run-table.ts'
+import { deliveriesIn } from '../db/wait-table.ts'
 import type { TraceEntry } from '../protocol/api.ts'
 import type { OnceRecord } from '../workflow/host.ts'
 import { CheckpointPacker, unpackCheckpoint } from './checkpoint-packer.ts'
@@ -23,7 +25,7 @@ interface Waiter {
   reject(error: unknown): void
 }
 
-type Pending = Pick<RunWrite, 'values' | 'checkpoint' | 'settlement' | 'spans'> & {
+type Pending = Pick<RunWrite, 'values' | 'checkpoint' | 'rewinds' | 'settlement' | 'spans'> & {
   waiters: Waiter[]
 }
 
@@ -75,6 +77,11 @@ export class HeldRun implements Writer {
     return checkpoint === null ? undefined : unpackCheckpoint(checkpoint, this.#values)
   }
 
+  /** The outside events that had come when the run was taken, by token. */
+  storedDeliveries(): Record<string, Json> {
+    return deliveriesIn(this.#values)
+  }
+
   /** Commits the answer so far in this turn of the event loop. */
   flush(): void {
     this.#journal.now(this)
@@ -92,6 +99,11 @@ export class HeldRun implements Writer {
     this.#pending.spans ??= { runId, epoch, position: this.#spanPages++, spans: [] }
     this.#pending.spans.spans.push(span)
     this.#journal.soon(this)
+  }
+
+  /** Keeps a past checkpoint with the next write. */
+  addRewind(rewind: RewindRecord): void {
+    ;(this.#pending.rewinds ??= []).push(rewind)
   }
 
   remember(key: string, record: OnceRecord): Promise<void> {

@@ -1,6 +1,6 @@
-import type { LiveLog } from './live-log.ts'
-import type { LogPage } from '../db/log-table.ts'
 import type { ChatStore } from '../db/chat-store.ts'
+import type { LogPage } from '../db/log-table.ts'
+import type { LiveLog } from './live-log.ts'
 
 const rowsPerRead = 64
 
@@ -13,6 +13,22 @@ const rangeOf = (seq: number): number => Math.floor(seq / rangeSize)
  */
 export function firstSeqAfter(earlierMessages: number): number {
   return earlierMessages * rangeSize + 1
+}
+
+/** The ranges from here up are for answers in the background, which have no place in their chat yet. */
+const firstLateRange = 900_000
+
+export function firstSeqOfLate(answerId: string): number {
+  return (firstLateRange + (parseInt(answerId.slice(0, 4), 16) || 0)) * rangeSize + 1
+}
+
+/** Where a reader goes on in this answer. Numbers of late answers say nothing about any other. */
+export function placeIn(answer: { answerId: string; background: number }, after: number): number {
+  const range = rangeOf(after)
+  const applies = answer.background
+    ? range === rangeOf(firstSeqOfLate(answer.answerId))
+    : range < firstLateRange
+  return applies ? after : 0
 }
 
 export interface LogPosition {

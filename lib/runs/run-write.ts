@@ -1,5 +1,6 @@
 import type { Tables } from '../db/chat-store.ts'
 import type { AnswerEnding, LogPage } from '../db/log-table.ts'
+import type { RewindRecord } from '../db/rewind-table.ts'
 import type { RunRecord } from '../db/run-table.ts'
 import type { SpanPage } from '../db/span-table.ts'
 import { type UsageChange, usageOf } from '../db/usage-table.ts'
@@ -21,6 +22,7 @@ export interface RunWrite {
   replacesLog: boolean
   values: Map<string, string | null>
   checkpoint?: { text: string; report: string }
+  rewinds?: RewindRecord[]
   spans?: SpanPage
   settlement?: Settlement
 }
@@ -31,10 +33,11 @@ export async function storeWrites(tables: Tables, writes: RunWrite[]): Promise<S
   const epochs = await runs.lockEpochs(writes.map(({ run }) => run.id))
   const accepted = writes.filter(({ run }) => epochs.get(run.id) === run.epoch)
 
-  for (const { run, replacesLog, values, checkpoint, settlement } of accepted) {
+  for (const { run, replacesLog, values, checkpoint, rewinds = [], settlement } of accepted) {
     if (replacesLog) await log.clear(run.answerId)
     if (values.size > 0) await runs.saveValues(run.id, values)
     if (checkpoint) await runs.saveCheckpoint(run.id, checkpoint.text, checkpoint.report)
+    for (const rewind of rewinds) await tables.rewinds.save(run.id, rewind)
     await settlement?.store(tables)
   }
   await log.append(

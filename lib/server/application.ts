@@ -26,6 +26,7 @@ import { isLoopback, type OriginPolicy } from '../http/origins.ts'
 import { peopleRoutes } from '../http/people.ts'
 import { previewRoutes } from '../http/preview.ts'
 import type { Routes } from '../http/resource.ts'
+import { rewindRoutes, runRoutes } from '../http/runs.ts'
 import { statusRoutes } from '../http/status.ts'
 import { uploadRoutes } from '../http/upload.ts'
 import { type Indexing, startIndexing } from '../rag/indexing/app-index.ts'
@@ -107,6 +108,9 @@ async function assemble(
     access,
     budget,
     devMode: devMode || forTest,
+    rewindable: devMode,
+    hasApprovers: auth !== undefined || devMode || forTest,
+    ...(forTest && { schedules: [] }),
     showReasoning: uiConfig.showReasoning,
     uploadsEnabled: uiConfig.enableFileUpload,
     database: { url: settings.databaseUrl ?? DATABASE_URL, inMemory: forTest },
@@ -124,6 +128,7 @@ async function assemble(
     ...metricsRoutes(service.oversight, budget),
     ...chatRoutes(service, settings.suggestNextQuestions),
     ...chatsRoutes(service.chats),
+    ...runRoutes(service),
     ...artifactRoutes(service.artifactEdits),
     ...modelRoutes(workflows),
     ...completionRoutes({ service, devMode }),
@@ -142,7 +147,7 @@ async function assemble(
         }),
       llamaCloud: llamaCloud && llamaCloudSelector,
     }),
-    ...(dev && devWorkflowRoutes(dev)),
+    ...(dev && { ...devWorkflowRoutes(dev), ...rewindRoutes(service) }),
   }
   const routes = withCustomRoutes(builtIn, settings.routes)
   const api = createApi({

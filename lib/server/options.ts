@@ -3,6 +3,8 @@ import type { AccessRules } from '../chat/access.ts'
 import type { WorkflowEntry, WorkflowFactory } from '../chat/authoring/workflow-factory.ts'
 import type { Identity, SignedIn } from '../chat/caller.ts'
 import type { Limits } from '../chat/limits.ts'
+import type { ApprovalHook } from '../chat/waiting/announcer.ts'
+import type { Schedule } from '../chat/waiting/schedule.ts'
 import type { CustomRoutes } from '../http/custom-routes.ts'
 import type { Auth } from '../http/identify.ts'
 import type { EmbeddingSource, ModelSource } from '../llm/types.ts'
@@ -55,6 +57,10 @@ export interface ChatServerOptions<Person extends Identity = Identity> extends N
   auth?: Auth<Person>
   /** Who may read which documents, use which workflows, and manage the server. */
   access?: AccessRules<NoInfer<SignedIn<Person>>>
+  /** Runs that start by themselves, once for all instances. */
+  schedules?: Schedule<NoInfer<SignedIn<Person>>>[]
+  /** Called for each tool call that waits for its `approvers`, so that you can notify them. */
+  onApproval?: ApprovalHook
   /** Origins whose pages may call the API, such as `https://app.example.com`. */
   cors?: string | string[]
   /** Host names that a proxy answers to. Default: `FLOWHOST_ALLOWED_HOSTS`, split at commas. */

@@ -3,6 +3,8 @@ import type { AccessRule } from '../chat/access.ts'
 import type { WorkflowFactory } from '../chat/authoring/workflow-factory.ts'
 import type { Identity } from '../chat/caller.ts'
 import { limitsSchema } from '../chat/limits.ts'
+import type { ApprovalHook } from '../chat/waiting/announcer.ts'
+import { schedulesSchema } from '../chat/waiting/schedule.ts'
 import { FlowhostError } from '../core/error.ts'
 import { isRecord } from '../core/json.ts'
 import { logger } from '../core/log.ts'
@@ -106,6 +108,8 @@ const optionsSchema = z
     llamaCloud: llamaCloudSchema.optional(),
     auth: functionSchema<Auth>('Give a function from a request to { id } or null').optional(),
     access: accessSchema,
+    schedules: schedulesSchema.default([]),
+    onApproval: functionSchema<ApprovalHook>('Give a function that takes an approval').optional(),
     cors: originsSchema,
     allowedHosts: z.array(z.string().trim().toLowerCase()),
     limits: limitsSchema.prefault({}),

@@ -1,4 +1,5 @@
 import type { ZodType } from 'zod'
+import type { Approvers } from '../core/approvers.ts'
 import { FlowhostError } from '../core/error.ts'
 import { isRecord } from '../core/json.ts'
 import { warnOfUnknownOptions } from '../core/unknown-options.ts'
@@ -18,6 +19,10 @@ export interface ToolOptions<Input> {
   parameters?: ZodType<Input> | JsonSchema
   /** Whether a person must agree first: always, or for certain arguments. */
   needsApproval?: ApprovalRule<NoInfer<Input>>
+  /** Who must agree, in place of the user who asked. It makes `needsApproval` default to true. */
+  approvers?: Approvers
+  /** In milliseconds. A call that nobody has decided on by then is denied. Default: no limit. */
+  approvalTimeout?: number
   /** In milliseconds. Default: the executor's. */
   timeout?: number
   /** Where a registry offers the tool. Default: everywhere. */
@@ -33,7 +38,10 @@ export interface ToolDefinition<Input, Output> extends ToolOptions<Input> {
   execute: ToolFunction<Input, Output>
 }
 
-const optionNames = 'name description parameters execute needsApproval timeout targets'.split(' ')
+const optionNames =
+  'name description parameters execute needsApproval approvers approvalTimeout timeout targets'.split(
+    ' ',
+  )
 
 /** What the AI SDK, LangChain, Mastra and MCP call the same things. */
 const otherNames = {
@@ -43,6 +51,7 @@ const otherNames = {
   id: 'name',
   func: 'execute',
   handler: 'execute',
+  approver: 'approvers',
   requireApproval: 'needsApproval',
   requiresApproval: 'needsApproval',
 }
@@ -68,12 +77,22 @@ export function defineTool<Input, Output>(
   definition: Omit<ToolDefinition<Input, Output>, 'parameters'>,
   schema: ArgumentSchema,
 ): Tool<Input, Output> {
-  const { name, description = '', execute, needsApproval, timeout, targets } = definition
+  const {
+    name,
+    description = '',
+    execute,
+    approvers,
+    approvalTimeout,
+    timeout,
+    targets,
+  } = definition
   const problem = problemWith(definition, schema)
   if (problem) throw new FlowhostError('invalid_tool', `The tool "${name}" ${problem}.`)
   const made: Tool<Input, Output> = {
     metadata: { name, description, parameters: schema.jsonSchema },
-    needsApproval,
+    needsApproval: definition.needsApproval ?? (approvers && true),
+    approvers,
+    approvalTimeout,
     timeout,
     targets,
     execute,
@@ -83,15 +102,25 @@ export function defineTool<Input, Output>(
   return made
 }
 
-function problemWith(
-  { name, execute, timeout = 1 }: { name: unknown; execute: unknown; timeout?: number },
+function problemWith<Input, Output>(
+  {
+    name,
+    execute,
+    approvers,
+    timeout = 1,
+    approvalTimeout = 1,
+  }: Omit<ToolDefinition<Input, Output>, 'parameters'>,
   { jsonSchema }: ArgumentSchema,
 ): string | undefined {
   if (typeof name !== 'string' || !/^[\w-]{1,64}$/.test(name)) {
     return 'needs a name of 1 to 64 letters, digits, _ and -, as models accept no other'
   }
   if (typeof execute !== 'function') return 'needs an execute function'
-  if (!(timeout > 0)) return 'needs a timeout above 0 milliseconds'
+  if (!(timeout > 0 && approvalTimeout > 0)) return 'needs a timeout above 0 milliseconds'
+  const isGroups = Array.isArray(approvers) && approvers.length > 0
+  if (approvers !== undefined && !isGroups && typeof approvers !== 'function') {
+    return 'needs a list of one or more groups, or a function, as its approvers'
+  }
   const isBareShape = Object.values(jsonSchema).some((value) => isRecord(value) && 'parse' in value)
   if (jsonSchema.type !== 'object' || isBareShape) {
     return 'needs an object as its parameters, such as z.object({ query: z.string() })'

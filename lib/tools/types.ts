@@ -1,3 +1,4 @@
+import type { Approvers } from '../core/approvers.ts'
 import type { ToolMetadata } from '../llm/types.ts'
 import type { ToolFailure } from './tool-failure.ts'
 
@@ -22,6 +23,8 @@ export type Validation<Input> = { input: Input } | { problem: string }
 export interface Tool<Input = unknown, Output = unknown> {
   readonly metadata: ToolMetadata
   readonly needsApproval?: ApprovalRule<Input>
+  readonly approvers?: Approvers
+  readonly approvalTimeout?: number
   readonly timeout?: number
   readonly targets?: readonly ToolTarget[]
   /** Runs the tool through a default executor, which has no one to ask for approval. */

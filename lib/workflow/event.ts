@@ -1,3 +1,4 @@
+import type { Approvers } from '../core/approvers.ts'
 import { FlowhostError } from '../core/error.ts'
 import { warnOfUnknownOptions } from '../core/unknown-options.ts'
 import type { Schema } from './schema.ts'
@@ -34,6 +35,8 @@ export interface EventTraits extends EventOptions {
   readonly asks?: boolean
   /** Set by `humanResponseEvent`. Returns the parsed answer, or throws. */
   readonly readAnswer?: (answer: unknown, asked: unknown) => Promise<unknown>
+  /** Set by `humanResponseEvent`. */
+  readonly approvers?: (asked: unknown) => Approvers[]
   /** Set by `externalEvent`. */
   readonly external?: boolean
   /** What someone outside the run must send for this event. */

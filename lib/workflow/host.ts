@@ -12,6 +12,8 @@ export interface Question {
   part: { type: string; id?: string; data: unknown }
   /** The JSON Schema of an answer, if the response has a schema that can be described. */
   schema?: JsonObject
+  /** Its response has `approvers`, so the run's own user must not answer it. */
+  forOthers?: true
 }
 
 /** Something besides an answer that a run waits for. `dueAt` is in milliseconds since 1970. */

@@ -1,3 +1,4 @@
+export type { Approver, Approvers } from '../core/approvers.ts'
 export { type Codec, registerCodec } from '../core/codec.ts'
 export { FlowhostError, isFlowhostError } from '../core/error.ts'
 export type { WorkflowOptions } from './blueprint.ts'

@@ -1,3 +1,4 @@
+import type { Approvers } from '../core/approvers.ts'
 import { FlowhostError, isFlowhostError, messageOf } from '../core/error.ts'
 import { isRecord } from '../core/json.ts'
 import {
@@ -33,6 +34,8 @@ export interface HumanResponseOptions<T> extends Pick<EventOptions, 'name' | 'de
   schema?: Schema<T>
   /** Throw to refuse the answer. `asked` is the `data` of the question. */
   check?(answer: T, asked: unknown): void | Promise<void>
+  /** For approvals: the rules that whoever answers must pass. With none, the run's own user answers. */
+  approvers?(asked: unknown): Approvers[]
 }
 
 export interface OpenQuestion extends Pick<Question, 'id' | 'part'> {
@@ -86,9 +89,15 @@ export function readQuestion(payload: unknown): Omit<OpenQuestion, 'id'> {
   return { part: typeof id === 'string' ? { type, id, data } : { type, data }, response }
 }
 
-export function describeQuestion({ id, part, response }: OpenQuestion): Question {
+export function describeQuestion(question: OpenQuestion): Question {
+  const { id, part, response } = question
   const schema = toJsonSchema(response.traits.inputSchema)
-  return schema ? { id, part, schema } : { id, part }
+  const isForOthers = approversOf(question).length > 0
+  return { id, part, ...(schema && { schema }), ...(isForOthers && { forOthers: true }) }
+}
+
+export function approversOf({ part, response }: OpenQuestion): Approvers[] {
+  return response.traits.approvers?.(part.data) ?? []
 }
 
 export function findQuestion(questions: readonly OpenQuestion[], id: string): OpenQuestion {

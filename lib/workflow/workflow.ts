@@ -1,3 +1,4 @@
+import type { Approvers } from '../core/approvers.ts'
 import { FlowhostError } from '../core/error.ts'
 import type { Json } from '../core/json.ts'
 import { warnOfUnknownOptions } from '../core/unknown-options.ts'
@@ -14,14 +15,15 @@ import {
 import { Execution } from './execution.ts'
 import { buildGraph, noPath, type WorkflowGraph } from './graph.ts'
 import type { ResumeOptions, RunOptions, Snapshot } from './host.ts'
-import { findAnswerable, toResponse } from './question.ts'
+import { approversOf, findAnswerable, findQuestion, toResponse } from './question.ts'
 import { resumeFrom } from './resume.ts'
-import { WorkflowRun } from './run.ts'
 import { initialState } from './run-state.ts'
+import { WorkflowRun } from './run.ts'
+import { outlineDigest, outlineOf } from './snapshots/outline.ts'
 import { readSnapshot } from './snapshots/read-snapshot.ts'
 import { replaceInput } from './snapshots/step-input.ts'
-import { checkStep, type Handler, type Step, type StepOptions, type StepOutput } from './step.ts'
 import { type Stepper, stepThrough } from './step-through.ts'
+import { checkStep, type Handler, type Step, type StepOptions, type StepOutput } from './step.ts'
 import { validate } from './validate.ts'
 import { notAwaited, toExternalEvent, typeOfToken } from './waiting/external-event.ts'
 import { findEventWait, isOverdue } from './waiting/open-wait.ts'
@@ -140,9 +142,20 @@ export class Workflow<Result = unknown, State = unknown> {
     return run
   }
 
-  /** Throws as `resume` would if it cannot continue this snapshot, without running any step. */
-  checkSnapshot(snapshot: Snapshot): void {
+  /**
+   * Throws as `resume` would if it cannot continue this snapshot, without running any step. Tells
+   * whether its steps and events are just those that the snapshot was taken with.
+   */
+  checkSnapshot(snapshot: Snapshot): { isUnchanged: boolean } {
     readSnapshot(snapshot, this.#blueprint)
+    const outline = outlineOf(this.#blueprint)
+    return { isUnchanged: outlineDigest(snapshot) === outlineDigest({ outline }) }
+  }
+
+  /** The rules that whoever answers this question must pass. With none, it is the run's own user's. */
+  approversOf(snapshot: Snapshot, questionId: string): Approvers[] {
+    const { questions } = readSnapshot(snapshot, this.#blueprint).flow
+    return approversOf(findQuestion(questions, questionId))
   }
 
   /** Rejects as `resume` with this answer would, or if its deadline has passed. Runs no step. */

@@ -4,7 +4,7 @@ import { formatBytes } from '../../core/format-bytes.ts'
 import type { Tables } from '../../db/chat-store.ts'
 import type { ChatRecord } from '../../db/chat-table.ts'
 import type { MessageRecord } from '../../db/message-table.ts'
-import type { RunRecord } from '../../db/run-table.ts'
+import type { RunOutline, RunRecord } from '../../db/run-table.ts'
 import type { ChatRequest, IncomingMessage } from '../../protocol/chat-request.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import type { MessageMemory } from '../../protocol/record.ts'
@@ -12,17 +12,16 @@ import { firstSeqAfter } from '../../runs/log-reader.ts'
 import { getMessageTextContent, ServerMessage } from '../authoring/server-message.ts'
 import { type Caller, nobody, owned } from '../caller.ts'
 import { isEdit, MessageTree } from '../conversations/message-tree.ts'
-import {
-  closeWaitingRun,
-  nothingWaiting,
-  recordReplies,
-  type Replies,
-} from '../conversations/questions.ts'
+import { closeWaitingRun, recordReplies } from '../conversations/question-record.ts'
+import { nothingWaiting, type Replies } from '../conversations/questions.ts'
 import type { Limits } from '../limits.ts'
 import type { Hold } from '../memory-budget.ts'
+import { withResultsAtCalls } from './past-rounds.ts'
 import type { RunRequest } from './run-request.ts'
 
 const titleLength = 80
+/** Each request to a chat looks at all its unfinished runs. */
+const maxUnfinishedRuns = 100
 
 /** A request to answer a message. */
 export interface Turn {
@@ -36,6 +35,8 @@ export interface Turn {
   holder: string
   limits: Limits
   hold: Hold
+  /** What starts the run, if no person who follows it does. */
+  origin?: string
 }
 
 /** What a run needs from its chat. */
@@ -44,6 +45,8 @@ export interface RunInput {
   /** By message id. Only a run that starts from its beginning has them. */
   memories: ReadonlyMap<string, MessageMemory>
   uploadIds: string[]
+  /** Why an upload cannot be searched, by its id. Only for a run that starts from its beginning. */
+  uploadProblems?: ReadonlyMap<string, string>
   hasOtherBranches: boolean
   firstSeq: number
 }
@@ -52,13 +55,15 @@ export interface Accepted extends RunInput {
   kind: 'new'
   run: RunRecord
   /** What a run that continues has stored. */
-  values?: Map<string, string>
+  values?: ReadonlyMap<string, string>
+  /** What its answer starts as. Default: what a retry finds among `values`. */
+  frames?: readonly string[]
 }
 
 export type Acceptance =
   | Accepted
   /** The same request came before, and its answer is being written or has been. */
-  | { kind: 'running'; run: RunRecord }
+  | { kind: 'running'; run: RunOutline }
   | { kind: 'answered'; answer: MessageRecord }
 
 /** Stores a message and the run that will answer it. Call it inside a transaction. */
@@ -71,21 +76,48 @@ export async function acceptMessage(
   const { question, conversation } = await placeMessages(tree, chat, turn)
 
   if (!tree.added.has(question) && turn.message.id !== undefined) {
-    if (unfinished?.status === 'running' && unfinished.parentId === question.id) {
-      return { kind: 'running', run: unfinished }
-    }
+    const answering = unfinished.find(isAnswering)
+    if (answering?.parentId === question.id) return { kind: 'running', run: answering }
     const answer = await tree.answerTo(question.id)
     if (answer && turn.request.trigger !== 'regenerate-message') return { kind: 'answered', answer }
   }
-  if (unfinished?.status === 'running') throw runActive()
+  // Answering a message again starts its wait again, which must not leave two.
+  await makeWay(tables, unfinished, ({ parentId }) => parentId === question.id)
   if (conversation.length > turn.limits.messages) throw tooManyMessages(turn.limits)
   await admit(tables, turn, tree)
-  if (unfinished) await closeWaitingRun(tables, unfinished)
 
-  const run = newRun(turn, chat, chooseWorkflow(chat.workflow), question.id)
+  const run = newRun({
+    chatId: chat.id,
+    owner: chat.owner,
+    workflow: chooseWorkflow(chat.workflow),
+    holder: turn.holder,
+    parentId: question.id,
+    request: JSON.stringify(turn.stored),
+    origin: turn.origin ?? null,
+  })
   await storeMessages(tables, turn, tree, run)
   await tables.runs.create(run)
   return { kind: 'new', run, ...(await inputFor(tables, run, tree, conversation)) }
+}
+
+/** Whether it is the run that answers its chat's last message. No other can start meanwhile. */
+export function isAnswering({ status, background }: RunOutline): boolean {
+  return status === 'running' && !background
+}
+
+/** Closes the questions that a new answer overtakes. Runs in the background stay, unless replaced. */
+export async function makeWay(
+  tables: Tables,
+  unfinished: RunOutline[],
+  isReplaced: (run: RunOutline) => boolean = () => false,
+): Promise<void> {
+  const inTheWay = unfinished.filter((run) => !run.background || isReplaced(run))
+  if (inTheWay.some(({ status }) => status === 'running')) throw runActive()
+  if (unfinished.length - inTheWay.length >= maxUnfinishedRuns) {
+    const message = `This chat has ${maxUnfinishedRuns} runs that wait. Cancel one, or start a new chat.`
+    throw new FlowhostError('too_many_runs', message)
+  }
+  for (const run of inTheWay) await closeWaitingRun(tables, run)
 }
 
 /**
@@ -98,8 +130,9 @@ export async function acceptReplies(
   waiting: { run: RunRecord; replies: Replies; earlier: UIMessage[] },
 ): Promise<Accepted> {
   owned(turn.caller, await tables.chats.get(turn.chatId), 'chat')
+  if ((await tables.runs.unfinishedIn(turn.chatId)).some(isAnswering)) throw runActive()
   const tree = await MessageTree.open(tables.messages, turn.chatId, turn.hold)
-  const reply = tree.place(turn.message, waiting.run.answerId)
+  const reply = tree.place(turn.message, waiting.earlier.at(-1)!.id)
   await admit(tables, turn, tree)
   const run = await tables.runs.continue(waiting.run, {
     holder: turn.holder,
@@ -107,10 +140,12 @@ export async function acceptReplies(
     answerId: randomUUID(),
     request: JSON.stringify(turn.stored),
     replies: JSON.stringify(waiting.replies),
+    background: 0,
   })
   if (!run) throw nothingWaiting()
 
-  await recordReplies(tables, waiting.run, waiting.replies)
+  const replies = Object.entries(waiting.replies).map(([id, data]) => [id, { data }])
+  await recordReplies(tables, waiting.run, Object.fromEntries(replies))
   await storeMessages(tables, turn, tree, run)
   const conversation = [...waiting.earlier, tree.toUIMessage(reply)]
   return { kind: 'new', run, ...(await inputFor(tables, run, tree, conversation)) }
@@ -122,10 +157,16 @@ export async function inputFor(
   tree: MessageTree,
   conversation: UIMessage[],
 ): Promise<RunInput> {
+  const isStarting = run.checkpoint === null
+  const uploadIds = await uploads.idsIn(run.chatId)
   return {
     conversation,
-    memories: run.checkpoint === null ? await tree.memoriesOf(conversation) : new Map(),
-    uploadIds: await uploads.idsIn(run.chatId),
+    memories: isStarting
+      ? withResultsAtCalls(conversation, await tree.memoriesOf(conversation))
+      : new Map(),
+    uploadIds,
+    uploadProblems:
+      isStarting && uploadIds.length > 0 ? await uploads.problemsIn(run.chatId) : undefined,
     hasOtherBranches: tree.count > conversation.length,
     firstSeq: firstSeqAfter(tree.count - 1),
   }
@@ -142,12 +183,14 @@ async function openChat(
   { chats, messages, runs }: Tables,
   { caller, chatId: id, request, message, hold }: Turn,
   workflow: string,
-): Promise<{ chat: ChatRecord; tree: MessageTree; unfinished?: RunRecord }> {
+): Promise<{ chat: ChatRecord; tree: MessageTree; unfinished: RunOutline[] }> {
   const title = titleOf(request.messages?.find(({ role }) => role === 'user') ?? message)
   const now = Date.now()
   const times = { createdAt: now, updatedAt: now }
-  const chat = { id, owner: caller.owner, title, workflow, leafId: null, ...times }
-  if (await chats.create(chat)) return { chat, tree: new MessageTree(messages, id, hold) }
+  const chat = { id, owner: caller.owner, title, workflow, leafId: null, revision: 0, ...times }
+  if (await chats.create(chat)) {
+    return { chat, tree: new MessageTree(messages, id, hold), unfinished: [] }
+  }
   return {
     chat: owned(caller, await chats.get(id), 'chat'),
     tree: await MessageTree.open(messages, id, hold),
@@ -196,34 +239,39 @@ async function storeMessages(
   await chats.advance(chatId, run.parentId, run.workflow)
 }
 
-function newRun(turn: Turn, chat: ChatRecord, workflow: string, parentId: string): RunRecord {
+type RunStart = Pick<
+  RunRecord,
+  'chatId' | 'owner' | 'workflow' | 'holder' | 'parentId' | 'request' | 'origin'
+>
+
+export function newRun(start: RunStart): RunRecord {
   const now = Date.now()
   return {
+    ...start,
     id: randomUUID(),
-    chatId: chat.id,
-    owner: chat.owner,
-    workflow,
+    answerId: randomUUID(),
+    secret: randomUUID(),
     status: 'running',
-    holder: turn.holder,
+    background: 0,
     epoch: 1,
     recoveries: 0,
-    parentId,
-    answerId: randomUUID(),
     createdAt: now,
     updatedAt: now,
     error: null,
-    request: JSON.stringify(turn.stored),
+    stranded: null,
     questions: null,
+    waits: null,
     replies: null,
     checkpoint: null,
     report: null,
+    result: null,
   }
 }
 
 /** Throws if the chat is full, or its owner has used up their tokens or has too many answers in progress. */
 export async function admit(
   { runs, usage }: Tables,
-  { caller, limits }: Turn,
+  { caller, limits }: Pick<Turn, 'caller' | 'limits'>,
   tree: MessageTree,
 ): Promise<void> {
   refuseFullChat(tree.size, limits)

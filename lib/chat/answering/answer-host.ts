@@ -6,7 +6,14 @@ import type { ModelNews } from '../../llm/types.ts'
 import type { TranscriptEntry } from '../../protocol/record.ts'
 import type { HeldRun } from '../../runs/held-run.ts'
 import { currentAttempt } from '../../workflow/context.ts'
-import type { OnceRecord, Question, RunHost, Snapshot } from '../../workflow/host.ts'
+import type {
+  OnceRecord,
+  Question,
+  RunHost,
+  Snapshot,
+  Wait,
+  WaitKeeper,
+} from '../../workflow/host.ts'
 import type { TraceSpan } from '../../workflow/trace.ts'
 import { textDeltaEvent } from '../authoring/events.ts'
 import type { AnswerWriter } from '../stream/answer-writer.ts'
@@ -29,7 +36,19 @@ export type Resumption = {
 export interface Pause {
   snapshot: Snapshot
   questions: Question[]
+  waits: Wait[]
 }
+
+/** A past checkpoint, with what its run and its answer were at the time. */
+export interface RewindContent {
+  checkpoint: Resumption
+  frames: readonly string[]
+  parentId: string
+  request: string | null
+}
+
+/** Later checkpoints of an answer are not kept for running a step again. */
+const maxRewindBytes = 20 * 2 ** 20
 
 export interface HostParts {
   held: HeldRun
@@ -37,6 +56,8 @@ export interface HostParts {
   transcriber: Transcriber
   devMode: boolean
   showReasoning: boolean
+  rewindable: boolean
+  waits: WaitKeeper
   /** The run's report as JSON. */
   report(): string
   onSpan(span: TraceSpan): void
@@ -46,17 +67,20 @@ export interface HostParts {
 
 /** Connects the engine to one answer: its events become frames, and its checkpoints writes. */
 export class AnswerHost implements RunHost {
-  /** Resolves if the run comes to wait for a person. */
+  /** Resolves if the run comes to wait. */
   readonly paused: Promise<Pause>
+  readonly waits: WaitKeeper
   readonly #parts: HostParts
   readonly #news: NewsWriter
   #onPause: ((pause: Pause) => void) | undefined
   #open = true
   #markedUnrecoverable = false
+  #rewindBytes = 0
 
   constructor(parts: HostParts) {
     this.paused = new Promise((resolve) => (this.#onPause = resolve))
     this.#parts = parts
+    this.waits = parts.waits
     this.#news = new NewsWriter(parts.writer, parts.showReasoning)
   }
 
@@ -99,7 +123,7 @@ export class AnswerHost implements RunHost {
     held.flush()
   }
 
-  checkpoint(take: () => Snapshot): void | Promise<void> {
+  checkpoint(take: () => Snapshot, number = 0): void | Promise<void> {
     const { held, writer, transcriber, report, onCheckpoint } = this.#parts
     let checkpoint: Checkpoint & Json
     try {
@@ -111,6 +135,7 @@ export class AnswerHost implements RunHost {
         transcript: transcriber.entries,
       }
       this.#markedUnrecoverable = false
+      if (this.#parts.rewindable) this.#keepForRewind(number, checkpoint)
     } catch (error) {
       if (!isFlowhostError(error, 'not_storable')) throw error
       // Without this mark, a recovery would repeat the work since an older checkpoint.
@@ -134,8 +159,18 @@ export class AnswerHost implements RunHost {
     return this.#parts.held.recall(key)
   }
 
-  pause(snapshot: Snapshot, questions: Question[]): void {
-    this.#onPause?.({ snapshot, questions })
+  pause(snapshot: Snapshot, questions: Question[], waits: Wait[] = []): void {
+    this.#onPause?.({ snapshot, questions, waits })
+  }
+
+  #keepForRewind(number: number, checkpoint: Resumption): void {
+    if (this.#rewindBytes > maxRewindBytes) return
+    const { held } = this.#parts
+    const { parentId, request } = held.record
+    const rewind: RewindContent = { checkpoint, frames: held.answer.frames(), parentId, request }
+    const content = JSON.stringify(rewind)
+    this.#rewindBytes += content.length
+    held.addRewind({ number, content })
   }
 }
 

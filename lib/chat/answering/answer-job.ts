@@ -1,37 +1,39 @@
 import { FlowhostError, isFlowhostError, messageOf } from '../../core/error.ts'
-import { isRecord } from '../../core/json.ts'
+import { isRecord, type Json } from '../../core/json.ts'
 import { logger, withoutSecrets } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
+import type { ChatStore } from '../../db/chat-store.ts'
 import type { AnswerEnding } from '../../db/log-table.ts'
-import type { MessageContent } from '../../llm/types.ts'
 import type { MessagePart } from '../../protocol/message.ts'
 import { isPart } from '../../protocol/part-types.ts'
 import type { HeldRun } from '../../runs/held-run.ts'
 import type { RunOptions } from '../../workflow/host.ts'
-import type { WorkflowRun } from '../../workflow/index.ts'
-import { getMessageTextContent } from '../authoring/server-message.ts'
-import {
-  nameQuestions,
-  type OpenQuestion,
-  openQuestionsOf,
-  toAsked,
-} from '../conversations/questions.ts'
-import { storeAnswer } from '../conversations/store-answer.ts'
+import type { Snapshot, WorkflowRun } from '../../workflow/index.ts'
+import { outlineDigest } from '../../workflow/snapshots/outline.ts'
+import { nameQuestions, openQuestionsOf, toAsked } from '../conversations/questions.ts'
+import { isSilent, storeAnswer } from '../conversations/store-answer.ts'
 import type { Limits } from '../limits.ts'
 import { AnswerWriter, startFrame } from '../stream/answer-writer.ts'
 import { framesToParts } from '../stream/frames-to-parts.ts'
 import { toFrame } from '../stream/write-event.ts'
+import { Inbox } from '../waiting/inbox.ts'
+import { describeWaits, type PausedRun } from '../waiting/pause.ts'
 import { AnswerHost, type Checkpoint, type Pause } from './answer-host.ts'
 import { type Report, Reporter } from './run-report.ts'
+import { resultJson, resultText } from './stop-data.ts'
 import { Transcriber } from './transcriber.ts'
 
 /** After these, going on from the same checkpoint could only fail again. */
 const finalCodes = ['workflow_changed', 'invalid_snapshot', 'not_recoverable', 'not_storable']
 
 export interface AnswerJobOptions {
+  store: ChatStore
   limits: Limits
   devMode: boolean
   showReasoning: boolean
+  basePath: string
+  rewindable: boolean
+  hasApprovers: boolean
   /** Aborted to stop the factory and the workflow. */
   controller: AbortController
   /** What the answer starts as: the frames of earlier attempts that still count. */
@@ -55,6 +57,7 @@ export class AnswerJob {
   readonly #transcriber: Transcriber
   readonly #host: AnswerHost
   readonly #reporter: Reporter
+  readonly #inbox: Inbox
   /** How many frames the last checkpoint accounts for. Unset if none can be continued from. */
   #checkpointFrames: number | undefined
   #run: WorkflowRun<unknown, unknown> | undefined
@@ -76,8 +79,10 @@ export class AnswerJob {
     this.#writer = new AnswerWriter(held.answer, limits.outputBytes, frames)
     this.#transcriber = new Transcriber(resumption?.transcript)
     this.#checkpointFrames = resumption?.frames
+    this.#inbox = new Inbox(held, options)
     this.#host = new AnswerHost({
       ...options,
+      waits: this.#inbox,
       held,
       writer: this.#writer,
       transcriber: this.#transcriber,
@@ -97,19 +102,32 @@ export class AnswerJob {
 
   /** `launch` calls the factory, and starts or resumes its workflow with the given options. */
   start(launch: (options: RunOptions) => Promise<{ run: WorkflowRun<unknown, unknown> }>): void {
-    const { limits, devMode, controller } = this.#options
+    const { limits, devMode, rewindable, controller } = this.#options
     if (!this.#finish) return
     this.#timer = setTimeout(() => this.#timeOut(), limits.runMs - this.#reporter.countedMs)
     const { signal } = controller
-    launch({ signal, host: this.#host, maxSteps: limits.steps, tracePayloads: devMode })
+    const { deliveries } = this.#inbox
+    launch({
+      signal,
+      host: this.#host,
+      maxSteps: limits.steps,
+      tracePayloads: devMode,
+      rewindable,
+      deliveries,
+    })
       .then(({ run }) => {
         this.#run = run
+        this.#inbox.open(run)
         return Promise.race([
           run.result.then((result) => this.#complete(result)),
           this.#host.paused.then((pause) => this.#pause(pause)),
         ])
       })
       .catch((error: unknown) => this.fail(error))
+  }
+
+  deliver(deliveries: Record<string, Json>): void {
+    this.#inbox.add(deliveries)
   }
 
   cancel(): void {
@@ -135,7 +153,8 @@ export class AnswerJob {
   #complete(stopData: unknown): void {
     if (!this.#finish) return
     if (!this.#writer.hasText) this.#writer.writeLooseText(resultText(stopData))
-    this.#settle(this.#end(), { status: 'completed' })
+    const result = this.#held.record.origin === null ? undefined : resultJson(stopData)
+    this.#settle(this.#end(), { status: 'completed' }, { result })
   }
 
   /** A question is shown by the write that stores it, so one that was seen survives a crash. */
@@ -150,12 +169,15 @@ export class AnswerJob {
       if (!frame) {
         throw new FlowhostError('invalid_part', `A question's type must start with "data-".`)
       }
+      if (question.forOthers && !this.#options.hasApprovers) throw noApprovers()
       if (!before.includes(question)) this.#writer.write(frame)
     }
+    const paused = { ...pause, questions, shape: outlineDigest(pause.snapshot) }
+    const waits = describeWaits(record.id, paused)
     this.#settle(
       this.#end(),
-      { status: 'waiting', questions: questions.map(toAsked) },
-      { ...pause, questions },
+      { status: 'waiting', questions: questions.map(toAsked), ...(waits.length > 0 && { waits }) },
+      { pause: paused },
     )
   }
 
@@ -178,9 +200,9 @@ export class AnswerJob {
         this.#writer.writeLast({ type: part.type, id, data: { ...data, state: 'done' } })
       }
     }
-    const hasBeenReplied = this.#held.record.questions !== null
+    const hasWaited = this.#held.record.questions !== null
     const isFinal = isFlowhostError(reason) && finalCodes.includes(reason.code)
-    const resumable = hasBeenReplied && this.#checkpointFrames !== undefined && !isFinal
+    const resumable = hasWaited && this.#checkpointFrames !== undefined && !isFinal
     // The calls that were just aborted end their spans first.
     setImmediate(() => this.#settle(finish, resumable ? { ...ending, resumable } : ending))
   }
@@ -188,7 +210,7 @@ export class AnswerJob {
   #settle(
     finish: Finish | undefined,
     ending: AnswerEnding,
-    pause?: Pause & { questions: OpenQuestion[] },
+    { pause, result }: { pause?: PausedRun & { snapshot: Snapshot }; result?: string } = {},
   ): void {
     const { record } = this.#held
     const frames = this.#writer.settle()
@@ -205,7 +227,8 @@ export class AnswerJob {
       report,
       errorCode: this.#errorCode,
       transcript: this.#transcriber.entries,
-      questions: pause?.questions,
+      result,
+      pause,
       resumeFrames: ending.resumable ? frames.slice(0, this.#checkpointFrames) : undefined,
     }
     const usage = {
@@ -213,7 +236,7 @@ export class AnswerJob {
       workflow: record.workflow,
       model: this.#reporter.model ?? '',
       questions: Number(record.questions === null),
-      answers: 1,
+      answers: Number(!isSilent(record, answer)),
       failures: Number(ending.status === 'failed'),
       workMs: this.#reporter.ownMs,
     }
@@ -245,9 +268,8 @@ export class AnswerJob {
   }
 }
 
-function resultText(stopData: unknown): string {
-  const result = isRecord(stopData) ? stopData.result : stopData
-  if (typeof result === 'string') return result
-  const isContent = Array.isArray(result) && result.every(isRecord)
-  return isContent ? getMessageTextContent(result as MessageContent) : ''
+function noApprovers(): FlowhostError {
+  const message =
+    'This call needs one of its "approvers", but with no "auth" nobody can sign in as one.'
+  return new FlowhostError('no_approvers', message)
 }

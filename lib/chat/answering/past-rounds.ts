@@ -1,12 +1,31 @@
 import { resultMessage } from '../../agent/call-outcome.ts'
 import type { ChatMessage, ToolCall } from '../../llm/types.ts'
-import type { TranscriptEntry } from '../../protocol/record.ts'
+import type { UIMessage } from '../../protocol/message.ts'
+import type { MessageMemory, TranscriptEntry } from '../../protocol/record.ts'
 
 type Result = Extract<TranscriptEntry, { kind: 'result' }>
 
 const noResult = {
-  result: 'This call has no result: the answer was stopped, or the call was never approved.',
+  result: 'This call has no result: the answer was stopped, or the call has not been approved.',
   isError: true,
+}
+
+/** A call that someone else approved has its result in a late answer, perhaps many questions on. */
+export function withResultsAtCalls(
+  conversation: UIMessage[],
+  memories: Map<string, MessageMemory>,
+): Map<string, MessageMemory> {
+  const callers = new Map<string, TranscriptEntry[]>()
+  for (const { id, metadata } of conversation) {
+    const transcript = memories.get(id)?.transcript ?? []
+    for (const entry of transcript.splice(0)) {
+      if (entry.kind === 'turn')
+        for (const { toolId } of entry.calls) callers.set(toolId, transcript)
+      const caller = entry.kind === 'result' && metadata?.late && callers.get(entry.toolId)
+      ;(caller || transcript).push(entry)
+    }
+  }
+  return memories
 }
 
 /**

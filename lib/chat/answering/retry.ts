@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto'
+import { FlowhostError } from '../../core/error.ts'
 import type { Tables } from '../../db/chat-store.ts'
 import type { MessageRecord } from '../../db/message-table.ts'
+import type { RunRecord } from '../../db/run-table.ts'
+import { firstSeqOfLate } from '../../runs/log-reader.ts'
 import { ServerMessage } from '../authoring/server-message.ts'
 import { owned } from '../caller.ts'
 import { MessageTree } from '../conversations/message-tree.ts'
-import { closeWaitingRun } from '../conversations/questions.ts'
-import { type Accepted, admit, inputFor, runActive, type Turn } from './accept.ts'
+import { type Accepted, admit, inputFor, makeWay, type Turn } from './accept.ts'
 
 /**
  * Takes up again a run that failed or was stopped after a person had replied to it. Starting over
@@ -22,20 +24,44 @@ export async function acceptRetry(tables: Tables, turn: Turn): Promise<Accepted 
   const ended = answer?.metadata.resumable && (await runs.get(answer.metadata.runId ?? ''))
   if (!ended || ended.answerId !== answer.id || ended.checkpoint === null) return undefined
 
-  const unfinished = await runs.unfinishedIn(chat.id)
-  if (unfinished?.status === 'running') throw runActive()
+  await makeWay(tables, await runs.unfinishedIn(chat.id))
   await admit(tables, turn, tree)
-  if (unfinished) await closeWaitingRun(tables, unfinished)
-  const run = await runs.reopen(ended, { holder: turn.holder, answerId: randomUUID() })
-  if (!run) return undefined
+  const accepted = await reopen(tables, tree, answer, ended, { holder: turn.holder, background: 0 })
+  if (accepted) await chats.advance(chat.id, ended.parentId, ended.workflow)
+  return accepted
+}
 
-  await messages.update(chat.id, {
-    ...answer,
-    metadata: { ...answer.metadata, resumable: undefined },
-  })
-  await chats.advance(chat.id, run.parentId, run.workflow)
-  const conversation = await tree.conversationTo(run.parentId)
-  const input = await inputFor(tables, run, tree, conversation)
+/** Like `acceptRetry`, by the run's id. Its new answer comes late, at the end of the chat. */
+export async function acceptLateRetry(
+  tables: Tables,
+  runId: string,
+  turn: Pick<Turn, 'caller' | 'limits' | 'holder' | 'hold'>,
+): Promise<Accepted> {
+  const ended = owned(turn.caller, await tables.runs.get(runId), 'run')
+  await tables.chats.touch(ended.chatId)
+  const tree = await MessageTree.open(tables.messages, ended.chatId, turn.hold)
+  await admit(tables, turn, tree)
+  const answer = await tree.find(ended.answerId)
+  const accepted =
+    answer?.metadata.resumable &&
+    (await reopen(tables, tree, answer, ended, { holder: turn.holder, background: 1 }))
+  if (accepted) return { ...accepted, firstSeq: firstSeqOfLate(accepted.run.answerId) }
+  throw new FlowhostError('nothing_waiting', 'This run has no point that it could go on from.')
+}
+
+async function reopen(
+  tables: Tables,
+  tree: MessageTree,
+  answer: MessageRecord,
+  ended: RunRecord,
+  next: Pick<RunRecord, 'holder' | 'background'>,
+): Promise<Accepted | undefined> {
+  const { messages, runs } = tables
+  const run = await runs.reopen(ended, { ...next, answerId: randomUUID() })
+  if (!run) return undefined
+  const metadata = { ...answer.metadata, resumable: undefined }
+  await messages.update(run.chatId, { ...answer, metadata })
+  const input = await inputFor(tables, run, tree, await tree.conversationTo(run.parentId))
   return { kind: 'new', run, values: await runs.values(run.id), ...input }
 }
 

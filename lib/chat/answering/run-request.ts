@@ -1,7 +1,7 @@
-import type { UIMessage } from '../../protocol/message.ts'
 import type { RunRecord } from '../../db/run-table.ts'
-import type { User } from '../caller.ts'
+import type { UIMessage } from '../../protocol/message.ts'
 import type { ChatBody } from '../authoring/workflow-factory.ts'
+import type { User } from '../caller.ts'
 
 /** What is stored of a request until its run ends, so that the factory can be called again. */
 export interface RunRequest {
@@ -11,10 +11,14 @@ export interface RunRequest {
   suggest: boolean
 }
 
-export function requestOf(run: RunRecord): RunRequest {
+export function requestOf(run: Pick<RunRecord, 'request'>): RunRequest {
   return run.request === null ? { body: {}, user: null, suggest: false } : JSON.parse(run.request)
 }
 
-export function toChatBody(run: RunRecord, { body }: RunRequest, messages: UIMessage[]): ChatBody {
+export function toChatBody(
+  run: Pick<RunRecord, 'chatId'>,
+  { body }: RunRequest,
+  messages: UIMessage[],
+): ChatBody {
   return { ...body, id: run.chatId, messages: messages as ChatBody['messages'] }
 }

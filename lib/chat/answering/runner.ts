@@ -3,11 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { context } from '@opentelemetry/api'
 import { startAgentEvent } from '../../agent/events.ts'
 import { FlowhostError, isFlowhostError } from '../../core/error.ts'
+import type { Json } from '../../core/json.ts'
 import { logger } from '../../core/log.ts'
 import { inScope, type Scope, withScope } from '../../core/scope.ts'
 import { settlesWithin } from '../../core/settles-within.ts'
 import type { ChatStore } from '../../db/chat-store.ts'
-import type { RunRecord } from '../../db/run-table.ts'
+import type { RunOutline, RunRecord } from '../../db/run-table.ts'
+import { wakeTopic } from '../../db/wait-table.ts'
 import type { HeldRun } from '../../runs/held-run.ts'
 import { RunKeeper } from '../../runs/run-keeper.ts'
 import type { Workflow } from '../../workflow/index.ts'
@@ -23,6 +25,7 @@ import type { Checkpoint } from './answer-host.ts'
 import { AnswerJob, type AnswerJobOptions } from './answer-job.ts'
 import type { Report } from './run-report.ts'
 import { requestOf, toChatBody } from './run-request.ts'
+import type { Built } from './saved-run.ts'
 import { startInput } from './start-input.ts'
 import { Suggester } from './suggester.ts'
 import type { Workflows } from './workflows.ts'
@@ -39,12 +42,11 @@ export interface RunnerOptions {
   budget: MemoryBudget
   devMode: boolean
   showReasoning: boolean
-}
-
-/** A workflow that has been built already, with the controller of the signal that its factory got. */
-interface Built {
-  workflow: Workflow
-  controller: AbortController
+  basePath: string
+  /** Keeps every checkpoint, so that a step can be run again. */
+  rewindable: boolean
+  /** Whether anyone could decide on a call in its requester's place. */
+  hasApprovers: boolean
 }
 
 /** One try at an answer, on this server. */
@@ -77,29 +79,34 @@ export class Runner {
     })
   }
 
+  /** This server's name in the store. */
+  get holder(): string {
+    return this.keeper.lease.instance.id
+  }
+
   get activeRuns(): number {
     return this.#jobs.size
   }
 
   /** Starts the answer of a run that was just stored in this server's name. */
   start(accepted: Accepted, hold: Hold, built?: Built): void {
-    const { run: record, values = new Map(), firstSeq } = accepted
+    const { run: record, values = new Map(), frames = resumeFramesIn(values), firstSeq } = accepted
     const held = this.keeper.hold({ record, values, log: { firstSeq, frames: [] } })
     const { controller = new AbortController(), workflow } = built ?? {}
     const launch = context.bind(context.active(), () => {
-      const prepared = this.#prepare(held, controller, resumeFramesIn(values))
+      const prepared = this.#prepare(held, controller, frames)
       this.#launch({ ...prepared, hold: hold.retain(), workflow }, async () => accepted)
     })
     this.#outsideRequest(launch)
   }
 
-  follow({ id: runId, chatId, answerId }: RunRecord, after = 0): AnswerFeed {
+  follow({ id: runId, chatId, answerId }: RunOutline, after = 0): AnswerFeed {
     const reader = this.keeper.read({ runId, answerId, after })
     return new AnswerFeed({ chatId, runId, answerId }, reader, () => this.#suggester.for(answerId))
   }
 
   /** Stops a running run, wherever it runs. Returns false if it changed before it could be. */
-  async cancel(run: RunRecord): Promise<boolean> {
+  async cancel(run: RunOutline): Promise<boolean> {
     let job = this.#jobs.get(run.answerId)
     if (!job) {
       const held = await this.keeper.takeOver(run, { wait: true })
@@ -108,6 +115,11 @@ export class Runner {
     }
     job.cancel()
     return (await job.finished)?.status === 'cancelled'
+  }
+
+  /** Passes outside events to a run that is running here. One that has paused finds them stored. */
+  deliver({ answerId }: { answerId: string }, deliveries: Record<string, Json>): void {
+    this.#jobs.get(answerId)?.deliver(deliveries)
   }
 
   stopSuggesting(chatId: string): void {
@@ -161,8 +173,9 @@ export class Runner {
     const { answerId } = held.record
     const job = new AnswerJob(held, { ...this.#options, ...start })
     this.#jobs.set(answerId, job)
-    void job.finished.then(() => {
+    void job.finished.then((answer) => {
       if (this.#jobs.get(answerId) === job) this.#jobs.delete(answerId)
+      if (answer?.waits?.length) this.#options.store.news.emit(wakeTopic)
     })
     return job
   }
@@ -181,7 +194,9 @@ export class Runner {
       const input = await load()
       const { conversation, uploadIds, hasOtherBranches } = input
       const request = requestOf(record)
-      if (request.suggest) this.#suggester.prepare(record, conversation, job.finished)
+      if (request.suggest && !record.background) {
+        this.#suggester.prepare(record, conversation, job.finished)
+      }
 
       const scope: Scope = {
         runId: record.id,

@@ -2,13 +2,17 @@ import { FlowhostError } from '../../core/error.ts'
 import type { ChatStore, Tables } from '../../db/chat-store.ts'
 import type { ChatQuery, ChatRecord } from '../../db/chat-table.ts'
 import type { Chat, ChatList, ChatSummary, RunReport } from '../../protocol/api.ts'
-import { runActive } from '../answering/accept.ts'
+import { isAnswering, runActive } from '../answering/accept.ts'
 import type { Answers } from '../answering/answers.ts'
 import { describeWork, parseReport } from '../answering/run-report.ts'
 import type { Runner } from '../answering/runner.ts'
+import { getMessageTextContent } from '../authoring/server-message.ts'
 import { type Caller, nobody, owned, reaches } from '../caller.ts'
 import type { Hold } from '../memory-budget.ts'
+import { waitsOf } from '../waiting/pause.ts'
+import { schedulePrefix } from '../waiting/schedule.ts'
 import { MessageTree } from './message-tree.ts'
+import { withQuestionsRevised } from './question-record.ts'
 import { removeUploadedFiles } from './uploads.ts'
 
 /** Stored chats and their runs, each for its owner only. */
@@ -42,6 +46,10 @@ export class Chats {
     return chat !== undefined && reaches(caller, chat)
   }
 
+  async revision(caller: Caller, id: string): Promise<number> {
+    return owned(caller, await this.#store.use(({ chats }) => chats.get(id)), 'chat').revision
+  }
+
   get(caller: Caller, id: string, hold: Hold): Promise<Chat> {
     return this.#store.transaction((tables) => readChat(tables, caller, id, hold))
   }
@@ -57,7 +65,7 @@ export class Chats {
       owned(caller, await chats.get(id), 'chat')
       if (change.title !== undefined) await chats.rename(id, change.title)
       if (change.branch !== undefined) {
-        if ((await runs.unfinishedIn(id))?.status === 'running') throw runActive()
+        if ((await runs.unfinishedIn(id)).some(isAnswering)) throw runActive()
         const tree = await MessageTree.open(messages, id, hold)
         await chats.selectLeaf(id, tree.newestLeafUnder(change.branch))
       }
@@ -67,7 +75,7 @@ export class Chats {
 
   /** Stops its run, and deletes it with its messages, runs and uploads. */
   async delete(caller: Caller, id: string): Promise<void> {
-    await this.#answers.cancel(caller, id)
+    await this.#answers.cancel(caller, id, 'all')
     const unused = await this.#store.transaction(async (tables) => {
       owned(caller, await tables.chats.get(id), 'chat')
       return deleteChat(tables, id)
@@ -75,23 +83,28 @@ export class Chats {
     await removeUploadedFiles(unused)
   }
 
-  async run(caller: Caller, id: string): Promise<RunReport> {
-    const { run, trace } = await this.#store.use(async ({ runs, spans }) => ({
-      run: owned(caller, await runs.get(id), 'run'),
-      trace: await spans.of(id),
-    }))
-    const { chatId, workflow, status, createdAt, updatedAt } = run
-    const work = describeWork(this.#runner.report(run) ?? parseReport(run.report), trace)
-    return {
-      id,
-      chatId,
-      workflow,
-      status,
-      error: run.error ?? undefined,
-      createdAt,
-      updatedAt,
-      ...work,
-    }
+  /** Admins also see the runs of schedules that have no user. */
+  run(caller: Caller & { isAdmin?: boolean }, id: string): Promise<RunReport> {
+    return this.#store.use(async ({ runs, spans, messages }) => {
+      const found = await runs.get(id)
+      const isOverseen = caller.isAdmin && found?.owner.startsWith(schedulePrefix)
+      const run = isOverseen ? found! : owned(caller, found, 'run')
+      const { chatId, workflow, status, createdAt, updatedAt } = run
+      const answer = status === 'completed' && (await messages.get(chatId, run.answerId))
+      const text = answer ? getMessageTextContent(answer) : undefined
+      return {
+        id,
+        chatId,
+        workflow,
+        status,
+        error: run.error ?? undefined,
+        result: run.result === null ? text : JSON.parse(run.result),
+        waits: status === 'waiting' ? waitsOf(run) : undefined,
+        createdAt,
+        updatedAt,
+        ...describeWork(this.#runner.report(run) ?? parseReport(run.report), await spans.of(id)),
+      }
+    })
   }
 }
 
@@ -105,12 +118,22 @@ export async function deleteChat({ chats, uploads }: Tables, id: string): Promis
 async function readChat(tables: Tables, caller: Caller, id: string, hold: Hold): Promise<Chat> {
   const chat = owned(caller, await tables.chats.get(id), 'chat')
   const tree = await MessageTree.open(tables.messages, id, hold)
-  const status = (await tables.runs.unfinishedIn(id))?.status
+  const unfinished = await tables.runs.unfinishedIn(id)
+  const alive = unfinished.filter(({ stranded }) => stranded === null)
+  const strandedIds = unfinished.flatMap((run) => (alive.includes(run) ? [] : run.id))
+  const isRunning = alive.some(({ status }) => status === 'running')
   return {
     ...toSummary(chat),
-    status: status === 'running' || status === 'waiting' ? status : 'idle',
+    status: isRunning ? 'running' : alive.length > 0 ? 'waiting' : 'idle',
+    revision: chat.revision,
+    waits: unfinished.flatMap(waitsOf),
     shared: (await tables.shares.of(id)).length > 0,
-    messages: await tree.conversationTo(chat.leafId),
+    // A stranded run's questions stay open in the store, for the code that can continue it.
+    messages: (await tree.conversationTo(chat.leafId)).map((message) =>
+      strandedIds.includes(message.metadata?.runId ?? '')
+        ? { ...message, ...withQuestionsRevised(message, { stillOpen: [] }) }
+        : message,
+    ),
   }
 }
 

@@ -76,7 +76,7 @@ export class MessageTree {
   async answerTo(id: string): Promise<MessageRecord | undefined> {
     for (const child of this.#childrenOf(id).toReversed()) {
       const answer = await this.find(child.id)
-      if (answer?.metadata.runId) return answer
+      if (answer?.metadata.runId && !answer.metadata.late) return answer
     }
   }
 
@@ -130,7 +130,9 @@ export class MessageTree {
   place(message: IncomingMessage, parentId: string | null): MessageRecord {
     const { id, role, parts, metadata } = message
     // A client that continues another chat's conversation sends that chat's questions along.
-    const { questions, resumable, feedback, ...own } = isRecord(metadata) ? metadata : {}
+    const { questions, waits, late, resumable, feedback, ...own } = isRecord(metadata)
+      ? metadata
+      : {}
     const record: MessageRecord = {
       id: this.#unused(id) ?? this.#unused(id && variantId(message)) ?? randomUUID(),
       parentId,

@@ -1,12 +1,11 @@
 import { FlowhostError } from '../../core/error.ts'
 import { isRecord, type Json } from '../../core/json.ts'
 import { describeIssues } from '../../core/zod-issues.ts'
-import type { Tables } from '../../db/chat-store.ts'
 import type { RunRecord } from '../../db/run-table.ts'
-import type { DataPart, MessagePart } from '../../protocol/message.ts'
+import type { DataPart } from '../../protocol/message.ts'
 import { isPart } from '../../protocol/part-types.ts'
 import { approvalResponseSchema } from '../../protocol/parts.ts'
-import { type AskedQuestion, isOpen } from '../../protocol/record.ts'
+import type { AskedQuestion } from '../../protocol/record.ts'
 import type { Question } from '../../workflow/host.ts'
 
 /** A question as its run stores it. `id` is the engine's, which is unique only within the run. */
@@ -17,7 +16,7 @@ export interface OpenQuestion extends Question {
 /** Replies by the engine's question id. */
 export type Replies = Record<string, Json>
 
-export function openQuestionsOf({ questions }: RunRecord): OpenQuestion[] {
+export function openQuestionsOf({ questions }: Pick<RunRecord, 'questions'>): OpenQuestion[] {
   return JSON.parse(questions ?? '[]')
 }
 
@@ -41,8 +40,8 @@ export function nameQuestions(
   return named
 }
 
-export function toAsked({ publicId, part, schema }: OpenQuestion): AskedQuestion {
-  return { id: publicId, type: part.type, partId: part.id, schema }
+export function toAsked({ publicId, part, schema, forOthers }: OpenQuestion): AskedQuestion {
+  return { id: publicId, type: part.type, partId: part.id, schema, forOthers }
 }
 
 export function nothingWaiting(): FlowhostError {
@@ -53,16 +52,19 @@ export function nothingWaiting(): FlowhostError {
 }
 
 /** Pairs each reply with the one of `open` that it is for. */
-export function matchReplies(open: OpenQuestion[], replies: DataPart[]): Replies {
-  const matched: Replies = {}
+export function matchReplies<Open extends OpenQuestion>(
+  open: Open[],
+  replies: DataPart[],
+): [Open, Json][] {
+  const matched = new Map<Open, Json>()
   for (const reply of replies) {
-    const unanswered = open.filter(({ id }) => !(id in matched))
-    matched[findQuestion(unanswered, reply).id] = (reply.data ?? null) as Json
+    const unanswered = open.filter((question) => !matched.has(question))
+    matched.set(findQuestion(unanswered, reply), (reply.data ?? null) as Json)
   }
-  return matched
+  return [...matched]
 }
 
-function findQuestion(open: OpenQuestion[], { id, data }: DataPart): OpenQuestion {
+function findQuestion<Open extends OpenQuestion>(open: Open[], { id, data }: DataPart): Open {
   const approval = approvalResponseSchema.safeParse(data)
   const question =
     id !== undefined && id !== null
@@ -80,55 +82,4 @@ function findQuestion(open: OpenQuestion[], { id, data }: DataPart): OpenQuestio
 
 function toolCallIdOf(part: { type: string; data?: unknown }): unknown {
   return isPart(part, 'tool_approval') && isRecord(part.data) ? part.data.toolCallId : undefined
-}
-
-/** Puts the replies on record, in every answer that lists their questions. */
-export function recordReplies(tables: Tables, run: RunRecord, replies: Replies): Promise<void> {
-  const answered = openQuestionsOf(run).filter(({ id }) => id in replies)
-  const byPublicId = new Map(answered.map(({ id, publicId }) => [publicId, replies[id] ?? null]))
-  return updateAnswers(tables, run, 'completed', ({ id }) =>
-    byPublicId.has(id) ? { reply: { data: byPublicId.get(id) ?? null } } : undefined,
-  )
-}
-
-/** Closes the questions that a run which has ended leaves open. Approvals count as denied. */
-export async function closeQuestions(tables: Tables, run: RunRecord): Promise<void> {
-  if (run.questions !== null)
-    await updateAnswers(tables, run, 'cancelled', () => ({ closed: true }))
-}
-
-/** Ends a waiting run that will get no reply. */
-export async function closeWaitingRun(tables: Tables, run: RunRecord): Promise<void> {
-  await tables.runs.finish(run.id, { status: 'cancelled' })
-  await closeQuestions(tables, run)
-}
-
-async function updateAnswers(
-  { messages }: Tables,
-  run: RunRecord,
-  status: 'completed' | 'cancelled',
-  settle: (open: AskedQuestion) => Pick<AskedQuestion, 'reply' | 'closed'> | undefined,
-): Promise<void> {
-  for (const { parts, metadata, ...message } of await messages.askedBy(run.id)) {
-    const questions = (metadata.questions ?? []).map((question) =>
-      isOpen(question) ? { ...question, ...settle(question) } : question,
-    )
-    await messages.update(run.chatId, {
-      ...message,
-      parts: parts.map((part) => withDecision(part, questions)),
-      metadata: { ...metadata, questions, ...(metadata.status === 'waiting' && { status }) },
-    })
-  }
-}
-
-/** An approval's part also shows the decision, for clients that read no metadata. */
-function withDecision(part: MessagePart, questions: AskedQuestion[]): MessagePart {
-  if (!isPart(part, 'tool_approval') || !isRecord(part.data)) return part
-  const question = questions.find(({ type, partId }) => type === part.type && partId === part.id)
-  if (!question || isOpen(question) || part.data.status !== 'pending') return part
-  const decision = approvalResponseSchema.safeParse(question.reply?.data).data
-  const shown = decision?.approved
-    ? { status: 'approved', args: decision.editedArgs ?? part.data.args }
-    : { status: 'denied' }
-  return { ...part, data: { ...part.data, ...shown } }
 }

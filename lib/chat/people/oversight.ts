@@ -33,8 +33,12 @@ export class Oversight {
   }
 
   async failedRuns(page: { offset: number; limit: number }): Promise<ListedRun[]> {
-    const runs = await this.#store.use(({ runs }) => runs.failed(page))
-    return runs.map(({ id, owner, ...run }) => ({ id, user: userOf(owner), ...run }))
+    const runs = await this.#store.use(({ runs }) => runs.list(['failed'], page))
+    return runs.map(({ id, owner, origin, waits, stranded, ...run }) => ({
+      id,
+      user: userOf(owner),
+      ...run,
+    }))
   }
 
   totals(): Promise<{

@@ -85,8 +85,8 @@ export class AnswerFeed {
 }
 
 /** Early `ai` 5 clients refuse keys that they do not know, `finishReason` among them. */
-function lastFrame({ status, error, questions }: AnswerEnding): object {
+function lastFrame({ status, error, questions, waits }: AnswerEnding): object {
   if (status === 'failed') return { type: 'error', errorText: error }
   if (status === 'cancelled') return { type: 'abort' }
-  return { type: 'finish', messageMetadata: { status, questions } }
+  return { type: 'finish', messageMetadata: { status, questions, waits } }
 }

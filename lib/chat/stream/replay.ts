@@ -11,7 +11,8 @@ export function replay(
 ): AnswerFeed {
   const runId = String(metadata.runId)
   const status = answerStatusSchema.catch('completed').parse(metadata.status)
-  const ending = { status, error: String(metadata.error), questions: metadata.questions }
+  const { questions, waits } = metadata
+  const ending = { status, error: String(metadata.error), questions, waits }
   const page = {
     firstSeq: 1,
     frames: [startFrame(answerId, runId), ...partsToFrames(parts)],

@@ -12,7 +12,7 @@ import { outputOf } from './tool-result.ts'
 import type { McpServer } from './transport.ts'
 
 export type McpToolsOptions = McpServer &
-  Pick<ToolOptions<unknown>, 'timeout' | 'targets'> & {
+  Pick<ToolOptions<unknown>, 'approvers' | 'approvalTimeout' | 'timeout' | 'targets'> & {
     /** The server's names of the tools to take. Default: all. */
     include?: readonly string[]
     /** Put before each name, with `_`, to keep two servers' tools apart. */
@@ -29,7 +29,15 @@ export interface McpTools extends Array<Tool> {
 /** The executor's timeout governs a call, so the SDK's own is set as far off as a timer allows. */
 const never = 2 ** 31 - 1
 
-const commonOptions = ['include', 'toolNamePrefix', 'needsApproval', 'timeout', 'targets']
+const commonOptions = [
+  'include',
+  'toolNamePrefix',
+  'needsApproval',
+  'approvers',
+  'approvalTimeout',
+  'timeout',
+  'targets',
+]
 
 /** The tools of an MCP server. In one application, calls with the same settings share a connection. */
 export async function mcpTools(options: McpToolsOptions): Promise<McpTools> {
@@ -99,13 +107,15 @@ function toTool(
   nameForModels: string,
   { name, description, inputSchema, outputSchema }: UsableTool,
   connect: () => McpConnection,
-  { needsApproval: rule, timeout, targets }: McpToolsOptions,
+  { needsApproval: rule, approvers, approvalTimeout, timeout, targets }: McpToolsOptions,
 ): Tool {
   return tool<Record<string, unknown>>({
     name: nameForModels,
     description: description ?? '',
     parameters: inputSchema,
     needsApproval: typeof rule === 'function' ? (args) => rule(name, args) : rule,
+    approvers,
+    approvalTimeout,
     timeout,
     targets,
     async execute(args, { signal }) {

@@ -47,6 +47,11 @@ export function outlineOf(blueprint: Blueprint): Outline {
   return outline
 }
 
+/** The same for all snapshots that were taken with the same steps and events. */
+export function outlineDigest({ outline = null }: Record<string, unknown>): string {
+  return digest(JSON.stringify(outline))
+}
+
 export function outlineEvent(id: string, type: WorkflowEvent, blueprint: Blueprint): EventOutline {
   const { asks, readAnswer, debugLabel = '' } = type.traits
   const kind = asks ? 'question' : readAnswer ? 'answer' : blueprint.isStop(type) ? 'stop' : 'plain'
