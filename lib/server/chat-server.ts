@@ -115,14 +115,26 @@ function preparePage(
 ): boolean {
   const { basePath } = settings
   const { pathname, search } = urlOf(request)
-  const path = below(basePath, pathname)
+  const given = below(basePath, pathname)
+  // Next fails on a route parameter that it cannot decode, so it gets an address with no route.
+  const path = given === undefined || isDecodable(given) ? given : '/not-found'
   const foreignHost = hostRefusal(originPolicy(settings), request.headers.host)
   if (foreignHost) refuse(response, foreignHost)
   else if (path === undefined && pathname === '/')
     response.writeHead(307, { Location: basePath }).end()
   else if (path === undefined) refuse(response, nothingAt(pathname))
   else if (basePath) moveUnder(basePath, path + search, request, response)
+  else if (path !== given) request.url = path
   return !response.writableEnded
+}
+
+function isDecodable(path: string): boolean {
+  try {
+    decodeURIComponent(path)
+    return true
+  } catch {
+    return false
+  }
 }
 
 function refuse(response: ServerResponse, { status, code, message }: Refusal): void {
