@@ -15,6 +15,7 @@ import {
 import { getStoredFilePath } from '../authoring/stored-file.ts'
 import type { Hold } from '../memory-budget.ts'
 import { pastRounds } from './past-rounds.ts'
+import { tellOfUnread, unreadFiles, withUnread } from './unread-files.ts'
 
 /** Older images are left out, so that a long chat does not grow without bound in memory. */
 const maxImages = 8
@@ -25,6 +26,8 @@ export interface StartSources {
   /** By message id. */
   memories: ReadonlyMap<string, MessageMemory>
   uploadIds: readonly string[]
+  /** Why an upload's text could not be read, by its id. */
+  uploadProblems?: ReadonlyMap<string, string>
   hold: Hold
 }
 
@@ -38,7 +41,10 @@ export async function startInput(sources: StartSources): Promise<AgentInputData>
     const { id: messageId, role } = message
     const isLast = newestFirst.length === 0
     const { transcript = [], summary } = sources.memories.get(messageId) ?? {}
-    const content = await contentOf(message, (attached) => images.load(attached, isLast))
+    const unread = role === 'user' ? unreadFiles(message, sources.uploadProblems) : []
+    if (isLast) tellOfUnread(unread)
+    const said = await contentOf(message, (attached) => images.load(attached, isLast))
+    const content = withUnread(said, unread)
     if (transcript.length > 0) entries = [...transcript, ...entries]
     if (content.length === 0 && !isLast) continue
 
