@@ -24,7 +24,8 @@ export function quotePassages(options: SearchOptions = {}): Workflow {
   const workflow = createWorkflow()
 
   workflow.step('retrieve', { accepts: [startAgentEvent], emits: [found] }, async ({ data }) => {
-    const question = extractText(data.userInput)
+    // The server's note on files that it could not read is for models, and no part of the search.
+    const question = extractText(data.userInput).replace(/\s*<unread_files>[^]*$/, '')
     const nodes =
       (await inConversation(question, data.chatHistory, options)) ??
       (await retriever.retrieve(question))
@@ -34,7 +35,7 @@ export function quotePassages(options: SearchOptions = {}): Workflow {
   workflow.step('quote', { accepts: [found], emits: [sourceEvent, stopAgentEvent] }, ({ data }) => {
     const { question, nodes } = data
     if (nodes.length === 0) {
-      const result = 'I found no passage about that. Try other words, or add a document to `data/`.'
+      const result = 'I found no passage about that. Try other words.'
       return stopAgentEvent.with({ result })
     }
     getContext().sendEvent(toSourceEvent(nodes))

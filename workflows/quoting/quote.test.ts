@@ -74,7 +74,7 @@ describe('a quote', () => {
     fc.assert(
       fc.property(
         fc.array(marks, { maxLength: 4 }),
-        fc.constantFrom('a.md', 'a.txt'),
+        fc.constantFrom('a.md', 'a.txt', 'a.json'),
         (lines, file_name) => {
           const markdown = quote(node(lines.join('\n'), { file_name }), '')
           expect(markdown).not.toMatch(/^[^>]/m)
@@ -99,6 +99,21 @@ describe('a quote', () => {
       '> Size · Fee  ',
       '> S · 4',
     ])
+  })
+
+  it('of a JSON record is its title, its prose and a list, with an id only if asked', () => {
+    const text = 'id: A17\nlist_price: 6\nquestion: Do you *sharpen*?\nanswer: Yes.\nIn a week.'
+    const record = node(text, { file_name: 'faq.json', row_start: 2, row_end: 2 })
+    expect(quote(record, 'sharpening').split('\n')).toEqual([
+      '> **Do you \\*sharpen\\*?**',
+      '>',
+      '> Yes.',
+      '> In a week.',
+      '>',
+      '> - List price: 6',
+    ])
+    expect(quote(record, 'What is a17?')).toContain('- Id: A17')
+    expect(placeOf(record)).toBe('faq.json, record 2')
   })
 
   it("rejoins a PDF's wrapped lines, and keeps its rows apart", () => {

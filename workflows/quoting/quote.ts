@@ -1,16 +1,20 @@
 import type { TextNode } from 'flowhost'
 import { excerpt } from './excerpt.ts'
 import { inertText } from './inert-text.ts'
+import { fromRecord } from './record.ts'
 
 const maxLength = 900
 
 /** Fences, rules, heading underlines and the dashes under a table's header. */
 const decoration = /^\s*(?:(?:```|~~~).*|[\s|:=*_-]{3,})$/
 
+const isJson = (name: unknown): boolean => /\.(json|jsonl|ndjson)$/i.test(String(name))
+
 /** Where a passage comes from, such as `handbook.pdf, page 3`, as inert Markdown. */
 export function placeOf({ metadata, sourceId }: TextNode): string {
   const { file_name, page_number, slide_number, sheet, row_start, row_end } = metadata
-  const rows = row_start === row_end ? `row ${row_start}` : `rows ${row_start}–${row_end}`
+  const unit = isJson(file_name) ? 'record' : 'row'
+  const rows = row_start === row_end ? `${unit} ${row_start}` : `${unit}s ${row_start}–${row_end}`
   const place = [
     file_name ?? metadata.title ?? sourceId ?? 'Document',
     sheet,
@@ -24,6 +28,8 @@ export function placeOf({ metadata, sourceId }: TextNode): string {
 /** The part of a passage that bears on `query`, as a block quote that holds only inert text. */
 export function quote({ text, metadata }: TextNode, query: string): string {
   const name = String(metadata.file_name)
+  if (isJson(name))
+    return asBlockQuote(fromRecord(excerpt(text.trim(), query, maxLength, 'sentence'), query))
   const isRows = metadata.row_start !== undefined
   const source = isRows ? text.replaceAll(' | ', ' · ') : text
   const lines = excerpt(source.trim(), query, maxLength, isRows ? 'line' : 'sentence').split(
@@ -33,7 +39,11 @@ export function quote({ text, metadata }: TextNode, query: string): string {
   const markdown = /\.(md|mdx|markdown)$/i.test(name)
     ? lines.flatMap(fromMarkdown)
     : withLineBreaks(lines.map(listed), /\.pdf$/i.test(name))
-  const body = markdown
+  return asBlockQuote(markdown)
+}
+
+function asBlockQuote(lines: string[]): string {
+  const body = lines
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
     .trim()
