@@ -1,15 +1,25 @@
 import { isRecord } from '../../../lib/core/json.ts'
 import type { Chat } from '../../../lib/protocol/api.ts'
-import type { MessagePart } from '../../../lib/protocol/message.ts'
+import { withoutCitations, withoutPartialCitation } from '../../../lib/protocol/citation.ts'
+import type { MessagePart, UIMessage } from '../../../lib/protocol/message.ts'
+import type { SourceNode } from '../../../lib/protocol/parts.ts'
 import { api } from '../api.ts'
 import { citedIds } from '../markdown/citations.ts'
 import { numberedText } from '../markdown/numbered-text.ts'
-import { sourcesOf } from '../sources/source-nodes.ts'
+import { sourcesOf, toSourceNode } from '../sources/source-nodes.ts'
+import { t } from '../text/text.ts'
+import { closeBlocks } from './close-blocks.ts'
 
 function fenced(code: string, language = ''): string {
   const runs = code.match(/`{3,}/g) ?? []
   const fence = '`'.repeat(runs.reduce((longest, run) => Math.max(longest, run.length + 1), 3))
   return `${fence}${language}\n${code}\n${fence}`
+}
+
+/** Text that may end anywhere, as something that the next turn can follow. */
+function closed(text: string): string {
+  const whole = /citation[^\n]*$/i.test(text) ? withoutPartialCitation(text) : text
+  return closeBlocks(whole)
 }
 
 function artifactText(artifact: unknown): string {
@@ -18,31 +28,56 @@ function artifactText(artifact: unknown): string {
     return `### ${data.file_name}\n\n${fenced(data.code, String(data.language ?? ''))}`
   }
   if (isRecord(data) && typeof data.content === 'string') {
-    const content = data.type === 'html' ? fenced(data.content, 'html') : data.content
+    const content =
+      data.type === 'html' ? fenced(withoutCitations(data.content), 'html') : closed(data.content)
     return `### ${data.title}\n\n${content}`
   }
   return fenced(JSON.stringify(data ?? null, null, 2), 'json')
 }
 
 function partText({ type, text, filename, data }: MessagePart): string[] {
-  if (type === 'text') return [String(text)]
-  if (type === 'file') return [`Attached: ${filename}`]
-  if (type === 'data-file' && isRecord(data)) return [`File: ${data.filename}`]
-  if (type === 'data-artifact') return [artifactText(data)]
-  if (type === 'data-human_response') return [`Answered: ${JSON.stringify(data)}`]
-  return []
+  const fields = isRecord(data) ? data : {}
+  if (type === 'text') return [closed(String(text))]
+  if (type === 'file') return [t('Attached: {name}', { name: String(filename) })]
+  if (type === 'data-file') return [t('File: {name}', { name: String(fields.filename) })]
+  if (type === 'data-notice') return [closed(String(fields.text))]
+  if (type === 'data-human_response')
+    return [t('Answered: {reply}', { reply: JSON.stringify(data ?? null) })]
+  if (type !== 'data-artifact') return []
+  const isUnfinished = fields.write_state === 'streaming'
+  return [artifactText(data), ...(isUnfinished ? [`*${t('This version is unfinished.')}*`] : [])]
+}
+
+function endingOf({ metadata: { status, error } = {} }: UIMessage): string[] {
+  if (status === 'cancelled') return [`*${t('This answer was stopped.')}*`]
+  return status === 'failed' ? [`*${t('This answer failed.')}* ${closed(error ?? '')}`] : []
+}
+
+/** A document may bring the sources that it cites, or more about them. */
+function sourcesIn(messages: UIMessage[]): Map<string, SourceNode> {
+  const parts = messages.flatMap((message) => message.parts)
+  const sources = new Map(sourcesOf(parts).map((node) => [node.id, node]))
+  const own = parts.flatMap(({ type, data }) =>
+    type === 'data-artifact' && isRecord(data) && isRecord(data.data) ? data.data.sources : [],
+  )
+  for (const source of own.filter(isRecord)) {
+    const id = String(source.id)
+    sources.set(id, toSourceNode({ ...sources.get(id), ...source }))
+  }
+  return sources
 }
 
 /** The selected branch of a chat, with its artifacts and the sources that it cites. */
 export function chatToMarkdown({ title, messages }: Pick<Chat, 'title' | 'messages'>): string {
-  const nodes = messages.flatMap(({ parts }) => sourcesOf(parts))
-  const sources = new Map(nodes.map((node) => [node.id, node]))
-  const turns = messages.flatMap(({ role, parts }) => {
-    const text = parts.flatMap(partText).join('\n\n')
+  const sources = sourcesIn(messages)
+  const turns = messages.flatMap((message) => {
+    const text = [...message.parts.flatMap(partText), ...endingOf(message)]
+      .filter(Boolean)
+      .join('\n\n')
     if (!text) return []
-    if (role === 'user') return `## You\n\n${text}`
+    if (message.role === 'user') return `## ${t('You')}\n\n${text}`
     const cited = citedIds(text).flatMap((id) => sources.get(id) ?? [])
-    return `## Assistant\n\n${numberedText(text, cited)}`
+    return `## ${t('Assistant')}\n\n${numberedText(text, cited)}`
   })
   return `${[`# ${title}`, ...turns].join('\n\n')}\n`
 }
@@ -51,7 +86,7 @@ export async function exportChat(id: string): Promise<void> {
   const chat = await api.chat(id)
   const link = document.createElement('a')
   link.href = URL.createObjectURL(new Blob([chatToMarkdown(chat)], { type: 'text/markdown' }))
-  link.download = `${chat.title.replace(/[\\/:*?"<>|.\s]+/g, ' ').trim() || 'Chat'}.md`
+  link.download = `${chat.title.replace(/[\\/:*?"<>|.\s]+/g, ' ').trim() || t('Chat')}.md`
   link.click()
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
 }
