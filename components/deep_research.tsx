@@ -12,37 +12,41 @@ import type { ResearchProgress } from 'flowhost/workflows'
 
 type Question = ResearchProgress['questions'][number]
 
-const stageLabels: Record<ResearchProgress['stage'], string> = {
-  plan: 'Planning',
-  research: 'Researching',
-  write: 'Writing the report',
-  done: 'Done',
-}
-
 /** The questions that a deep research asks itself, and how far it has come. */
 export default function DeepResearch({ events }: EventComponentProps<ResearchProgress>) {
-  const { isLoading } = useChatUI()
+  const { isLoading, t } = useChatUI()
   const { isLast } = useChatMessage()
   const progress = events.at(-1)
   if (!progress) return null
 
   const { stage, questions } = progress
+  const stageLabels = {
+    plan: t('Planning'),
+    research: t('Researching'),
+    write: t('Writing the report'),
+    done: t('Done'),
+  }
   const isRunning = isLoading && isLast && stage !== 'done'
   const answered = questions.filter(({ status }) => status === 'done').length
   return (
-    <Card role="group" aria-label="Deep research" className="gap-0 overflow-hidden py-0 text-sm">
+    <Card
+      role="group"
+      aria-label={t('Deep research')}
+      className="gap-0 overflow-hidden py-0 text-sm"
+    >
       <div className="flex items-center gap-2.5 px-4 py-3">
         <Telescope className="size-4 shrink-0 text-primary" />
-        <span className="font-medium">Deep research</span>
+        <span className="font-medium">{t('Deep research')}</span>
         <span role="status" className="ms-auto text-xs text-muted-foreground">
-          {isRunning || stage === 'done' ? stageLabels[stage] : 'Stopped'}
-          {questions.length > 0 && ` · ${answered} of ${questions.length}`}
+          {isRunning || stage === 'done' ? stageLabels[stage] : t('Stopped')}
+          {questions.length > 0 &&
+            ` · ${t('{done} of {total}', { done: answered, total: questions.length })}`}
         </span>
       </div>
       {/* Planning and writing count as a step each. */}
       {isRunning && (
         <Progress
-          aria-label="Progress"
+          aria-label={t('Progress')}
           className="h-0.5 rounded-none"
           value={answered + (stage === 'plan' ? 0 : 1)}
           max={questions.length + 2}
@@ -58,6 +62,7 @@ export default function DeepResearch({ events }: EventComponentProps<ResearchPro
 }
 
 function QuestionRow({ question, isRunning }: { question: Question; isRunning: boolean }) {
+  const { plural } = useChatUI()
   const { id, answer = '', status, sourceCount } = question
   return (
     <AccordionItem value={id} disabled={!answer}>
@@ -68,7 +73,7 @@ function QuestionRow({ question, isRunning }: { question: Question; isRunning: b
         </span>
         {sourceCount !== undefined && (
           <span className="mt-0.5 text-xs whitespace-nowrap text-muted-foreground max-sm:hidden">
-            {sourceCount} {sourceCount === 1 ? 'source' : 'sources'}
+            {plural(sourceCount, '{count} source', '{count} sources')}
           </span>
         )}
       </AccordionTrigger>
@@ -84,11 +89,17 @@ function QuestionRow({ question, isRunning }: { question: Question; isRunning: b
 }
 
 function StatusIcon({ status, isRunning }: { status: Question['status']; isRunning: boolean }) {
+  const { t } = useChatUI()
   const icon = { role: 'img', className: 'text-muted-foreground mt-0.5 size-4 shrink-0' }
-  if (status === 'done') return <Check {...icon} aria-label="Answered" color="var(--primary)" />
-  if (!isRunning) return <CircleSlash {...icon} aria-label="Not answered" />
-  if (status === 'pending') return <Circle {...icon} aria-label="Waiting" />
+  if (status === 'done')
+    return <Check {...icon} aria-label={t('Answered')} color="var(--primary)" />
+  if (!isRunning) return <CircleSlash {...icon} aria-label={t('Not answered')} />
+  if (status === 'pending') return <Circle {...icon} aria-label={t('Waiting')} />
   return (
-    <LoaderCircle {...icon} aria-label="Researching" className={`${icon.className} animate-spin`} />
+    <LoaderCircle
+      {...icon}
+      aria-label={t('Researching')}
+      className={`${icon.className} animate-spin`}
+    />
   )
 }

@@ -1,4 +1,4 @@
-import { type EventComponentProps, Markdown } from 'flowhost/ui'
+import { type EventComponentProps, Markdown, useChatUI } from 'flowhost/ui'
 import { Braces } from 'lucide-react'
 import { Card } from '@/components/ui/card'
 import {
@@ -16,24 +16,25 @@ type Fields = Record<string, unknown>
 
 /** Extracted data of any shape, as fields and tables or as JSON. */
 export default function Extraction({ events }: EventComponentProps<ExtractionResult>) {
+  const { t } = useChatUI()
   const extraction = events.at(-1)
   if (!extraction) return null
 
   const { result, attempts } = extraction
   return (
-    <Card role="group" aria-label="Extracted data" className="py-0 text-sm">
+    <Card role="group" aria-label={t('Extracted data')} className="py-0 text-sm">
       <Tabs defaultValue="fields" className="gap-0">
         <div className="flex items-center gap-2.5 border-b py-2 ps-4 pe-2">
           <Braces className="size-4 shrink-0 text-primary" />
-          <span className="font-medium">Extracted data</span>
+          <span className="font-medium">{t('Extracted data')}</span>
           {attempts > 1 && (
             <span className="text-xs text-muted-foreground max-sm:hidden">
-              valid on attempt {attempts}
+              {t('valid on attempt {attempts}', { attempts })}
             </span>
           )}
           <TabsList className="ms-auto h-8">
             <TabsTrigger value="fields" className="text-xs">
-              Fields
+              {t('Fields')}
             </TabsTrigger>
             <TabsTrigger value="json" className="text-xs">
               JSON
@@ -52,7 +53,7 @@ export default function Extraction({ events }: EventComponentProps<ExtractionRes
 }
 
 function Value({ value }: { value: unknown }) {
-  if (isEmpty(value)) return <span className="text-muted-foreground">None</span>
+  if (isEmpty(value)) return <None />
   if (isFields(value)) return <FieldList fields={value} />
   if (!Array.isArray(value))
     return <bdi className="wrap-break-word whitespace-pre-wrap">{String(value)}</bdi>
@@ -66,6 +67,11 @@ function Value({ value }: { value: unknown }) {
       ))}
     </ul>
   )
+}
+
+function None() {
+  const { t } = useChatUI()
+  return <span className="text-muted-foreground">{t('None')}</span>
 }
 
 function FieldList({ fields }: { fields: Fields }) {

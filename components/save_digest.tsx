@@ -21,13 +21,18 @@ export default function SaveDigestPart({ events }: EventComponentProps<SaveDiges
 }
 
 function Question({ digest: { topic, filename, passages, files } }: { digest: SaveDigest }) {
+  const { t, plural } = useChatUI()
   return (
-    <Card role="group" aria-label="Save this digest?" className="gap-3 text-sm wrap-anywhere">
+    <Card role="group" aria-label={t('Save this digest?')} className="gap-3 text-sm wrap-anywhere">
       <CardHeader>
-        <CardTitle>Save this digest?</CardTitle>
+        <CardTitle>{t('Save this digest?')}</CardTitle>
         <CardDescription>
-          {passages} {passages === 1 ? 'passage' : 'passages'} on “<bdi>{topic}</bdi>”, to be saved
-          as <bdi className="font-medium text-foreground">{filename}</bdi>
+          {plural(
+            passages,
+            '{count} passage on “{topic}”, to be saved as {filename}',
+            '{count} passages on “{topic}”, to be saved as {filename}',
+            { topic, filename },
+          )}
         </CardDescription>
       </CardHeader>
       <CardContent className="flex flex-wrap gap-1.5 empty:hidden">
@@ -38,7 +43,7 @@ function Question({ digest: { topic, filename, passages, files } }: { digest: Sa
           </Badge>
         ))}
         {files.length > mostFiles && (
-          <Badge variant="outline">{files.length - mostFiles} more</Badge>
+          <Badge variant="outline">{t('{count} more', { count: files.length - mostFiles })}</Badge>
         )}
       </CardContent>
       <CardFooter className="gap-2 pt-1">
@@ -50,13 +55,13 @@ function Question({ digest: { topic, filename, passages, files } }: { digest: Sa
 
 function Answer() {
   const { open, answer, reply } = useQuestion<{ approved: boolean }>()
-  const { isLoading } = useChatUI()
+  const { isLoading, t } = useChatUI()
   if (answer) return <Verdict approved={answer.approved} />
-  if (!open) return <p className="text-muted-foreground">Not answered</p>
+  if (!open) return <p className="text-muted-foreground">{t('Not answered')}</p>
   return (
     <>
       <Button size="sm" disabled={isLoading} onClick={() => reply({ approved: true })}>
-        Save
+        {t('Save')}
       </Button>
       <Button
         size="sm"
@@ -64,17 +69,18 @@ function Answer() {
         disabled={isLoading}
         onClick={() => reply({ approved: false })}
       >
-        Discard
+        {t('Discard')}
       </Button>
     </>
   )
 }
 
 function Verdict({ approved }: { approved: boolean }) {
+  const { t } = useChatUI()
   return (
     <p className="flex items-center gap-2 text-muted-foreground">
       {approved ? <Check className="size-4 text-primary" /> : <X className="size-4" />}
-      You chose to {approved ? 'save' : 'discard'} it
+      {approved ? t('You chose to save it') : t('You chose to discard it')}
     </p>
   )
 }

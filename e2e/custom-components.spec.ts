@@ -91,6 +91,27 @@ test.describe('a custom component', () => {
     await expect(chat.answer).toContainText('Heard more')
   })
 
+  test('is named when it fails as it leaves, and gives way to a form when it asks', async ({
+    page,
+    chat,
+    allowErrors,
+  }) => {
+    allowErrors(/Error in (untidy|eager)/, /Thrown in render/)
+    await show(chat, ['untidy'], ['eager'])
+    await expect(chat.answer).toContainText('UntidyEager')
+    await page.getByRole('button', { name: 'New chat' }).click()
+    await expect(chat.alerts).toHaveText([
+      /eager\.tsx\sAn effect returned a promise/,
+      /untidy\.tsx/,
+    ])
+
+    await chat.pickWorkflow('Question')
+    await chat.ask('Ask me')
+    await expect(chat.answer.getByRole('alert')).toContainText('throwing.tsx')
+    await page.getByRole('form', { name: 'Go on?' }).getByRole('button', { name: 'No' }).click()
+    await expect(chat.answer).toHaveText('{"approved":false}')
+  })
+
   test('appears after all once a failed download succeeds', async ({ page, chat, allowErrors }) => {
     allowErrors(/ERR_FAILED/)
     await page.route('**/api/components/styled', (route) => route.abort())

@@ -105,6 +105,10 @@ test('broken code is refused with its position, and nothing is lost', async ({
   await editor.open()
   await expect(editor.code).toContainText("What's up")
   await editor.button('Revert').click()
+  await editor.dialog
+    .getByRole('group', { name: 'Discard your changes?' })
+    .getByRole('button', { name: 'Revert' })
+    .press('Enter')
   await expect(editor.code).toContainText('Hello')
 })
 
@@ -121,7 +125,8 @@ test('a save asks before it overwrites an edit on disk', async ({ page, allowErr
   await expect.poll(onDisk).toBe(saying('Page'))
 })
 
-test('edits on disk apply without a reload', async ({ page, chat }) => {
+test('edits on disk apply without a reload', async ({ page, chat, allowErrors }) => {
+  allowErrors(/Thrown in the footer/)
   app.write('src/app/name.ts', `export const name = 'Grace'`)
   await chat.ask('Hi')
   await expect(chat.answer).toContainText('Hello, Grace')
@@ -131,4 +136,7 @@ test('edits on disk apply without a reload', async ({ page, chat }) => {
   app.write('layout/footer.tsx', 'export default () => <p>A new footer</p>')
   await expect(page.getByText('Second note')).toHaveCSS('padding-left', '31px')
   await expect(page.getByText('A new footer')).toBeVisible()
+
+  app.write('layout/footer.tsx', 'export default () => { throw new Error("Thrown in the footer") }')
+  await expect(page.locator('footer').getByRole('alert')).toHaveText(/footer\.tsx.*Thrown/)
 })

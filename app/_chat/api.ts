@@ -2,13 +2,19 @@ import type { Chat, ChatList, Refusal, RunReport } from '../../lib/protocol/api.
 import type { ArtifactEdit } from '../../lib/protocol/artifact-edit.ts'
 import type { PageConfig } from '../../lib/protocol/page-config.ts'
 import type { AnyArtifact } from '../../lib/protocol/parts.ts'
+import { basePath } from './base-path.ts'
+import { announceChange, setPolling } from './changes.ts'
+import { awaitServer } from './connection.ts'
+import { t } from './text/text.ts'
 
-export const basePath = globalThis.document?.documentElement.dataset.basePath ?? ''
+export { basePath }
 
 /** Puts the base path before a path on this server. Any other URL is returned as it is. */
 export function withBasePath(url: string): string {
   return url.startsWith('/') && !url.startsWith('//') ? basePath + url : url
 }
+
+const gatewayStatuses = [502, 503, 504]
 
 /** A request that the server refused or, with status 0, that never reached it. */
 export class RequestError extends Error {
@@ -23,12 +29,20 @@ export class RequestError extends Error {
 
   /** Whether the same request may well succeed in a moment. */
   get isTemporary(): boolean {
-    return [0, 502, 503, 504].includes(this.status)
+    return this.status === 0 || gatewayStatuses.includes(this.status)
   }
 }
 
-export function unreachable(): RequestError {
-  return new RequestError(0, 'unreachable', 'The server cannot be reached. Check your connection.')
+/** Also begins to watch for the server's return: see `onReconnect`. */
+export function unreachable(status = 0): RequestError {
+  void awaitServer()
+  const message = t('The server cannot be reached. Check your connection.')
+  return new RequestError(status, 'unreachable', message)
+}
+
+/** Whether the error will be out of date once the server is back, or has its key. */
+export function isOutage(error: unknown): boolean {
+  return error instanceof RequestError && ['unreachable', 'api_key_required'].includes(error.code)
 }
 
 const unauthorizedListeners = new Set<(code: string) => void>()
@@ -48,7 +62,9 @@ export function toRequestError(status: number, body: string): RequestError {
   } catch {
     // Not a refusal of ours, so the status is all there is to tell.
   }
-  return new RequestError(status, 'http_error', `The server answered with status ${status}.`)
+  if (gatewayStatuses.includes(status)) return unreachable(status)
+  const message = t('The server answered with status {status}.', { status })
+  return new RequestError(status, 'http_error', message)
 }
 
 export interface RequestOptions extends RequestInit {
@@ -68,14 +84,19 @@ export async function request(
   const response = await fetch(withBasePath(path), init).catch((error: unknown) => {
     throw init.signal?.aborted ? error : unreachable()
   })
-  if (!response.ok) throw toRequestError(response.status, await response.text())
+  setPolling(response.status !== 401)
+  if (response.status >= 400) throw toRequestError(response.status, await response.text())
+  if (init.method && /^\/api\/(chats?|runs)\b/.test(path)) announceChange()
   return response
 }
 
 export async function requestJson<T>(path: string, options?: RequestOptions): Promise<T> {
-  const response = await request(path, options)
+  return readJson(await request(path, options), options?.signal)
+}
+
+function readJson<T>(response: Response, signal?: AbortSignal | null): Promise<T> {
   return response.json().catch((error: unknown) => {
-    throw options?.signal?.aborted ? error : unreachable()
+    throw signal?.aborted ? error : unreachable()
   })
 }
 
@@ -83,18 +104,29 @@ const chatPath = (id: string): string => `/api/chats/${encodeURIComponent(id)}`
 
 export const api = {
   config: () => requestJson<PageConfig>('/api/config'),
-  signIn: (key: string) => request('/api/session', { method: 'POST', json: { key } }),
+  signIn: (key: string) =>
+    request('/api/session', { method: 'POST', json: { key } }).then(() => void awaitServer()),
   chats: (query: { q?: string; cursor?: string }, signal?: AbortSignal) =>
     requestJson<ChatList>(`/api/chats?${new URLSearchParams(query)}`, { signal }),
   chat: (id: string, signal?: AbortSignal) => requestJson<Chat>(chatPath(id), { signal }),
+  /** Gives nothing while the chat is still at `revision`. */
+  async changedChat(id: string, revision: number | undefined, signal?: AbortSignal) {
+    const headers = revision === undefined ? undefined : { 'If-None-Match': `"${revision}"` }
+    const response = await request(chatPath(id), { headers, signal })
+    return response.status === 304 ? undefined : readJson<Chat>(response, signal)
+  },
   changeChat: (id: string, change: { title?: string; branch?: string }) =>
     requestJson<Chat>(chatPath(id), { method: 'PATCH', json: change }),
   deleteChat: (id: string) => request(chatPath(id), { method: 'DELETE' }),
-  cancel: (id: string) => request(`/api/chat/${encodeURIComponent(id)}/cancel`, { method: 'POST' }),
+  /** Stops the answer in progress, and leaves runs that wait. */
+  cancel: (id: string) =>
+    request(`/api/chat/${encodeURIComponent(id)}/cancel?running=true`, { method: 'POST' }),
   saveArtifact: (chatId: string, artifact: AnyArtifact) =>
     requestJson<ArtifactEdit>(`${chatPath(chatId)}/artifacts`, {
       method: 'POST',
       json: { artifact },
     }),
+  retryRun: (id: string) =>
+    request(`/api/runs/${encodeURIComponent(id)}/retry`, { method: 'POST' }),
   run: (id: string) => requestJson<RunReport>(`/api/runs/${encodeURIComponent(id)}`),
 }

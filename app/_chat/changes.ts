@@ -7,6 +7,17 @@ const pollMs = 60_000
 const listeners = new Set<Listener>()
 const otherTabs = globalThis.document && new BroadcastChannel('flowhost.chats')
 
+let isPolling = true
+
+/** A poll that lacks credentials would only ask the person for them again and again. */
+export function setPolling(isOn: boolean): void {
+  isPolling = isOn
+}
+
+export function mayPoll(): boolean {
+  return isPolling && !document.hidden
+}
+
 /** Tells this tab and the others that some chat has changed. */
 export function announceChange(): void {
   otherTabs?.postMessage(null)
@@ -21,7 +32,7 @@ export function onChange(listener: Listener): () => void {
   otherTabs.addEventListener('message', catchUp, { signal })
   document.addEventListener('visibilitychange', catchUp, { signal })
   addEventListener('focus', catchUp, { signal })
-  const timer = setInterval(catchUp, pollMs)
+  const timer = setInterval(() => mayPoll() && listener(false), pollMs)
   listeners.add(listener)
   return () => {
     listening.abort()

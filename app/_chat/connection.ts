@@ -19,7 +19,8 @@ export async function awaitServer(): Promise<void> {
   for (let tries = 0; isProbing; tries++) {
     await new Promise((resolve) => setTimeout(resolve, probeDelaysMs[tries] ?? longestProbeDelayMs))
     const response = await fetch(`${basePath}/api/health`).catch(() => undefined)
-    isProbing = !response || response.status >= 500
+    // Our server answers in JSON even when a check fails. A proxy in its place does not.
+    isProbing = !response?.headers.get('content-type')?.includes('json')
   }
   for (const listener of [...listeners]) listener()
 }

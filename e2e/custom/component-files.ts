@@ -58,6 +58,25 @@ export const componentFiles = {
       </Dialog>
     )`,
 
+  'components/untidy.tsx': `
+    import { Component, useEffect, useLayoutEffect } from 'react'
+    class Old extends Component {
+      componentWillUnmount() { throw new Error('Thrown on leaving') }
+      render() { return null }
+    }
+    export default function Untidy() {
+      useEffect(() => () => { throw new Error('Thrown on leaving') }, [])
+      useLayoutEffect(() => () => { throw new Error('Thrown on leaving') }, [])
+      return <p ref={(element) => { element.title = 'Set' }}>Untidy<Old /></p>
+    }`,
+
+  'components/eager.tsx': `
+    import React from 'react'
+    export default function Eager() {
+      React.useEffect(async () => {}, [])
+      return <p>Eager</p>
+    }`,
+
   'components/unparsable.tsx': 'export default () => <p>oops',
   'components/throwing.tsx': 'export default () => { throw new Error("Thrown in render") }',
   'components/unloadable.tsx': 'throw new Error("Thrown on load"); export default () => null',

@@ -4,10 +4,13 @@ import {
   createWorkflow,
   extractText,
   getContext,
+  humanInputEvent,
+  humanResponseEvent,
   startAgentEvent,
   stopAgentEvent,
   workflowEvent,
 } from 'flowhost'
+import { z } from 'zod'
 import { digest } from '../../workflows/index.ts'
 
 const partEvent = workflowEvent<unknown>({ streamOnly: true })
@@ -24,7 +27,20 @@ function parts({ mood }: ChatBody) {
   return workflow
 }
 
+/** Asks with a part whose component is broken. */
+function question() {
+  const ask = humanInputEvent()
+  const response = humanResponseEvent({ schema: z.object({ approved: z.boolean() }) })
+  return createWorkflow()
+    .handle([startAgentEvent], () => ask.with({ type: 'data-throwing', data: 'Go on?', response }))
+    .handle([response], ({ data }) => stopAgentEvent.with({ result: JSON.stringify(data.data) }))
+}
+
 await new ChatServer({
-  workflows: { parts, digest: { title: 'Digest', factory: () => digest() } },
+  workflows: {
+    parts,
+    question: { title: 'Question', factory: question },
+    digest: { title: 'Digest', factory: () => digest() },
+  },
   uiConfig: { title: 'Garden shop', componentsDir: 'components' },
 }).start()

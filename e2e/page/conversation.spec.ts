@@ -93,6 +93,9 @@ test.describe('streaming', () => {
     await app.start()
     await expect(chat.answers).toHaveText(['Second attempt'])
     await expect(page.getByText('Reconnecting')).toBeHidden()
+    await expect(other.getByRole('main').getByRole('alert')).toHaveText(
+      /^Your message was not sent/,
+    )
   })
 })
 
@@ -106,8 +109,12 @@ test.describe('branches', () => {
     await expect(chat.answers).toHaveText(['You said: one', 'You said: deux'])
     await expect(chat.questions.nth(1)).toContainText('2 / 2')
 
-    await page.getByRole('button', { name: 'Previous branch' }).click()
+    await page.setViewportSize({ width: 1280, height: 600 })
+    await page.getByRole('button', { name: 'Previous branch' }).press('Enter')
     await expect(chat.answers).toHaveText([/one/, /two/, /three/, /four/])
+    await expect(page.getByRole('button', { name: 'Next branch' })).toBeFocused()
+    await expect(page.getByRole('button', { name: 'Scroll to the end' })).toBeVisible()
+    await expect(chat.questions.nth(1)).toBeInViewport()
     await page.reload()
     await expect(chat.answers).toHaveCount(4)
     await page.getByRole('button', { name: 'Next branch' }).click()
@@ -140,10 +147,6 @@ test.describe('sidebar', () => {
   }) => {
     allowErrors(/status of 404/)
     const links = chat.sidebar.getByRole('link')
-    const choose = async (name: string) => {
-      await chat.sidebar.getByRole('button', { name: 'Chat options' }).click()
-      await page.getByRole('menuitem', { name }).click()
-    }
     await chat.open()
     await chat.ask('About otters')
     const otters = page.url()
@@ -158,22 +161,25 @@ test.describe('sidebar', () => {
     await page.getByRole('searchbox', { name: 'Search chats' }).fill('otter')
     await expect(links).toHaveText(['About otters'])
     await links.click()
-    await choose('Rename')
+    await chat.choose('Rename')
     await page.getByRole('textbox', { name: 'Title' }).fill('<b>otters</b>')
     await page.keyboard.press('Enter')
     await expect(links).toHaveText(['<b>otters</b>'])
     await expect(page).toHaveTitle(/^<b>otters/)
 
-    const [download] = await Promise.all([page.waitForEvent('download'), choose('Export')])
+    const [download] = await Promise.all([page.waitForEvent('download'), chat.choose('Export')])
     expect(readFileSync(await download.path(), 'utf8')).toBe(
       '# <b>otters</b>\n\n## You\n\nAbout otters\n\n## Assistant\n\nYou said: About otters\n',
     )
 
-    await choose('Delete')
+    await chat.choose('Delete')
     await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click()
     await expect(chat.sidebar).toContainText('No chats match')
     await expect(page).toHaveURL('./')
+    await expect(page.locator(':focus')).toHaveCount(1)
     await page.goto(otters)
     await expect(page.getByRole('heading', { name: 'Chat not found' })).toBeVisible()
+    expect((await page.goto('chat/%E0'))?.status()).toBe(404)
+    await expect(page.getByRole('link', { name: 'Go to the chat' })).toBeVisible()
   })
 })

@@ -61,7 +61,11 @@ test.describe('message box', () => {
       { toolCalls: [{ name: 'search_documents', args: { query: 'marmot budget' } }] },
       'Found',
     )
-    await chat.ask('What is the marmot budget?')
+    await chat.send('What is the marmot budget?')
+    await page.getByRole('button', { name: 'Send anyway' }).click()
+    await expect(chat.answer).toContainText('Found')
+    await expect(chat.questions).toContainText('huge.txt was not attached. The file is over')
+    expect(JSON.stringify(app.model?.requests[search]?.messages)).toContain('huge.txt was not')
     expect(JSON.stringify(app.model?.requests[search + 1]?.messages)).toContain('4,200 euros')
     const link = await chat.questions
       .getByRole('link', { name: '予算 50% #2.txt' })
@@ -117,14 +121,27 @@ test.describe('people in the loop', () => {
     ])
   })
 
-  test('answers a question that has no component', async ({ page, chat }) => {
+  test('answers a question that has no component, in its form or in the box', async ({
+    page,
+    chat,
+  }) => {
     await chat.open('Question')
     await chat.ask('Book a table')
     const form = page.getByRole('form', { name: 'How many seats?' })
-    await form.getByRole('textbox').fill('{ "seats": 3 }')
+    await chat.send('What is on the menu?')
+    await expect(page.getByRole('main').getByRole('alert')).toContainText('A new message cancels')
+    await form.getByRole('spinbutton', { name: 'Seats' }).fill('3')
+    await form.getByRole('radio', { name: 'terrace' }).check()
+    await expectAccessible(page)
+    await page.reload()
     await form.getByRole('button', { name: 'Answer' }).click()
-    await expect(chat.answer).toHaveText('Booked {"seats":3}')
+    await expect(chat.answer).toHaveText('Booked {"seats":3,"place":"terrace"}')
     await expect(form).toBeHidden()
+
+    await chat.idle()
+    await chat.ask('Another')
+    await chat.ask('4')
+    await expect(chat.answer).toHaveText('Booked {"seats":4}')
   })
 })
 

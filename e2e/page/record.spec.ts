@@ -1,22 +1,19 @@
 import type { Page } from '@playwright/test'
-import { ChatPage, expect, serve, serveRepository, test } from '../support/index.ts'
+import { type ChatPage, expect, serve, serveRepository, test } from '../support/index.ts'
 import { Model } from './model.ts'
-
-async function secondTab(page: Page): Promise<ChatPage> {
-  const tab = await page.context().newPage()
-  await tab.goto(page.url())
-  return new ChatPage(tab)
-}
 
 test.describe('a card that is out of date', () => {
   serveRepository()
   const cards = ({ page }: ChatPage) => page.getByRole('group', { name: 'Save this digest?' })
 
-  test('saves nothing, and then shows as answered', async ({ page, chat, allowErrors }) => {
+  test('saves nothing, then shows as answered, and a typed yes answers the new one', async ({
+    chat,
+    allowErrors,
+  }) => {
     allowErrors(/status of 409/)
     await chat.open('Digest')
     await chat.ask('Returns')
-    const other = await secondTab(page)
+    const other = await chat.inSecondTab({ isDeaf: true })
     const stale = cards(other).getByRole('button', { name: 'Save' })
     await expect(stale).toBeEnabled()
     await cards(chat).getByRole('button', { name: 'Discard' }).click()
@@ -24,14 +21,16 @@ test.describe('a card that is out of date', () => {
     await chat.idle()
     await chat.ask('Shipping')
 
-    // A script clicks it, since a tab that comes into view may catch up first.
-    await stale.evaluate((button: HTMLElement) => button.click())
+    await stale.click()
     await expect(other.page.getByRole('main').getByRole('alert')).toContainText(
       'may have been answered',
     )
     await expect(cards(other).first()).toContainText('You chose to discard it')
     await expect(cards(other).last().getByRole('button', { name: 'Save' })).toBeEnabled()
     await expect(other.page.locator('a[download]')).toHaveCount(0)
+
+    await other.send('Yes')
+    await expect(other.answer).toContainText('I saved the digest')
   })
 })
 

@@ -53,7 +53,9 @@ function parts() {
 /** Asks something for which no component exists. */
 function question() {
   const ask = humanInputEvent()
-  const answer = humanResponseEvent({ schema: z.object({ seats: z.number() }) })
+  const answer = humanResponseEvent({
+    schema: z.object({ seats: z.number(), place: z.enum(['inside', 'terrace']).optional() }),
+  })
   const workflow = createWorkflow()
   workflow.handle([startAgentEvent], () =>
     ask.with({ type: 'data-booking', data: { question: 'How many seats?' }, response: answer }),

@@ -8,6 +8,8 @@ export class ChatPage {
   readonly stopButton: Locator
   readonly canvas: Locator
   readonly sidebar: Locator
+  /** What has gone wrong in the chat. */
+  readonly alerts: Locator
   readonly questions: Locator
   readonly answers: Locator
   /** The last answer. */
@@ -16,10 +18,11 @@ export class ChatPage {
   constructor(page: Page) {
     this.page = page
     this.box = page.getByRole('textbox', { name: 'Message' })
-    this.sendButton = page.getByRole('button', { name: 'Send' })
+    this.sendButton = page.getByRole('button', { name: 'Send', exact: true })
     this.stopButton = page.getByRole('button', { name: 'Stop' })
     this.canvas = page.getByRole('region', { name: 'Canvas' })
     this.sidebar = page.getByRole('navigation', { name: 'Chats' })
+    this.alerts = page.getByRole('main').getByRole('alert')
     this.questions = page.locator('article[data-role=user]')
     this.answers = page.locator('article[data-role=assistant]')
     this.answer = this.answers.last()
@@ -29,7 +32,32 @@ export class ChatPage {
   async open(workflow?: string): Promise<void> {
     await this.page.goto('./')
     await expect(this.box).toBeVisible()
+    await expect(this.page.getByText('Indexing documents')).toBeHidden({ timeout: 60_000 })
     if (workflow) await this.pickWorkflow(workflow)
+  }
+
+  /** The same address in a second tab. With `isDeaf`, that hears nothing of what this one does. */
+  async inSecondTab({ isDeaf = false } = {}): Promise<ChatPage> {
+    const tab = await this.page.context().newPage()
+    if (isDeaf) {
+      await tab.addInitScript(() => {
+        const listen = EventTarget.prototype.addEventListener
+        EventTarget.prototype.addEventListener = function (type, ...rest) {
+          const isNews = this instanceof BroadcastChannel || /^(focus|visibilitychange)$/.test(type)
+          if (!isNews) listen.call(this, type, ...rest)
+        }
+      })
+    }
+    await tab.goto(this.page.url())
+    const other = new ChatPage(tab)
+    await other.idle()
+    return other
+  }
+
+  /** Picks an entry of the menu of the sidebar's first chat. */
+  async choose(entry: string): Promise<void> {
+    await this.sidebar.getByRole('button', { name: 'Chat options' }).first().click()
+    await this.page.getByRole('menuitem', { name: entry }).click()
   }
 
   async pickWorkflow(title: string): Promise<void> {

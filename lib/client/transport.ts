@@ -85,9 +85,8 @@ export class FlowhostTransport {
       if (isResumed) await new Promise((resolve) => setTimeout(resolve))
       const latest = this.#latest.get(chatId)
       if (isResumed && latest !== request && !('messages' in (latest ?? {}))) return
-      await this.#fetch(`${this.#api}/${encodeURIComponent(chatId)}/cancel`, request, {
-        method: 'POST',
-      })
+      const path = `${this.#api}/${encodeURIComponent(chatId)}/cancel?running=true`
+      await this.#fetch(path, request, { method: 'POST' })
     }
     const onAbort = (): void =>
       void this.#cancelling.set(

@@ -30,6 +30,17 @@ export interface ChatUI {
   isLoading: boolean
   /** The server's title and its default chat model. */
   config: { title: string; model: string | null }
+  /** The page's language, for `Intl`. */
+  locale: string
+  /** Translates a text that the page's catalogue or `uiConfig.strings` holds, and fills in `{name}`. */
+  t(english: string, values?: Record<string, string | number>): string
+  /** `plural(3, '{count} file', '{count} files')` */
+  plural(
+    count: number,
+    one: string,
+    other: string,
+    values?: Record<string, string | number>,
+  ): string
   /** Resolves to whether the server took the message. If it did not, the page shows why. */
   sendMessage(message: OutgoingMessage, options?: SendOptions): Promise<boolean>
   /** The AI SDK 4 name for `sendMessage`. */

@@ -1,8 +1,9 @@
 import { CircleAlert, FileText, X } from 'lucide-react'
 import { imageSource } from '../safe-url.ts'
+import { t } from '../text/text.ts'
 import { IconButton } from '../widgets/icon-button.tsx'
+import type { Attachment } from './attachment.ts'
 import { formatSize } from './upload-file.ts'
-import type { Attachment } from './use-attachments.ts'
 
 interface AttachmentListProps {
   attachments: Attachment[]
@@ -13,7 +14,7 @@ export function AttachmentList({ attachments, onRemove }: AttachmentListProps) {
   if (attachments.length === 0) return null
   return (
     <ul
-      aria-label="Attachments"
+      aria-label={t('Attachments')}
       className="grid max-h-52 grid-cols-[repeat(auto-fill,minmax(13rem,1fr))] gap-2 overflow-y-auto px-3 pt-3"
     >
       {attachments.map((attachment) => (
@@ -27,7 +28,7 @@ export function AttachmentList({ attachments, onRemove }: AttachmentListProps) {
             <Status attachment={attachment} />
           </div>
           <IconButton
-            label={`Remove ${attachment.name}`}
+            label={t('Remove {name}', { name: attachment.name })}
             icon={X}
             onClick={() => onRemove(attachment)}
           />
@@ -59,8 +60,12 @@ function Status({ attachment: { name, progress, upload, problem } }: { attachmen
     )
   }
   if (upload) return <p>{formatSize(upload.size)}</p>
-  if (progress === 1) return <p className="animate-pulse">Reading…</p>
+  if (progress === 1) return <p className="animate-pulse">{t('Reading…')}</p>
   return (
-    <progress aria-label={`Uploading ${name}`} value={progress} className="progress-bar w-full" />
+    <progress
+      aria-label={t('Uploading {name}', { name })}
+      value={progress}
+      className="progress-bar w-full"
+    />
   )
 }

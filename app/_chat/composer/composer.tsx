@@ -1,30 +1,33 @@
-import { ArrowUp, Square } from 'lucide-react'
-import { type ClipboardEvent, memo, type SubmitEvent, useEffect } from 'react'
-import { Button } from '../../../components/ui/button.tsx'
+import { type ClipboardEvent, memo, type SyntheticEvent, useEffect } from 'react'
 import { useConversation } from '../chat-context.tsx'
+import { openQuestions } from '../conversation/questions.ts'
+import { t } from '../text/text.ts'
 import { GrowingTextarea } from '../widgets/growing-textarea.tsx'
 import { AttachmentList } from './attachment-list.tsx'
 import { FileIntake } from './file-intake.tsx'
+import { HoldNotice } from './hold-notice.tsx'
 import { IndexPicker } from './index-picker.tsx'
 import { focusMessageBox, messageBoxId } from './message-box.ts'
+import { SendButton } from './send-button.tsx'
 import { useDraft } from './use-draft.ts'
 import { WorkflowPicker } from './workflow-picker.tsx'
 
 export const Composer = memo(function Composer() {
   const { conversation, config, isBusy } = useConversation()
-  const { text, write, files, hasContent, isQueued, submit } = useDraft()
+  const [draft, { text, attachments, hold }] = useDraft((state) => state)
   useEffect(focusMessageBox, [])
+  const attach = (files: Iterable<File>) => draft.attach(files, config.uploads.maxBytes)
 
-  function onSubmit(event: SubmitEvent) {
-    event.preventDefault()
-    submit()
+  function submit(event?: SyntheticEvent) {
+    event?.preventDefault()
+    draft.submit()
     focusMessageBox()
   }
 
   function onPaste({ clipboardData }: ClipboardEvent) {
     // Office programs put a picture of the selection beside its text, and the text is what is meant.
     const isRichText = ['text/plain', 'text/html'].every((type) => clipboardData.getData(type))
-    if (config.uploads.enabled && !isRichText) files.add(clipboardData.files)
+    if (config.uploads.enabled && !isRichText) attach(clipboardData.files)
   }
 
   function stop() {
@@ -32,43 +35,44 @@ export const Composer = memo(function Composer() {
     focusMessageBox()
   }
 
+  function status(): string | undefined {
+    if (hold === 'queued')
+      return isBusy ? t('Will be sent after the answer') : t('Will be sent after the upload')
+    const isAsked = text !== '' && !isBusy && openQuestions(conversation.chat.messages).length > 0
+    return isAsked && !hold ? t('A question above waits for your answer') : undefined
+  }
+
   return (
     <form
-      onSubmit={onSubmit}
+      onSubmit={submit}
       className="rounded-2xl border border-input bg-card shadow-xs transition-colors has-[textarea:focus]:border-primary/70"
     >
-      <AttachmentList attachments={files.attachments} onRemove={files.remove} />
+      <AttachmentList
+        attachments={attachments}
+        onRemove={(attachment) => {
+          draft.remove(attachment)
+          focusMessageBox()
+        }}
+      />
+      {hold && hold !== 'queued' && <HoldNotice hold={hold} />}
       <GrowingTextarea
         id={messageBoxId}
-        aria-label="Message"
-        placeholder="Ask anything"
+        aria-label={t('Message')}
+        placeholder={t('Ask anything')}
         enterKeyHint="send"
         value={text}
-        onChange={(event) => write(event.target.value)}
+        onChange={(event) => draft.write(event.target.value)}
         onPaste={onPaste}
       />
       <div className="flex items-center gap-0.5 p-2">
-        {config.uploads.enabled && <FileIntake onFiles={files.add} />}
+        {config.uploads.enabled && <FileIntake onFiles={attach} />}
         <WorkflowPicker />
         {config.indexSelector && <IndexPicker />}
         <span role="status" className="flex-1 px-2 text-end text-xs text-muted-foreground">
-          {isQueued && `Will be sent after the ${isBusy ? 'answer' : 'upload'}`}
+          {status()}
         </span>
-        {isBusy ? (
-          <Button key="stop" {...roundButton} type="button" aria-label="Stop" onClick={stop}>
-            <Square className="size-3 fill-current" aria-hidden />
-          </Button>
-        ) : (
-          <Button key="send" {...roundButton} aria-label="Send" disabled={!hasContent}>
-            <ArrowUp aria-hidden />
-          </Button>
-        )}
+        <SendButton isBusy={isBusy} canSend={draft.hasContent} onSend={submit} onStop={stop} />
       </div>
     </form>
   )
 })
-
-const roundButton = {
-  size: 'icon-sm',
-  className: 'rounded-full disabled:bg-accent disabled:text-muted-foreground disabled:opacity-100',
-} as const

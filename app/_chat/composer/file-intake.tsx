@@ -1,6 +1,7 @@
 import { FileUp, Paperclip } from 'lucide-react'
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
+import { t } from '../text/text.ts'
 import { IconButton } from '../widgets/icon-button.tsx'
 import { Placard } from '../widgets/placard.tsx'
 
@@ -14,7 +15,11 @@ export function FileIntake({ onFiles }: FileIntakeProps) {
   const isDragging = useFileDrop(onFiles)
   return (
     <>
-      <IconButton label="Attach files" icon={Paperclip} onClick={() => input.current?.click()} />
+      <IconButton
+        label={t('Attach files')}
+        icon={Paperclip}
+        onClick={() => input.current?.click()}
+      />
       <input
         ref={input}
         type="file"
@@ -30,8 +35,8 @@ export function FileIntake({ onFiles }: FileIntakeProps) {
           <div className="pointer-events-none fixed inset-3 z-50 flex animate-appear rounded-2xl border-2 border-dashed border-primary bg-background/95">
             <Placard
               icon={FileUp}
-              title="Drop files here"
-              detail="You can ask about them at once."
+              title={t('Drop files here')}
+              detail={t('You can ask about them at once.')}
             />
           </div>,
           document.body,

@@ -4,6 +4,7 @@ import type { LlamaCloudSelector } from '../../../lib/rag/llama-cloud/selector.t
 import { requestJson } from '../api.ts'
 import { recall, remember } from '../browser-storage.ts'
 import { useConversation } from '../chat-context.tsx'
+import { t } from '../text/text.ts'
 import { useRequest } from '../widgets/use-request.ts'
 import { Picker } from './picker.tsx'
 
@@ -30,9 +31,11 @@ export function IndexPicker() {
 
   if (!selector && !problem) return null
   if (indexes.length === 0) {
-    const description = problem ?? 'This LlamaCloud account has no indexes.'
-    const entries = [{ label: 'Load again', description, isChosen: false, onSelect: reload }]
-    return <Picker label="Index" value="Not available" icon={CircleAlert} entries={entries} />
+    const description = problem ?? t('This LlamaCloud account has no indexes.')
+    const entries = [{ label: t('Load again'), description, isChosen: false, onSelect: reload }]
+    return (
+      <Picker label={t('Index')} value={t('Not available')} icon={CircleAlert} entries={entries} />
+    )
   }
   const entries = indexes.map((index) => ({
     label: index.pipeline,
@@ -43,5 +46,12 @@ export function IndexPicker() {
       remember('localStorage', 'index', index.id)
     },
   }))
-  return <Picker label="Index" value={pipeline || 'Choose one'} icon={Database} entries={entries} />
+  return (
+    <Picker
+      label={t('Index')}
+      value={pipeline || t('Choose one')}
+      icon={Database}
+      entries={entries}
+    />
+  )
 }

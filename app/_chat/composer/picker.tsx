@@ -1,4 +1,5 @@
 import { ChevronDown, type LucideIcon } from 'lucide-react'
+import { t } from '../text/text.ts'
 import { LazyMenu } from '../widgets/lazy-menu.tsx'
 import type { MenuEntry } from '../widgets/menu.tsx'
 
@@ -14,7 +15,7 @@ export function Picker({ label, value, icon: Icon, entries }: PickerProps) {
   const trigger = (
     <button
       type="button"
-      aria-label={`${label}: ${value}`}
+      aria-label={t('{label}: {value}', { label, value })}
       className="flex h-8 min-w-0 items-center gap-1.5 rounded-lg px-2 text-sm text-muted-foreground -outline-offset-2 transition-colors hover:bg-accent hover:text-foreground aria-expanded:bg-accent"
     >
       <Icon className="size-4 shrink-0" aria-hidden />

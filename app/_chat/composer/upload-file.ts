@@ -1,5 +1,6 @@
 import type { Upload } from '../../../lib/protocol/api.ts'
 import { toRequestError, unreachable, withBasePath } from '../api.ts'
+import { t } from '../text/text.ts'
 
 interface UploadOptions {
   signal: AbortSignal
@@ -27,7 +28,7 @@ export function uploadFile(file: File, { signal, onProgress }: UploadOptions): P
 }
 
 export function formatSize(bytes: number): string {
-  if (bytes < 1024) return `${bytes} B`
-  if (bytes < 1024 ** 2) return `${Math.round(bytes / 1024)} KB`
-  return `${Number((bytes / 1024 ** 2).toFixed(1))} MB`
+  if (bytes < 1024) return t('{size} B', { size: bytes })
+  if (bytes < 1024 ** 2) return t('{size} KB', { size: Math.round(bytes / 1024) })
+  return t('{size} MB', { size: Number((bytes / 1024 ** 2).toFixed(1)) })
 }

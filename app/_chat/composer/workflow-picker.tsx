@@ -1,6 +1,7 @@
 import { Workflow } from 'lucide-react'
 import { useEffect } from 'react'
 import { useConversation } from '../chat-context.tsx'
+import { t } from '../text/text.ts'
 import { Picker } from './picker.tsx'
 import { useWorkflow } from './use-workflow.ts'
 
@@ -20,5 +21,5 @@ export function WorkflowPicker() {
     isChosen: name === current.name,
     onSelect: () => conversation.set({ workflow: name }),
   }))
-  return <Picker label="Workflow" value={current.title} icon={Workflow} entries={entries} />
+  return <Picker label={t('Workflow')} value={current.title} icon={Workflow} entries={entries} />
 }

@@ -3,32 +3,20 @@ import { messageOf } from '../../../lib/core/error.ts'
 import type { Chat as StoredChat } from '../../../lib/protocol/api.ts'
 import type { ArtifactEdit } from '../../../lib/protocol/artifact-edit.ts'
 import type { MessagePart } from '../../../lib/protocol/message.ts'
-import { api, RequestError } from '../api.ts'
+import { isPart } from '../../../lib/protocol/part-types.ts'
+import { api, isOutage, RequestError } from '../api.ts'
+import { t } from '../text/text.ts'
 import type { StreamOutcome } from './answer-stream.ts'
+import { type ConversationState, initialState } from './conversation-state.ts'
 import { humanResponseOf, reconcile } from './message-content.ts'
+import { randomId } from './random-id.ts'
 import { type ChatMessage, createTransport } from './transport.ts'
+import { confirmSent, messageIdFor, unconfirmedIn } from './unconfirmed.ts'
 
-export interface ConversationState {
-  /** A `new` chat is not on the server yet. A `missing` one is deleted, or someone else's. */
-  phase: 'new' | 'loading' | 'open' | 'missing' | 'failed'
-  /** An answer is on its way. */
-  isBusy: boolean
-  isReconnecting: boolean
-  title?: string
-  workflow?: string
-  /** Why the last action failed. */
-  problem?: string
-  edits: ArtifactEdit[]
-}
+export type { ConversationState }
 
 const retryDelaysMs = [0, 250, 500, 1000, 2000]
 const longestRetryDelayMs = 4000
-
-/** Unlike `crypto.randomUUID`, this also works on a page served without TLS. */
-function randomId(): string {
-  const bytes = crypto.getRandomValues(new Uint8Array(16))
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('')
-}
 
 /**
  * One chat, kept in step with the server. The server's copy is the truth: however a stream ends,
@@ -46,15 +34,20 @@ export class Conversation {
   #accepted: Promise<void> = Promise.resolve()
   #onAccepted?: () => void
 
-  /** Without an id, this is a new chat. */
-  constructor(id?: string, workflow?: string) {
-    this.id = id ?? randomId()
-    const phase = id === undefined ? 'new' : 'loading'
-    this.#state = { phase, workflow, isBusy: false, isReconnecting: false, edits: [] }
+  /** Of the stored chat, while the messages are exactly its own. */
+  #revision?: number
+  /** What `problem` tells of. */
+  #failure: unknown
+
+  /** Without an id, this is a new chat, which may have tried to reach the server as `newId`. */
+  constructor(id?: string, workflow?: string, newId = randomId()) {
+    this.id = id ?? newId
+    this.#state = { ...initialState, phase: id === undefined ? 'new' : 'loading', workflow }
     const transport = createTransport({
       onOpen: () => {
-        this.#update({ phase: 'open', isReconnecting: false })
+        if (this.#state.isSending) confirmSent(this.id)
         this.#onAccepted?.()
+        this.#update({ phase: 'open', isSending: false, isReconnecting: false })
       },
       onOutcome: (outcome) => (this.#outcome = outcome),
     })
@@ -68,47 +61,56 @@ export class Conversation {
     return () => this.#listeners.delete(listener)
   }
 
-  open(): void {
-    if (this.#state.phase !== 'new') void this.#follow(this.#nextTurn())
+  /** Catches up with the server, and follows an answer that is being written. It never fails. */
+  async refresh(): Promise<void> {
+    // The end of an answer loads the chat in any case.
+    if (!this.#state.isBusy) await this.#follow(this.#nextTurn())
   }
 
-  /** Stops listening. The run goes on without the page. */
+  /** Stops listening until the next `refresh`. The run goes on without the page. */
   close(): void {
     this.#turn.abort()
     void this.chat.stop()
+    this.#update({ isBusy: false, isSending: false, isReconnecting: false })
   }
 
-  /** Resolves once the server has taken the message, and rejects if it refuses. */
+  /**
+   * Resolves once the server has taken the message, and rejects if it refuses. The message follows
+   * the last one on screen, unless it is a reply, which follows its question.
+   */
   send(parts: MessagePart[], body?: object): Promise<void> {
-    return this.#submit(this.chat.messages, parts, body)
+    const isReply = parts.some((part) => isPart(part, 'human_response'))
+    const isShown = this.#state.phase === 'open' && !isReply
+    const parentId = isShown ? this.chat.messages.at(-1)?.id : undefined
+    return this.#submit(this.chat.messages, parts, { parentId, ...body })
   }
 
   /** Starts a new branch in which the message has these parts. */
-  edit(messageId: string, parts: MessagePart[]): Promise<void> {
-    const before = this.chat.messages.slice(0, this.#indexOf(messageId))
-    return this.#submit(before, parts, { parentId: before.at(-1)?.id ?? null })
+  async edit(messageId: string, parts: MessagePart[]): Promise<void> {
+    const parentId = await this.#parentOf(messageId)
+    return this.#submit(this.chat.messages.slice(0, this.#indexOf(messageId)), parts, { parentId })
   }
 
   /**
    * Asks again what led to this answer. That is the last question, since a reply cannot be used
    * twice, unless the answer's run can go on from that reply.
    */
-  regenerate(messageId: string): Promise<void> {
+  async regenerate(messageId: string): Promise<void> {
     const before = this.chat.messages.slice(0, this.#indexOf(messageId) + 1)
-    const goesOn = before.at(-1)?.metadata?.resumable
-    const index = before.findLastIndex(
-      (each) => each.role === 'user' && (goesOn || !humanResponseOf(each)),
-    )
-    const parentId = before[index - 1]?.id ?? null
-    return this.#request(() =>
-      this.chat.regenerate({ messageId: before[index]?.id, body: this.#body({ parentId }) }),
-    )
+    const { resumable, late, runId = '' } = before.at(-1)?.metadata ?? {}
+    // The outcome of a wait answers no message that could be sent again.
+    if (late) return api.retryRun(runId).then(() => void this.refresh())
+    const { id = '' } =
+      before.findLast((each) => each.role === 'user' && (resumable || !humanResponseOf(each))) ?? {}
+    const body = this.#body({ parentId: await this.#parentOf(id) })
+    return this.#request(() => this.chat.regenerate({ messageId: id, body }))
   }
 
   async selectBranch(messageId: string): Promise<void> {
-    const turn = this.#nextTurn()
     const stored = await api.changeChat(this.id, { branch: messageId })
-    if (!turn.aborted) this.#show(stored)
+    if (this.#state.isBusy) return
+    this.#nextTurn()
+    this.#show(stored)
   }
 
   /** The server then ends the stream, so the page keeps exactly the text that was stored. */
@@ -123,6 +125,7 @@ export class Conversation {
       await action()
       return true
     } catch (error) {
+      this.#failure = error
       this.#update({ problem: messageOf(error) })
       return false
     }
@@ -141,41 +144,49 @@ export class Conversation {
     this.#update({ edits: [...this.#state.edits, edit] })
   }
 
-  #submit(before: ChatMessage[], parts: MessagePart[], body?: object): Promise<void> {
+  #submit(before: ChatMessage[], parts: MessagePart[], body: object): Promise<void> {
     return this.#request(() => {
+      const isFirst = this.#state.phase === 'new'
+      const id = messageIdFor(this.id, { parts, parentId: before.at(-1)?.id, isFirst })
       this.chat.messages = before
-      const message = { parts: parts as ChatMessage['parts'] }
+      const message = { id, parts: parts as ChatMessage['parts'] }
       return this.chat.sendMessage(message, { body: this.#body(body) })
     })
   }
 
-  #request(start: () => Promise<void>): Promise<void> {
-    if (this.#state.isBusy) {
-      return Promise.reject(new Error('Wait for the answer to finish, or stop it first.'))
-    }
+  async #request(start: () => Promise<void>): Promise<void> {
+    if (this.#state.isBusy) throw new Error(t('Wait for the answer to finish, or stop it first.'))
+    if (this.#state.phase === 'missing') throw chatDeleted()
     const turn = this.#nextTurn()
     const shown = this.chat.messages
-    this.#update({ isBusy: true, problem: undefined })
-    this.#accepted = new Promise((resolve, reject) => {
+    this.#accepted = new Promise<void>((resolve, reject) => {
       this.#onAccepted = resolve
-      void this.#stream(start).then((refusal) => {
-        if (turn.aborted) return resolve()
-        if (refusal) {
-          this.chat.messages = shown
-          this.#update({ isBusy: false })
-          reject(refusal)
-        }
-        // After a conflict, another tab has moved the chat on.
-        const isConflict = refusal instanceof RequestError && refusal.status === 409
-        if (!refusal || isConflict) void this.#follow(turn)
-      })
+      this.#stream(start)
+        .then((refusal) => refusal && !turn.aborted && this.#findOut(refusal, shown, turn))
+        .then(() => {
+          resolve()
+          void this.#follow(turn)
+        }, reject)
     })
+    this.#update({ isBusy: true, isSending: true, problem: undefined })
     return this.#accepted
+  }
+
+  /** Throws the refusal, unless the message is stored and only the response was lost. */
+  async #findOut(refusal: unknown, shown: ChatMessage[], turn: AbortSignal): Promise<void> {
+    const stored = await this.#load(turn).catch((error) => void this.#noteIfMissing(error))
+    if (stored && this.#holdsUnconfirmed(stored)) return this.#show(stored)
+    this.chat.messages = shown
+    this.#update({ isBusy: false, isSending: false })
+    // Another tab may have moved the chat on.
+    if (stored) void this.#follow(turn)
+    throw this.#state.phase === 'missing' ? chatDeleted() : refusal
   }
 
   /** Reads one stream to its end. Resolves to the error if it could not be opened. */
   async #stream(start: () => Promise<void>): Promise<unknown> {
     this.#outcome = 'broken'
+    this.#revision = undefined
     try {
       await start()
     } catch (error) {
@@ -189,19 +200,29 @@ export class Conversation {
     return this.#outcome === 'ended'
   }
 
+  /** Gives nothing if the page has the chat as it is, or the server has none yet. */
+  async #load(turn: AbortSignal): Promise<StoredChat | undefined> {
+    if (this.#state.phase === 'new') {
+      const { chats = [] } = unconfirmedIn(this.id) ? await api.chats({}, turn) : {}
+      if (!chats.some(({ id }) => id === this.id)) return undefined
+    }
+    return api.changedChat(this.id, this.#revision, turn)
+  }
+
   async #follow(turn: AbortSignal): Promise<void> {
     for (let tries = 0; !turn.aborted; tries++) {
       try {
-        const stored = await api.chat(this.id, turn)
+        const stored = await this.#load(turn)
         if (turn.aborted) return
-        this.#show(stored)
-        if (stored.status !== 'running') return
+        if (stored) this.#show(stored)
+        if (isOutage(this.#failure)) this.#endOutage()
+        if (stored?.status !== 'running') return
         const refusal = await this.#stream(() => this.chat.resumeStream())
         if (refusal) throw refusal
       } catch (error) {
         if (turn.aborted) return
         const canRetry = error instanceof RequestError && error.isTemporary
-        if (!canRetry || this.#state.phase !== 'open') return this.#fail(error)
+        if (!canRetry || !this.#state.isBusy) return this.#giveUp(error)
         this.#update({ isReconnecting: true })
       }
       const delay = this.#outcome === 'broken' ? (retryDelaysMs[tries] ?? longestRetryDelayMs) : 100
@@ -209,23 +230,60 @@ export class Conversation {
     }
   }
 
-  #show({ messages, title, workflow, status }: StoredChat): void {
+  #show(stored: StoredChat): void {
+    const { messages, title, workflow, status, waits, revision } = stored
+    const hasArrived = this.#holdsUnconfirmed(stored)
+    if (hasArrived || this.#state.phase === 'new') confirmSent(this.id)
+    const isSettled = hasArrived || this.#state.phase !== 'open'
+    if (isSettled) this.#failure = undefined
     this.chat.messages = reconcile(this.chat.messages, messages as ChatMessage[])
+    this.#revision = status === 'running' ? undefined : revision
     this.#update({
       phase: 'open',
       title,
       workflow: this.#state.workflow ?? workflow,
+      waits,
+      problem: isSettled ? undefined : this.#state.problem,
       isBusy: status === 'running',
-      problem: this.#state.phase === 'open' ? this.#state.problem : undefined,
+      isSending: false,
       isReconnecting: false,
     })
   }
 
-  #fail(error: unknown): void {
+  #holdsUnconfirmed({ messages }: StoredChat): boolean {
+    const unconfirmed = unconfirmedIn(this.id)
+    return messages.some(({ id }) => id === unconfirmed)
+  }
+
+  /** A check for news that fails is no news, so it is told only if something is then missing. */
+  #giveUp(error: unknown): void {
+    const { phase, isBusy } = this.#state
+    this.#update({ isBusy: false, isReconnecting: false })
+    if (this.#noteIfMissing(error) || !(isBusy || phase === 'loading' || phase === 'failed')) return
+    this.#failure = error
+    this.#update({ phase: isBusy ? phase : 'failed', problem: messageOf(error) })
+  }
+
+  #noteIfMissing(error: unknown): boolean {
     const isMissing = error instanceof RequestError && error.status === 404
-    const otherwise = this.#state.phase === 'open' ? 'open' : 'failed'
-    const phase = isMissing ? 'missing' : otherwise
-    this.#update({ phase, isBusy: false, isReconnecting: false, problem: messageOf(error) })
+    if (isMissing) this.#update({ phase: 'missing', waits: [] })
+    return isMissing
+  }
+
+  #endOutage(): void {
+    this.#failure = undefined
+    const isUnsent = this.#state.problem && unconfirmedIn(this.id)
+    this.#update({ problem: isUnsent ? t('Your message was not sent. Try again.') : undefined })
+  }
+
+  /** A message with no parent would bring a deleted chat back, so the server is asked first. */
+  async #parentOf(messageId: string): Promise<string | null> {
+    const parent = this.chat.messages[this.#indexOf(messageId) - 1]
+    if (parent) return parent.id
+    await api.changedChat(this.id, this.#revision).catch((error: unknown) => {
+      throw this.#noteIfMissing(error) ? chatDeleted() : error
+    })
+    return null
   }
 
   #body(extra?: object): object {
@@ -234,7 +292,7 @@ export class Conversation {
 
   #indexOf(messageId: string): number {
     const index = this.chat.messages.findIndex(({ id }) => id === messageId)
-    if (index < 0) throw new Error('That message is no longer in this chat.')
+    if (index < 0) throw new Error(t('That message is no longer in this chat.'))
     return index
   }
 
@@ -248,4 +306,8 @@ export class Conversation {
     this.#state = { ...this.#state, ...change }
     for (const listener of this.#listeners) listener()
   }
+}
+
+function chatDeleted(): Error {
+  return new Error(t('This chat has been deleted, so your message was not sent.'))
 }

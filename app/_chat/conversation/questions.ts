@@ -1,7 +1,7 @@
 import type { Json } from '../../../lib/core/json.ts'
 import type { MessagePart, UIMessage } from '../../../lib/protocol/message.ts'
 import { isPart } from '../../../lib/protocol/part-types.ts'
-import type { AskedQuestion } from '../../../lib/protocol/record.ts'
+import { type AskedQuestion, isOpen } from '../../../lib/protocol/record.ts'
 
 /**
  * The questions that each answer was the first to ask, by message id. A reply counts as soon as
@@ -26,6 +26,15 @@ export function questionsByMessage(messages: UIMessage[]): Map<string, AskedQues
     byMessage.set(id, own.map(replied))
   }
   return byMessage
+}
+
+/** The questions on this branch that wait for the person who is looking at it. */
+export function openQuestions(messages: UIMessage[]): AskedQuestion[] {
+  return [...questionsByMessage(messages).values()].flat().filter(isToAnswer)
+}
+
+export function isToAnswer(question: AskedQuestion): boolean {
+  return isOpen(question) && !question.forOthers
 }
 
 /** The part with which a person answers `question`. */

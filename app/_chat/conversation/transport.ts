@@ -1,6 +1,7 @@
 import type { ChatTransport, UIMessage as SdkMessage } from 'ai'
 import type { MessageMetadata } from '../../../lib/protocol/message.ts'
 import { request } from '../api.ts'
+import { t } from '../text/text.ts'
 import { answerStream, type StreamOutcome } from './answer-stream.ts'
 
 export type ChatMessage = SdkMessage<MessageMetadata>
@@ -14,7 +15,7 @@ interface TransportListeners {
 /** Sends only the newest message, as the server has the rest. */
 export function createTransport(listeners: TransportListeners): ChatTransport<ChatMessage> {
   const open = ({ body }: Response) => {
-    if (!body) throw new Error('The server sent an empty answer.')
+    if (!body) throw new Error(t('The server sent an empty answer.'))
     listeners.onOpen()
     return answerStream(body, listeners.onOutcome)
   }

@@ -26,6 +26,10 @@ export class ComponentBoundary extends Component<Props, State> {
     return isSame ? null : { error: undefined, tried: props }
   }
 
+  override componentDidCatch(error: unknown) {
+    console.error(`Error in ${this.props.component.filename}:`, error)
+  }
+
   override render() {
     const { component, renderError, ...props } = this.props
     if ('error' in component) return renderError(component.error)

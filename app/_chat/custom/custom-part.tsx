@@ -1,9 +1,15 @@
 'use client'
 
-import { TriangleAlert } from 'lucide-react'
 import { memo } from 'react'
 import { Skeleton } from '../../../components/ui/skeleton.tsx'
+import { isRecord } from '../../../lib/core/json.ts'
+import { isPart } from '../../../lib/protocol/part-types.ts'
+import { useChatContext } from '../chat-context.tsx'
+import { isToAnswer, questionsByMessage } from '../conversation/questions.ts'
+import { ApprovalCard } from '../parts/approval-card.tsx'
+import { QuestionCard } from '../parts/question-card.tsx'
 import { ComponentBoundary } from './component-boundary.tsx'
+import { ComponentError } from './component-error.tsx'
 import { components, useComponent, type ViewProps } from './registry.ts'
 
 interface CustomPartProps extends ViewProps {
@@ -19,7 +25,12 @@ export const CustomPart = memo(function CustomPart({ name, ...props }: CustomPar
     <ComponentBoundary
       {...props}
       component={component}
-      renderError={(error) => <ComponentError filename={component.filename} error={error} />}
+      renderError={(error) => (
+        <>
+          <ComponentError filename={component.filename} error={error} />
+          {props.questionId && <BuiltInForm {...props} />}
+        </>
+      )}
     />
   )
 }, sameProps)
@@ -34,17 +45,12 @@ function sameProps(before: CustomPartProps, after: CustomPartProps): boolean {
   )
 }
 
-function ComponentError({ filename, error }: { filename: string; error: string }) {
-  return (
-    <div
-      role="alert"
-      className="flex gap-3 rounded-xl border border-destructive/30 px-4 py-3 text-sm"
-    >
-      <TriangleAlert className="mt-0.5 size-4 shrink-0 text-destructive" />
-      <div className="min-w-0 wrap-anywhere">
-        <p className="font-medium">Error in {filename}</p>
-        <pre className="mt-1 text-xs whitespace-pre-wrap text-muted-foreground">{error}</pre>
-      </div>
-    </div>
-  )
+/** A run must not be left waiting for a reply that the broken component cannot give. */
+function BuiltInForm({ messageId = '', questionId, events }: ViewProps) {
+  const questions = questionsByMessage(useChatContext().messages).get(messageId)
+  const question = questions?.find(({ id }) => id === questionId)
+  const data = events.at(-1)
+  if (!question || !isToAnswer(question)) return null
+  if (isPart(question, 'tool_approval') && isRecord(data)) return <ApprovalCard approval={data} />
+  return <QuestionCard question={question} data={data} />
 }

@@ -1,5 +1,4 @@
-import * as React from 'react'
-import * as jsxRuntime from 'react/jsx-runtime'
+import type { ComponentType } from 'react'
 import * as ReactDOM from 'react-dom'
 import * as ReactDOMClient from 'react-dom/client'
 import { messageOf } from '../../../lib/core/error.ts'
@@ -11,11 +10,13 @@ import {
 } from '../../../lib/protocol/components.ts'
 import { pageUiSlot } from '../../../lib/ui/chat-ui.ts'
 import { cn } from '../../../lib/utils.ts'
+import { setFault } from './faults.ts'
+import { guardedReact } from './guarded-react.ts'
 import { pageUi, PlaceContext } from './page-ui.ts'
 import type { LoadedComponent, ViewProps } from './registry.ts'
 
 interface Module {
-  exports: { default?: React.ComponentType<{ events: unknown[] }> }
+  exports: { default?: ComponentType<{ events: unknown[] }> }
 }
 
 type ModuleScript = HTMLScriptElement & {
@@ -30,7 +31,7 @@ export function evaluate(compiled: CompiledComponent): LoadedComponent {
   try {
     if ('error' in compiled) throw new Error(compiled.error)
     const { code, css, scope } = compiled
-    const Component = run(code, filename, modulesFor(scope)).default
+    const Component = run(code, filename, modulesFor(scope, filename)).default
     if (!Component) throw new Error('The default export must be a React component.')
 
     const View = ({ events, ...place }: ViewProps) => (
@@ -40,6 +41,7 @@ export function evaluate(compiled: CompiledComponent): LoadedComponent {
         </div>
       </PlaceContext>
     )
+    setFault(filename, undefined)
     return { filename, hash, View, removeStyles: addStyles(css) }
   } catch (error) {
     console.error(`Error in ${filename}:`, error)
@@ -66,10 +68,12 @@ function run(code: string, filename: string, modules: Record<string, unknown>): 
   return loaded.exports
 }
 
-function modulesFor(scope: string): Record<PageModule, unknown> {
+function modulesFor(scope: string, filename: string): Record<PageModule, unknown> {
   return {
-    react: React,
-    'react/jsx-runtime': jsxRuntime,
+    ...guardedReact((error) => {
+      console.error(`Error in ${filename}:`, error)
+      setFault(filename, messageOf(error))
+    }),
     'react-dom': { ...ReactDOM, createPortal: scopedPortal(scope) },
     'react-dom/client': ReactDOMClient,
     '@/lib/utils': { cn },

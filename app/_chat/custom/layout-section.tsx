@@ -1,12 +1,14 @@
 'use client'
 
 import type { ReactNode } from 'react'
+import { useConversation } from '../chat-context.tsx'
 import { ComponentBoundary } from './component-boundary.tsx'
+import { ComponentError } from './component-error.tsx'
 import { layout, useComponent, useNames } from './registry.ts'
 
 interface LayoutSectionProps {
   name: 'header' | 'footer'
-  /** Shown when there is no such file, or it is broken. */
+  /** Shown when there is no such file, or outside dev mode when it is broken. */
   fallback?: ReactNode
 }
 
@@ -21,6 +23,9 @@ export function LayoutSection({ name, fallback }: LayoutSectionProps) {
 
 function CustomSection({ name, fallback }: LayoutSectionProps) {
   const component = useComponent(layout, name)
+  const { devMode } = useConversation().config
   if (!component) return null
-  return <ComponentBoundary component={component} events={noEvents} renderError={() => fallback} />
+  const renderError = (error: string) =>
+    devMode ? <ComponentError filename={component.filename} error={error} /> : fallback
+  return <ComponentBoundary component={component} events={noEvents} renderError={renderError} />
 }

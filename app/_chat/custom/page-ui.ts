@@ -5,8 +5,9 @@ import { type AskedQuestion, isOpen } from '../../../lib/protocol/record.ts'
 import type { ChatMessageContext, ChatUI, PageUi, QuestionState } from '../../../lib/ui/chat-ui.ts'
 import { useChatContext, useConversation } from '../chat-context.tsx'
 import { humanResponseOf } from '../conversation/message-content.ts'
-import { questionsByMessage, replyTo } from '../conversation/questions.ts'
+import { isToAnswer, questionsByMessage, replyTo } from '../conversation/questions.ts'
 import { Markdown } from '../markdown/markdown.tsx'
+import { currentLocale, plural, t } from '../text/text.ts'
 import { outgoingParts } from './outgoing-parts.ts'
 import type { ViewProps } from './registry.ts'
 
@@ -50,7 +51,18 @@ function useChatUI(): ChatUI {
   }, [conversation, sendMessage, messageId, questionId])
 
   const isLoading = status === 'submitted' || status === 'streaming'
-  return { chatId, messages, status, isLoading, config, stop, ...actions }
+  return {
+    chatId,
+    messages,
+    status,
+    isLoading,
+    config,
+    stop,
+    t,
+    plural,
+    locale: currentLocale(),
+    ...actions,
+  }
 }
 
 function useChatMessage(): ChatMessageContext {
@@ -67,7 +79,7 @@ function useQuestion(): QuestionState {
   // In a chat from before questions were recorded, the next message is all that tells the answer.
   const next = messages[messages.findIndex(({ id }) => id === place.messageId) + 1]
   return {
-    open: question !== undefined && isOpen(question),
+    open: question !== undefined && isToAnswer(question),
     answer: question ? question.reply?.data : next && humanResponseOf(next)?.data,
     reply: (data) => sendMessage({ parts: [replyTo(question, data)] }),
   }

@@ -2,6 +2,7 @@ import { TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import type { CodeProblem } from '../../../lib/protocol/components.ts'
+import { t } from '../text/text.ts'
 import type { WorkflowDraft } from './use-workflow-draft.ts'
 
 export interface Position {
@@ -22,13 +23,13 @@ export function OutcomeNotice({ workflow, onShow }: OutcomeNoticeProps) {
       return <Notice title={outcome.message} />
     case 'conflict':
       return (
-        <Notice title="The file has changed on disk since you opened it.">
+        <Notice title={t('The file has changed on disk since you opened it.')}>
           <div className="mt-2 flex flex-wrap gap-2">
             <Button variant="outline" size="sm" onClick={revert}>
-              Load the file
+              {t('Load the file')}
             </Button>
             <Button variant="outline" size="sm" onClick={() => save({ overwrite: true })}>
-              Overwrite it
+              {t('Overwrite it')}
             </Button>
           </div>
         </Notice>
@@ -36,7 +37,11 @@ export function OutcomeNotice({ workflow, onShow }: OutcomeNoticeProps) {
     case 'problems':
       return (
         <Notice
-          title={`${outcome.onDisk ? 'The code on disk does not load' : 'Not saved'}. The old workflow keeps running.`}
+          title={
+            outcome.onDisk
+              ? t('The code on disk does not load. The old workflow keeps running.')
+              : t('Not saved. The old workflow keeps running.')
+          }
         >
           <ul className="mt-1 grid gap-1 font-mono text-xs">
             {outcome.problems.map((problem, index) => (
@@ -68,7 +73,7 @@ function Place({ problem: { file, line, column = 1 }, openFile, onShow }: PlaceP
       className="me-2 text-primary underline underline-offset-2"
       onClick={() => onShow({ line, column })}
     >
-      Line {line}, column {column}
+      {t('Line {line}, column {column}', { line, column })}
     </button>
   )
 }

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react'
 import { codeOf, messageOf } from '../../../lib/core/error.ts'
 import type { CodeProblem, WorkflowFile } from '../../../lib/protocol/components.ts'
+import { keep, kept } from '../kept.ts'
 import { readWorkflowFile, saveWorkflowFile } from './workflow-file.ts'
 
 export interface Draft {
@@ -24,12 +25,12 @@ export interface WorkflowDraft {
   revert(): void
 }
 
-/** Closing the editor, or opening another chat, keeps an edit that is not saved yet. */
-let unsaved: Draft | undefined
+/** Closing the editor, opening another chat or a reload keeps an edit that is not saved yet. */
+const unsaved = () => kept<Draft>('workflow')
 
-function keep(draft: Draft | undefined): void {
-  unsaved = draft && differs(draft) ? draft : undefined
-  if (unsaved) addEventListener('beforeunload', warnBeforeLeaving)
+function keepIfChanged(draft: Draft | undefined): void {
+  keep('workflow', draft && differs(draft) ? draft : undefined)
+  if (unsaved()) addEventListener('beforeunload', warnBeforeLeaving)
   else removeEventListener('beforeunload', warnBeforeLeaving)
 }
 
@@ -51,7 +52,7 @@ function withFileLineBreaks(text: string, file: WorkflowFile): string {
 export function useWorkflowDraft(): WorkflowDraft {
   const [draft, setDraft] = useState(unsaved)
   const [outcome, setOutcome] = useState<Outcome>()
-  useEffect(() => keep(draft), [draft])
+  useEffect(() => keepIfChanged(draft), [draft])
 
   const isLoaded = draft !== undefined
   useEffect(() => {
@@ -78,7 +79,8 @@ export function useWorkflowDraft(): WorkflowDraft {
       if (Array.isArray(result))
         return setOutcome({ kind: 'problems', problems: result, onDisk: false })
       // The editor may have been closed, or typed in, since the save began.
-      keep(unsaved && { ...unsaved, file: result })
+      const typed = unsaved()
+      keepIfChanged(typed && { ...typed, file: result })
       setDraft((latest) => latest && { ...latest, file: result })
       setOutcome({ kind: 'saved' })
     } catch (error) {

@@ -1,11 +1,13 @@
 'use client'
 
 import { FileCode } from 'lucide-react'
-import { lazy, useState } from 'react'
+import { useState } from 'react'
+import { t } from '../text/text.ts'
 import { Deferred } from '../widgets/deferred.tsx'
 import { IconButton } from '../widgets/icon-button.tsx'
+import { lazyPart } from '../widgets/lazy-part.tsx'
 
-const WorkflowEditor = lazy(async () => ({
+const WorkflowEditor = lazyPart(async () => ({
   default: (await import('./workflow-editor.tsx')).WorkflowEditor,
 }))
 
@@ -15,13 +17,13 @@ export function WorkflowEditorButton() {
   return (
     <>
       <IconButton
-        label="Edit workflow"
+        label={t('Edit workflow')}
         icon={FileCode}
         aria-haspopup="dialog"
         onClick={() => setOpen(true)}
       />
       {isOpen && (
-        <Deferred fallback={null}>
+        <Deferred fallback={null} onFailure={() => setOpen(false)}>
           <WorkflowEditor onClose={() => setOpen(false)} />
         </Deferred>
       )}

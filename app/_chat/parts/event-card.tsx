@@ -1,18 +1,16 @@
 import { Check, CircleAlert, CircleDashed, LoaderCircle } from 'lucide-react'
 import { isRecord } from '../../../lib/core/json.ts'
+import { t } from '../text/text.ts'
 import { DataView } from '../widgets/data-view.tsx'
 import { Disclosure } from '../widgets/disclosure.tsx'
 
-const looks = {
-  running: { icon: LoaderCircle, label: 'Running', className: 'animate-spin text-primary' },
-  unfinished: { icon: CircleDashed, label: 'Not finished', className: '' },
-  success: { icon: Check, label: 'Done', className: 'text-primary' },
-  error: { icon: CircleAlert, label: 'Failed', className: 'text-destructive' },
-}
-
 function lookOf(status: unknown, isLive: boolean) {
-  if (status === 'pending') return isLive ? looks.running : looks.unfinished
-  return status === 'error' ? looks.error : looks.success
+  if (status === 'error')
+    return { icon: CircleAlert, label: t('Failed'), className: 'text-destructive' }
+  if (status !== 'pending') return { icon: Check, label: t('Done'), className: 'text-primary' }
+  return isLive
+    ? { icon: LoaderCircle, label: t('Running'), className: 'animate-spin text-primary' }
+    : { icon: CircleDashed, label: t('Not finished'), className: '' }
 }
 
 /** A tool call's first text argument, such as a query, says what it is about. */
@@ -55,8 +53,8 @@ function Details({ details }: { details: unknown }) {
   if (input === undefined || Object.keys(rest).length > 0) return <DataView value={details} />
   return (
     <div className="grid gap-2">
-      <DataView label="Input" value={input} />
-      {output !== undefined && <DataView label="Output" value={output} />}
+      <DataView label={t('Input')} value={input} />
+      {output !== undefined && <DataView label={t('Output')} value={output} />}
     </div>
   )
 }

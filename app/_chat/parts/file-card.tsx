@@ -1,11 +1,12 @@
 import { Download, FileText } from 'lucide-react'
 import { imageSource, linkTarget } from '../safe-url.ts'
+import { t } from '../text/text.ts'
 import { SafeImage } from './safe-image.tsx'
 
 /** A file that was attached, or that a workflow made. */
 export function FileCard({ file }: { file: Record<string, unknown> }) {
   const url = String(file.url ?? '')
-  const name = String(file.filename ?? 'File')
+  const name = String(file.filename ?? t('File'))
   const target = linkTarget(url)
   const link = { href: target, target: '_blank', rel: 'noopener noreferrer' }
 
@@ -28,7 +29,7 @@ export function FileCard({ file }: { file: Record<string, unknown> }) {
       <span className="min-w-0 flex-1">
         <bdi className="block truncate text-sm font-medium">{name}</bdi>
         <span className="block text-xs text-muted-foreground">
-          {/\.(\w{1,8})$/.exec(name)?.[1]?.toUpperCase() ?? 'File'}
+          {/\.(\w{1,8})$/.exec(name)?.[1]?.toUpperCase() ?? t('File')}
         </span>
       </span>
       {target && <Download className="mx-1.5 size-4 shrink-0 text-muted-foreground" aria-hidden />}

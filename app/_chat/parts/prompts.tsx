@@ -24,7 +24,7 @@ export function Prompts({ label, questions }: { label: string; questions: string
             className="group flex w-full gap-2.5 rounded-lg px-2.5 py-2 text-start wrap-anywhere text-muted-foreground -outline-offset-2 transition-colors hover:bg-muted hover:text-foreground"
           >
             <CornerDownRight
-              className="mt-0.5 size-4 shrink-0 group-hover:text-primary"
+              className="mt-0.5 size-4 shrink-0 group-hover:text-primary rtl:-scale-x-100"
               aria-hidden
             />
             {question}

@@ -1,6 +1,7 @@
 import { ImageIcon, ImageOff } from 'lucide-react'
 import { useState } from 'react'
 import { imageSource, linkTarget } from '../safe-url.ts'
+import { t } from '../text/text.ts'
 
 const chip = 'inline-flex max-w-full items-center gap-2 rounded-lg border px-2.5 py-1 text-sm'
 
@@ -24,7 +25,7 @@ export function SafeImage({ url, alt }: { url: string; alt?: string }) {
     return (
       <span className={`${chip} text-muted-foreground`}>
         <ImageOff className="size-4 shrink-0" aria-hidden />
-        <span className="truncate">{alt || 'Image'} (not available)</span>
+        <span className="truncate">{t('{name} (not available)', { name: alt || t('Image') })}</span>
       </span>
     )
   }
@@ -36,8 +37,10 @@ export function SafeImage({ url, alt }: { url: string; alt?: string }) {
       className={`${chip} text-foreground no-underline hover:bg-muted`}
     >
       <ImageIcon className="size-4 shrink-0 text-muted-foreground" aria-hidden />
-      <span className="truncate">{alt || 'Image'}</span>
-      <span className="truncate text-muted-foreground">on {new URL(target).host}</span>
+      <span className="truncate">{alt || t('Image')}</span>
+      <span className="truncate text-muted-foreground">
+        {t('on {host}', { host: new URL(target).host })}
+      </span>
     </a>
   )
 }

@@ -1,4 +1,5 @@
 import { Brain } from 'lucide-react'
+import { t } from '../text/text.ts'
 import { Disclosure } from '../widgets/disclosure.tsx'
 
 /** A model's reasoning, closed until someone asks for it. It is shown as plain text. */
@@ -9,7 +10,7 @@ export function Thinking({ text, isGoing }: { text: string; isGoing: boolean }) 
         className={`size-4 shrink-0 ${isGoing ? 'animate-pulse text-primary' : ''}`}
         aria-hidden
       />
-      <span className="font-medium">Thinking</span>
+      <span className="font-medium">{t('Thinking')}</span>
     </>
   )
   return (

@@ -1,6 +1,9 @@
 import { useCallback, useEffect, useState, useSyncExternalStore } from 'react'
 import { basePath, withBasePath } from '../api.ts'
-import { Conversation, type ConversationState } from '../conversation/conversation.ts'
+import { focusMessageBox } from '../composer/message-box.ts'
+import type { Conversation, ConversationState } from '../conversation/conversation.ts'
+import { conversationFor, enter, leave } from './open-chats.ts'
+import { useCatchUp } from './use-catch-up.ts'
 
 export interface Navigation extends ConversationState {
   conversation: Conversation
@@ -16,24 +19,27 @@ export function chatAddress(chatId?: string): string {
 
 function chatIdInAddress(): string | undefined {
   const encoded = /^\/chat\/([^/]+)/.exec(location.pathname.slice(basePath.length))?.[1]
-  return encoded && decodeURIComponent(encoded)
+  try {
+    return encoded && decodeURIComponent(encoded)
+  } catch {
+    // No chat has such an id, which the server will say.
+    return encoded
+  }
 }
 
 /** Keeps the open chat and the address in step, without a trip to the server for either. */
 export function useNavigation(): Navigation {
-  const [conversation, setConversation] = useState(() => new Conversation(chatIdInAddress()))
+  const [conversation, setConversation] = useState(() => conversationFor(chatIdInAddress()))
   const state = useSyncExternalStore(conversation.subscribe, conversation.getState)
 
   useEffect(() => {
-    conversation.open()
-    return () => conversation.close()
+    enter(conversation)
+    return () => leave(conversation)
   }, [conversation])
+  useCatchUp(conversation, state.waits.length > 0)
 
   useEffect(() => {
-    const follow = () => {
-      const id = chatIdInAddress()
-      setConversation((current) => (current.id === id ? current : new Conversation(id)))
-    }
+    const follow = () => setConversation(conversationFor(chatIdInAddress()))
     addEventListener('popstate', follow)
     return () => removeEventListener('popstate', follow)
   }, [])
@@ -46,10 +52,11 @@ export function useNavigation(): Navigation {
 
   const open = useCallback(
     (chatId?: string) => {
-      if (chatId === conversation.id) return
-      if (chatId !== chatIdInAddress()) history.pushState(null, '', chatAddress(chatId))
-      const workflow = chatId === undefined ? conversation.getState().workflow : undefined
-      setConversation(new Conversation(chatId, workflow))
+      const next = conversationFor(chatId, conversation.getState().workflow)
+      const storedId = next.getState().phase === 'new' ? undefined : next.id
+      if (storedId !== chatIdInAddress()) history.pushState(null, '', chatAddress(storedId))
+      setConversation(next)
+      if (next === conversation && chatId === undefined) focusMessageBox()
     },
     [conversation],
   )

@@ -1,4 +1,3 @@
-import { lazy } from 'react'
 import type { PageConfig } from '../../../lib/protocol/page-config.ts'
 import { CanvasLayout, CanvasProvider } from '../canvas/index.ts'
 import { ChatProvider } from '../chat-context.tsx'
@@ -6,13 +5,15 @@ import { messageBoxId } from '../composer/message-box.ts'
 import { CustomComponentsProvider } from '../custom/index.ts'
 import { Sidebar } from '../sidebar/sidebar.tsx'
 import { ChatSources } from '../sources/cited-sources.tsx'
+import { t } from '../text/text.ts'
 import { Deferred } from '../widgets/deferred.tsx'
+import { lazyPart } from '../widgets/lazy-part.tsx'
 import { ChatView } from './chat-view.tsx'
 import { TopBar } from './top-bar.tsx'
 import { useNavigation } from './use-navigation.ts'
 import { useSidebar } from './use-sidebar.ts'
 
-const Drawer = lazy(() => import('../sidebar/drawer.tsx'))
+const Drawer = lazyPart(() => import('../sidebar/drawer.tsx'))
 
 /** The list of chats beside the open one. */
 export function Workspace({ config }: { config: PageConfig }) {
@@ -35,10 +36,10 @@ export function Workspace({ config }: { config: PageConfig }) {
         onClick={() => document.getElementById(messageBoxId)?.focus()}
         className="fixed start-3 top-3 z-50 rounded-lg border bg-popover px-3 py-2 text-sm font-medium shadow-lg not-focus:-translate-y-24"
       >
-        Skip to the chat
+        {t('Skip to the chat')}
       </button>
       {chats && sidebar.isDrawer ? (
-        <Deferred fallback={null}>
+        <Deferred fallback={null} onFailure={close}>
           <Drawer onClose={close}>{chats}</Drawer>
         </Deferred>
       ) : (
@@ -51,7 +52,7 @@ export function Workspace({ config }: { config: PageConfig }) {
               <CustomComponentsProvider>
                 <CanvasLayout>
                   <TopBar sidebar={sidebar} onNewChat={() => open()} />
-                  <ChatView onNewChat={() => open()} />
+                  <ChatView onOpen={open} />
                 </CanvasLayout>
               </CustomComponentsProvider>
             </CanvasProvider>

@@ -1,13 +1,14 @@
-import type { ReactNode, RefObject, SubmitEvent } from 'react'
+import type { ReactNode, SubmitEvent } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import { Dialog, DialogContent, DialogFooter, DialogTitle } from '../../../components/ui/dialog.tsx'
 import type { ChatSummary } from '../../../lib/protocol/api.ts'
+import { t } from '../text/text.ts'
 import { Problem } from '../widgets/problem.tsx'
 import { useAction } from '../widgets/use-action.ts'
 
 export interface ChatDialogProps {
   chat: ChatSummary
-  returnFocusTo: RefObject<HTMLElement | null>
+  returnFocus(): void
   onClose(): void
 }
 
@@ -31,7 +32,7 @@ export function ChatDialog({ title, verb, variant, action, children, ...dialog }
       <DialogContent
         showCloseButton={false}
         aria-describedby={undefined}
-        onCloseAutoFocus={() => dialog.returnFocusTo.current?.focus()}
+        onCloseAutoFocus={dialog.returnFocus}
         className="sm:max-w-md"
       >
         <form onSubmit={submit} className="grid gap-4">
@@ -40,7 +41,7 @@ export function ChatDialog({ title, verb, variant, action, children, ...dialog }
           {problem && <Problem text={problem} />}
           <DialogFooter>
             <Button type="button" variant="outline" onClick={dialog.onClose}>
-              Cancel
+              {t('Cancel')}
             </Button>
             <Button variant={variant} disabled={isPending}>
               {verb}

@@ -1,14 +1,16 @@
 import { Download, Ellipsis, Pencil, Trash2 } from 'lucide-react'
-import { lazy, type MouseEvent, useId, useRef, useState } from 'react'
+import { type MouseEvent, useId, useRef, useState } from 'react'
 import type { ChatSummary } from '../../../lib/protocol/api.ts'
-import { api } from '../api.ts'
+import { api, unreachable } from '../api.ts'
 import { chatAddress, type Navigation } from '../shell/use-navigation.ts'
+import { t } from '../text/text.ts'
 import { Deferred } from '../widgets/deferred.tsx'
 import { IconButton } from '../widgets/icon-button.tsx'
 import { LazyMenu } from '../widgets/lazy-menu.tsx'
+import { lazyPart } from '../widgets/lazy-part.tsx'
 
-const RenameDialog = lazy(() => import('./rename-dialog.tsx'))
-const DeleteDialog = lazy(() => import('./delete-dialog.tsx'))
+const RenameDialog = lazyPart(() => import('./rename-dialog.tsx'))
+const DeleteDialog = lazyPart(() => import('./delete-dialog.tsx'))
 
 interface ChatRowProps {
   chat: ChatSummary
@@ -16,12 +18,25 @@ interface ChatRowProps {
   onChange(): void
 }
 
+/** What takes the focus from a deleted chat: the next one, the one before, or "New chat". */
+function successorOf(link: HTMLElement | null): HTMLElement | undefined {
+  const sidebar = link?.closest('nav')
+  const links = [...(sidebar?.querySelectorAll<HTMLElement>('a[data-chat]') ?? [])]
+  const index = links.findIndex((each) => each === link)
+  return links[index + 1] ?? links[index - 1] ?? sidebar?.querySelector('button') ?? undefined
+}
+
 export function ChatRow({ chat, navigation: { conversation, open }, onChange }: ChatRowProps) {
   const [dialog, setDialog] = useState<'rename' | 'delete'>()
   const link = useRef<HTMLAnchorElement>(null)
   const linkId = useId()
   const isOpen = chat.id === conversation.id
-  const dialogProps = { chat, returnFocusTo: link, onClose: () => setDialog(undefined) }
+  const successor = useRef<HTMLElement>(undefined)
+  const dialogProps = {
+    chat,
+    onClose: () => setDialog(undefined),
+    returnFocus: () => (successor.current ?? link.current)?.focus(),
+  }
 
   function follow(event: MouseEvent) {
     if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return
@@ -36,20 +51,27 @@ export function ChatRow({ chat, navigation: { conversation, open }, onChange }: 
   async function remove() {
     if (isOpen) conversation.close()
     await api.deleteChat(chat.id).catch((error: unknown) => {
-      if (isOpen) conversation.open()
+      if (isOpen) void conversation.refresh()
       throw error
     })
+    successor.current = successorOf(link.current)
     if (isOpen) open()
     onChange()
   }
   const download = () =>
-    conversation.attempt(async () => (await import('./export-chat.ts')).exportChat(chat.id))
+    conversation.attempt(async () => {
+      const { exportChat } = await import('./export-chat.ts').catch(() =>
+        Promise.reject(unreachable()),
+      )
+      await exportChat(chat.id)
+    })
 
   return (
     <li className="group flex items-center rounded-lg hover:bg-accent has-aria-expanded:bg-accent has-aria-[current=page]:bg-accent">
       <a
         ref={link}
         id={linkId}
+        data-chat
         href={chatAddress(chat.id)}
         title={chat.title}
         aria-current={isOpen ? 'page' : undefined}
@@ -61,27 +83,35 @@ export function ChatRow({ chat, navigation: { conversation, open }, onChange }: 
       <LazyMenu
         trigger={
           <IconButton
-            label="Chat options"
+            label={t('Chat options')}
             icon={Ellipsis}
             aria-describedby={linkId}
             className="opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100 pointer-coarse:opacity-100"
           />
         }
         entries={[
-          { label: 'Rename', icon: Pencil, onSelect: () => setDialog('rename') },
-          { label: 'Export as Markdown', icon: Download, onSelect: download },
+          { label: t('Rename'), icon: Pencil, onSelect: () => setDialog('rename') },
+          { label: t('Export as Markdown'), icon: Download, onSelect: download },
           {
-            label: 'Delete',
+            label: t('Delete'),
             icon: Trash2,
             isDestructive: true,
             onSelect: () => setDialog('delete'),
           },
         ]}
       />
-      <Deferred fallback={null}>
-        {dialog === 'rename' && <RenameDialog {...dialogProps} onRename={rename} />}
-        {dialog === 'delete' && <DeleteDialog {...dialogProps} onDelete={remove} />}
-      </Deferred>
+      {dialog && (
+        <Deferred
+          fallback={null}
+          onFailure={() => {
+            setDialog(undefined)
+            void conversation.attempt(() => Promise.reject(unreachable()))
+          }}
+        >
+          {dialog === 'rename' && <RenameDialog {...dialogProps} onRename={rename} />}
+          {dialog === 'delete' && <DeleteDialog {...dialogProps} onDelete={remove} />}
+        </Deferred>
+      )}
     </li>
   )
 }

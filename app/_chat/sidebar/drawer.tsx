@@ -1,5 +1,6 @@
 import { Dialog } from 'radix-ui'
 import { type ReactNode, useState } from 'react'
+import { t } from '../text/text.ts'
 
 /** Holds the sidebar over the chat on a narrow screen. */
 export default function Drawer({ onClose, children }: { onClose(): void; children: ReactNode }) {
@@ -11,9 +12,9 @@ export default function Drawer({ onClose, children }: { onClose(): void; childre
         <Dialog.Content
           aria-describedby={undefined}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
-          className="fixed inset-y-0 start-0 z-40 flex shadow-xl transition-transform outline-none starting:-translate-x-full"
+          className="fixed inset-y-0 start-0 z-40 flex shadow-xl transition-transform outline-none starting:-translate-x-full rtl:starting:translate-x-full"
         >
-          <Dialog.Title className="sr-only">Sidebar</Dialog.Title>
+          <Dialog.Title className="sr-only">{t('Sidebar')}</Dialog.Title>
           {children}
         </Dialog.Content>
       </Dialog.Portal>

@@ -1,10 +1,11 @@
 import type { ChatSummary } from '../../../lib/protocol/api.ts'
+import { t } from '../text/text.ts'
 
-const ages = [
-  { days: 0, label: 'Today' },
-  { days: 1, label: 'Yesterday' },
-  { days: 7, label: 'Previous 7 days' },
-  { days: 30, label: 'Previous 30 days' },
+const ages = () => [
+  { days: 0, label: t('Today') },
+  { days: 1, label: t('Yesterday') },
+  { days: 7, label: t('Previous 7 days') },
+  { days: 30, label: t('Previous 30 days') },
 ]
 
 /** Chats under headings such as "Yesterday", counted in local calendar days. */
@@ -13,7 +14,7 @@ export function groupByAge(chats: ChatSummary[], now = new Date()): [string, Cha
     new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysAgo).getTime()
   const groups = new Map<string, ChatSummary[]>()
   for (const chat of chats) {
-    const label = ages.find(({ days }) => chat.updatedAt >= midnight(days))?.label ?? 'Older'
+    const label = ages().find(({ days }) => chat.updatedAt >= midnight(days))?.label ?? t('Older')
     groups.set(label, [...(groups.get(label) ?? []), chat])
   }
   return [...groups]

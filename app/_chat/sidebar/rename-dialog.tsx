@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import { Input } from '../../../components/ui/input.tsx'
+import { t } from '../text/text.ts'
 import { ChatDialog, type ChatDialogProps } from './chat-dialog.tsx'
 
 interface RenameDialogProps extends ChatDialogProps {
@@ -9,9 +10,14 @@ interface RenameDialogProps extends ChatDialogProps {
 export default function RenameDialog({ onRename, ...dialog }: RenameDialogProps) {
   const [title, setTitle] = useState(dialog.chat.title)
   return (
-    <ChatDialog {...dialog} title="Rename chat" verb="Rename" action={() => onRename(title.trim())}>
+    <ChatDialog
+      {...dialog}
+      title={t('Rename chat')}
+      verb={t('Rename')}
+      action={() => onRename(title.trim())}
+    >
       <Input
-        aria-label="Title"
+        aria-label={t('Title')}
         dir="auto"
         required
         pattern=".*\S.*"

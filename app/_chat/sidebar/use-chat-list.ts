@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useState } from 'react'
 import type { ChatList } from '../../../lib/protocol/api.ts'
 import { api } from '../api.ts'
+import { onChange } from '../changes.ts'
 import { useRequest } from '../widgets/use-request.ts'
 
 const typingPauseMs = 150
@@ -15,7 +16,7 @@ async function loadPages(q: string, pages: number): Promise<ChatList> {
   return list
 }
 
-/** The chats that match `search`. They are loaded again whenever `revision` changes. */
+/** The chats that match `search`. They are loaded again whenever they or `revision` change. */
 export function useChatList(search: string, revision: string) {
   const [{ q, pages }, setQuery] = useState({ q: '', pages: 1 })
   useEffect(() => {
@@ -28,5 +29,7 @@ export function useChatList(search: string, revision: string) {
     async () => ({ ...(await loadPages(q, pages)), q, revision }),
     [q, pages, revision],
   )
-  return { ...useRequest(load), showMore: () => setQuery({ q, pages: pages + 1 }) }
+  const request = useRequest(load)
+  useEffect(() => onChange(request.reload), [request.reload])
+  return { ...request, showMore: () => setQuery({ q, pages: pages + 1 }) }
 }

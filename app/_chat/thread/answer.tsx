@@ -10,6 +10,7 @@ import { QuestionCard } from '../parts/question-card.tsx'
 import { CitedSources } from '../sources/cited-sources.tsx'
 import { SourceList } from '../sources/source-list.tsx'
 import { sourcesOf } from '../sources/source-nodes.ts'
+import { t } from '../text/text.ts'
 import { DataView } from '../widgets/data-view.tsx'
 import { Deferred } from '../widgets/deferred.tsx'
 import { AnswerActions, AnswerFailure } from './answer-actions.tsx'
@@ -46,7 +47,7 @@ export const Answer = memo(function Answer({ message, isLast, isLive, goesOn }: 
   return (
     <article
       data-role="assistant"
-      aria-label="Assistant"
+      aria-label={t('Assistant')}
       className="group/answer space-y-3 [&>[data-line]+[data-line]]:-mt-2.5"
     >
       <CitedSources text={textOf(message)} sources={sources}>
@@ -68,7 +69,7 @@ export const Answer = memo(function Answer({ message, isLast, isLive, goesOn }: 
       </CitedSources>
       {showsSuggestions && (
         <div className="-mx-2.5">
-          <Prompts label="Suggested questions" questions={suggestionsOf(message)} />
+          <Prompts label={t('Suggested questions')} questions={suggestionsOf(message)} />
         </div>
       )}
     </article>

@@ -1,12 +1,17 @@
 import { Pencil } from 'lucide-react'
-import { memo, type SubmitEvent, useState } from 'react'
+import { memo, type SubmitEvent } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import { isRecord } from '../../../lib/core/json.ts'
 import type { UIMessage } from '../../../lib/protocol/message.ts'
+import { isPart } from '../../../lib/protocol/part-types.ts'
 import { useConversation } from '../chat-context.tsx'
+import type { Draft } from '../composer/draft.ts'
 import { focusMessageBox } from '../composer/message-box.ts'
+import { useDraft } from '../composer/use-draft.ts'
 import { humanResponseOf, textOf } from '../conversation/message-content.ts'
 import { PartView } from '../parts/part-view.tsx'
+import { useIsReadOnly } from '../share/read-only.ts'
+import { t } from '../text/text.ts'
 import { CopyButton } from '../widgets/copy-button.tsx'
 import { isComposing } from '../widgets/enter-key.ts'
 import { GrowingTextarea } from '../widgets/growing-textarea.tsx'
@@ -16,7 +21,7 @@ import { BranchSwitcher } from './branch-switcher.tsx'
 /** A reply that a component sent as data, in words. */
 function describeReply(data: unknown): string {
   if (typeof data === 'string') return data
-  if (typeof data === 'boolean') return data ? 'Yes' : 'No'
+  if (typeof data === 'boolean') return data ? t('Yes') : t('No')
   if (!isRecord(data)) return JSON.stringify(data ?? null)
   const entries = Object.entries(data)
   if (entries.length === 1) return describeReply(entries[0]?.[1])
@@ -25,19 +30,24 @@ function describeReply(data: unknown): string {
 
 /** What a person wrote. It is shown as typed, never as Markdown. */
 export const Question = memo(function Question({ message }: { message: UIMessage }) {
-  const [draft, setDraft] = useState<string>()
+  const [draft, edit] = useDraft(({ edits }) => edits[message.id])
+  const isReadOnly = useIsReadOnly()
   const reply = humanResponseOf(message)
   const text = textOf(message) || (reply ? describeReply(reply.data) : '')
   const others = message.parts.filter(({ type }) => type !== 'text' && type !== reply?.type)
   const branches = message.metadata?.branches
 
   return (
-    <article data-role="user" aria-label="You" className="group flex flex-col items-end gap-1.5">
+    <article
+      data-role="user"
+      aria-label={t('You')}
+      className="group flex flex-col items-end gap-1.5"
+    >
       {others.map((part, index) => (
         <PartView key={index} message={message} part={part} />
       ))}
-      {draft !== undefined ? (
-        <Editor message={message} draft={draft} onChange={setDraft} />
+      {edit?.isOpen && !isReadOnly ? (
+        <Editor message={message} text={edit.text} draft={draft} />
       ) : (
         <>
           <p
@@ -48,8 +58,14 @@ export const Question = memo(function Question({ message }: { message: UIMessage
           </p>
           <div className="-mt-1 flex">
             <div className="flex opacity-0 transition-opacity group-focus-within:opacity-100 group-hover:opacity-100 pointer-coarse:opacity-100">
-              <CopyButton label="Copy" text={() => text} />
-              {!reply && <IconButton label="Edit" icon={Pencil} onClick={() => setDraft(text)} />}
+              <CopyButton label={t('Copy')} text={() => text} />
+              {!reply && !isReadOnly && (
+                <IconButton
+                  label={t('Edit')}
+                  icon={Pencil}
+                  onClick={() => draft.setEdit(message.id, { text, ...edit, isOpen: true })}
+                />
+              )}
             </div>
             {branches && <BranchSwitcher id={message.id} branches={branches} />}
           </div>
@@ -61,45 +77,54 @@ export const Question = memo(function Question({ message }: { message: UIMessage
 
 interface EditorProps {
   message: UIMessage
-  draft: string
-  onChange(draft: string | undefined): void
+  text: string
+  draft: Draft
 }
 
-function Editor({ message, draft, onChange }: EditorProps) {
+/** A new wording is kept until it is sent. Cancel only puts it away. */
+function Editor({ message, text, draft }: EditorProps) {
   const { conversation, isBusy } = useConversation()
-  const canSave = !isBusy && draft.trim() !== ''
+  const canSave = !isBusy && text.trim() !== ''
+  const isChanged = text.trim() !== textOf(message).trim()
 
-  function close() {
-    onChange(undefined)
+  function close({ keepText = false } = {}) {
+    draft.setEdit(message.id, keepText ? { text, isOpen: false } : undefined)
     focusMessageBox()
   }
   function submit(event: SubmitEvent) {
     event.preventDefault()
     if (!canSave) return
-    const files = message.parts.filter(({ type }) => type === 'file')
-    const parts = [...files, { type: 'text', text: draft.trim() }]
-    void conversation.attempt(() => conversation.edit(message.id, parts).then(close))
+    const files = message.parts.filter((part) => part.type === 'file' || isPart(part, 'notice'))
+    const parts = [...files, { type: 'text', text: text.trim() }]
+    void conversation.attempt(() => conversation.edit(message.id, parts).then(() => close()))
   }
 
   return (
     <form
       onSubmit={submit}
-      onKeyDown={(event) => event.key === 'Escape' && !isComposing(event) && close()}
+      onKeyDown={(event) =>
+        event.key === 'Escape' && !isComposing(event) && close({ keepText: isChanged })
+      }
       className="mb-2 w-full rounded-2xl border border-primary/70 bg-card"
     >
       <GrowingTextarea
-        aria-label="Edit your question"
+        aria-label={t('Edit your question')}
         autoFocus
-        value={draft}
-        onFocus={({ target }) => target.setSelectionRange(draft.length, draft.length)}
-        onChange={(event) => onChange(event.target.value)}
+        value={text}
+        onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
+        onChange={(event) => draft.setEdit(message.id, { text: event.target.value, isOpen: true })}
       />
       <div className="flex justify-end gap-2 p-2">
-        <Button type="button" size="sm" variant="ghost" onClick={close}>
-          Cancel
+        <Button
+          type="button"
+          size="sm"
+          variant="ghost"
+          onClick={() => close({ keepText: isChanged })}
+        >
+          {t('Cancel')}
         </Button>
         <Button size="sm" disabled={!canSave}>
-          Ask again
+          {t('Ask again')}
         </Button>
       </div>
     </form>

@@ -1,6 +1,8 @@
 import { ArrowDown } from 'lucide-react'
-import { type ReactNode, useEffect } from 'react'
+import { createContext, type ReactNode, useEffect } from 'react'
 import { useStickToBottom } from 'use-stick-to-bottom'
+import { focusMessageBox } from '../composer/message-box.ts'
+import { t } from '../text/text.ts'
 import { IconButton } from '../widgets/icon-button.tsx'
 
 interface ScrollerProps {
@@ -9,11 +11,14 @@ interface ScrollerProps {
   children: ReactNode
 }
 
+/** Call it before content grows that the view should not follow. */
+export const StayPutContext = createContext(() => {})
+
 const fade = 'pointer-events-none absolute inset-x-3 h-4 from-background to-transparent'
 
 /** Follows its growing content until the person scrolls up. */
 export function Scroller({ turn, children }: ScrollerProps) {
-  const { scrollRef, contentRef, isAtBottom, scrollToBottom } = useStickToBottom({
+  const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useStickToBottom({
     initial: 'instant',
     resize: 'instant',
   })
@@ -37,15 +42,20 @@ export function Scroller({ turn, children }: ScrollerProps) {
         ref={scrollRef}
         className="relative h-full overflow-y-auto @3xl:[scrollbar-gutter:stable_both-edges]"
       >
-        <div ref={contentRef}>{children}</div>
+        <div ref={contentRef}>
+          <StayPutContext value={stopScroll}>{children}</StayPutContext>
+        </div>
       </div>
       <div className={`${fade} top-0 bg-linear-to-b`} />
       <div className={`${fade} bottom-0 bg-linear-to-t`} />
       {!isAtBottom && (
         <IconButton
-          label="Scroll to the end"
+          label={t('Scroll to the end')}
           icon={ArrowDown}
-          onClick={() => scrollToBottom('instant')}
+          onClick={() => {
+            void scrollToBottom('instant')
+            focusMessageBox()
+          }}
           className="absolute inset-x-0 bottom-3 mx-auto animate-appear rounded-full border bg-popover shadow-md"
         />
       )}

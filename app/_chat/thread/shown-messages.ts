@@ -18,6 +18,21 @@ function isDecision({ parts }: UIMessage): boolean {
   )
 }
 
+/** It has nothing to show, and the wait itself is listed above the message box. */
+function onlyBeganWait({ parts, metadata: { waits, status, branches } = {} }: UIMessage): boolean {
+  const isFine = status === 'waiting' || status === 'completed'
+  return parts.length === 0 && waits !== undefined && isFine && !branches
+}
+
+/** The ids of the answers that go on, after a decision, in the next one. */
+export function pausedAnswers(messages: UIMessage[]): Set<string> {
+  const isPaused = (_: UIMessage, index: number) => {
+    const next = messages[index + 1]
+    return next?.role === 'user' && isDecision(next)
+  }
+  return new Set(messages.filter(isPaused).map(({ id }) => id))
+}
+
 /**
  * A run that paused goes on in a new message, which repeats its cards. Each card is shown once,
  * where it first stood, with its latest data, and so is each question.
@@ -30,7 +45,7 @@ export function shownMessages(messages: UIMessage[]): UIMessage[] {
   }
   const asked = questionsByMessage(messages)
   return messages.flatMap((message) => {
-    if (message.role === 'system') return []
+    if (message.role === 'system' || onlyBeganWait(message)) return []
     if (message.role === 'user') return isDecision(message) ? [] : message
     const parts = message.parts.flatMap((part) => {
       const key = cardKey(message, part)

@@ -1,5 +1,6 @@
-import { Check, Copy, X } from 'lucide-react'
+import { Check, Copy, type LucideIcon, X } from 'lucide-react'
 import { useEffect, useState } from 'react'
+import { t } from '../text/text.ts'
 import { IconButton } from './icon-button.tsx'
 
 async function copyText(text: string): Promise<void> {
@@ -15,11 +16,8 @@ async function copyText(text: string): Promise<void> {
   if (!isCopied) throw new Error('The browser refused to copy.')
 }
 
-const copied = { label: 'Copied', icon: Check }
-const refused = { label: 'Could not copy', icon: X }
-
 export function CopyButton({ label, text }: { label: string; text: () => string }) {
-  const [result, setResult] = useState<typeof copied>()
+  const [result, setResult] = useState<{ label: string; icon: LucideIcon }>()
   useEffect(() => {
     if (!result) return
     const timer = setTimeout(() => setResult(undefined), 2000)
@@ -27,8 +25,8 @@ export function CopyButton({ label, text }: { label: string; text: () => string 
   }, [result])
   const copy = () =>
     copyText(text()).then(
-      () => setResult(copied),
-      () => setResult(refused),
+      () => setResult({ label: t('Copied'), icon: Check }),
+      () => setResult({ label: t('Could not copy'), icon: X }),
     )
   return <IconButton {...(result ?? { label, icon: Copy })} onClick={copy} />
 }

@@ -1,3 +1,5 @@
+import { plural } from '../text/text.ts'
+
 const maxLength = 20_000
 
 /** Any value as text: a string as it is, and the rest as JSON. */
@@ -12,7 +14,9 @@ export function DataView({ label, value }: { label?: string; value: unknown }) {
         tabIndex={0}
         className="max-h-64 overflow-auto rounded-xl px-3.5 py-2.5 leading-5 wrap-anywhere whitespace-pre-wrap -outline-offset-2"
       >
-        {hidden > 0 ? `${text.slice(0, maxLength)}\n… ${hidden} more characters` : text}
+        {hidden > 0
+          ? `${text.slice(0, maxLength)}\n… ${plural(hidden, '{count} more character', '{count} more characters')}`
+          : text}
       </pre>
     </div>
   )

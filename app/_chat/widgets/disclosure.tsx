@@ -19,7 +19,10 @@ export function Disclosure({ summary, children }: DisclosureProps) {
         className="flex min-h-7 max-w-full items-center gap-2 rounded-md text-start text-muted-foreground transition-colors hover:text-foreground"
       >
         {summary}
-        <ChevronRight className={`size-3.5 shrink-0 ${isOpen ? 'rotate-90' : ''}`} aria-hidden />
+        <ChevronRight
+          className={`size-3.5 shrink-0 ${isOpen ? 'rotate-90' : 'rtl:rotate-180'}`}
+          aria-hidden
+        />
       </button>
       {isOpen && <div className="mt-1.5 animate-appear">{children}</div>}
     </div>

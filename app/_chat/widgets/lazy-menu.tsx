@@ -1,8 +1,9 @@
-import { cloneElement, type ComponentProps, lazy, type ReactElement, useState } from 'react'
+import { cloneElement, type ComponentProps, type ReactElement, useState } from 'react'
 import { Deferred } from './deferred.tsx'
+import { lazyPart } from './lazy-part.tsx'
 import type { MenuProps } from './menu.tsx'
 
-const Menu = lazy(() => import('./menu.tsx'))
+const Menu = lazyPart(() => import('./menu.tsx'))
 
 interface LazyMenuProps extends MenuProps {
   trigger: ReactElement<ComponentProps<'button'>>
@@ -17,7 +18,7 @@ export function LazyMenu(props: LazyMenuProps) {
   })
   if (!isWanted) return button
   return (
-    <Deferred fallback={button}>
+    <Deferred fallback={button} onFailure={() => setWanted(false)}>
       <Menu {...props} />
     </Deferred>
   )

@@ -1,12 +1,16 @@
-import { useEffect, useState } from 'react'
+import { useCallback, useEffect, useState } from 'react'
 import { messageOf } from '../../../lib/core/error.ts'
+import { onReconnect } from '../connection.ts'
 
 interface Outcome<T> {
   value?: T
   problem?: string
 }
 
-/** Calls `load` now and whenever it changes. The last value stays while the next one loads. */
+/**
+ * Calls `load` now, whenever it changes, and after an outage in which it failed. The last value
+ * stays while the next one loads.
+ */
 export function useRequest<T>(load: () => Promise<T>): Outcome<T> & { reload(): void } {
   const [outcome, setOutcome] = useState<Outcome<T>>({})
   const [attempt, setAttempt] = useState(0)
@@ -18,5 +22,7 @@ export function useRequest<T>(load: () => Promise<T>): Outcome<T> & { reload(): 
     )
     return () => void (isCurrent = false)
   }, [load, attempt])
-  return { ...outcome, reload: () => setAttempt((count) => count + 1) }
+  const reload = useCallback(() => setAttempt((count) => count + 1), [])
+  useEffect(() => (outcome.problem ? onReconnect(reload) : undefined), [outcome, reload])
+  return { ...outcome, reload }
 }

@@ -1,0 +1,5 @@
+/** Unlike `crypto.randomUUID`, this also works on a page served without TLS. */
+export function randomId(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16))
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('')
+}
