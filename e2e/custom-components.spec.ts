@@ -157,6 +157,7 @@ test.describe("the ready workflows' components", () => {
 
   test("ask the digest's question, and show it as answered for good", async ({ page, chat }) => {
     await chat.open('Digest')
+    await chat.indexed()
     await chat.ask('shipping')
     const question = page.getByRole('group', { name: 'Save this digest?' })
     await question.getByRole('button', { name: 'Save' }).click()

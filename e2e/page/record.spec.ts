@@ -12,6 +12,7 @@ test.describe('a card that is out of date', () => {
   }) => {
     allowErrors(/status of 409/)
     await chat.open('Digest')
+    await chat.indexed()
     await chat.ask('Returns')
     const other = await chat.inSecondTab({ isDeaf: true })
     const stale = cards(other).getByRole('button', { name: 'Save' })

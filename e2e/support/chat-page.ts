@@ -32,7 +32,6 @@ export class ChatPage {
   async open(workflow?: string): Promise<void> {
     await this.page.goto('./')
     await expect(this.box).toBeVisible()
-    await expect(this.page.getByText('Indexing documents')).toBeHidden({ timeout: 60_000 })
     if (workflow) await this.pickWorkflow(workflow)
   }
 
@@ -77,6 +76,11 @@ export class ChatPage {
     await this.send(text)
     await expect(this.answers).toHaveCount(before + 1)
     await this.idle()
+  }
+
+  /** Waits until a new server has read its documents. */
+  async indexed(): Promise<void> {
+    await expect(this.page.getByText('Indexing documents')).toBeHidden({ timeout: 60_000 })
   }
 
   async idle(): Promise<void> {
