@@ -1,7 +1,5 @@
-import { execFile } from 'node:child_process'
-import { createRequire } from 'node:module'
-import { fileURLToPath, pathToFileURL } from 'node:url'
-import { promisify } from 'node:util'
+import { readFileSync } from 'node:fs'
+import { gunzipSync } from 'node:zlib'
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { registerReader } from '../lib/documents/index.ts'
 import { Settings } from '../lib/llm/settings.ts'
@@ -16,12 +14,10 @@ import { inserted, sampleFiles, ticketReader } from './sample-index/content.ts'
 import { found } from './sync-conformance.ts'
 import { WordEmbedding } from './word-embedding.ts'
 
-/** Runs test/sample-index/write.ts with the built release in `TEST_RELEASE`. */
-export async function writeWithRelease(...args: string[]): Promise<void> {
-  const program = fileURLToPath(new URL('sample-index/write.ts', import.meta.url))
-  const loader = pathToFileURL(createRequire(program).resolve('tsx')).href
-  const release = process.env.TEST_RELEASE ?? ''
-  await promisify(execFile)(process.execPath, ['--import', loader, program, release, ...args])
+/** What version 0.1 sent to a server when it wrote the sample, to be sent again. */
+export function requestsOfRelease(server: 'qdrant' | 'milvus') {
+  const file = readFileSync(new URL(`sample-index/1.${server}.json.gz`, import.meta.url))
+  return JSON.parse(String(gunzipSync(file))) as { method: string; path?: string; body: object }[]
 }
 
 /** `oldStore` gives a store that the release wrote. It holds the sample's inserted documents. */

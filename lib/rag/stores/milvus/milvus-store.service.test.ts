@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { promisify } from 'node:util'
 import { DataType, MilvusClient } from '@zilliz/milvus2-sdk-node'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { describeUpgrade, writeWithRelease } from '../../../../test/upgrade-conformance.ts'
+import { describeUpgrade, requestsOfRelease } from '../../../../test/upgrade-conformance.ts'
 import { WordEmbedding } from '../../../../test/word-embedding.ts'
 import { Document, type Metadata } from '../../../documents/index.ts'
 import { VectorStoreIndex } from '../../indexing/index.ts'
@@ -46,10 +46,13 @@ describe.skipIf(!uri)('Milvus', () => {
     return () => new MilvusVectorStore({ uri, collectionName })
   })
 
-  describe.skipIf(!process.env.TEST_RELEASE)('a collection that version 0.1 wrote', () => {
+  describe('a collection that version 0.1 wrote', () => {
     describeUpgrade(async () => {
       const collectionName = ownCollection()
-      await writeWithRelease(uri, collectionName)
+      for (const { method, body } of requestsOfRelease('milvus')) {
+        const reply = await official()[method]({ ...body, collection_name: collectionName })
+        expect(reply.status ?? reply).toMatchObject({ error_code: 'Success' })
+      }
       return new MilvusVectorStore({ uri, collectionName })
     })
   })

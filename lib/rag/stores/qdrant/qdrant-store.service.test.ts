@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { sampleFiles } from '../../../../test/sample-index/content.ts'
 import { describeSync, found } from '../../../../test/sync-conformance.ts'
 import { temporaryProject } from '../../../../test/temporary-folder.ts'
 import {
   describeProjectUpgrade,
   describeUpgrade,
-  writeWithRelease,
+  requestsOfRelease,
 } from '../../../../test/upgrade-conformance.ts'
 import { WordEmbedding } from '../../../../test/word-embedding.ts'
 import { Settings } from '../../../llm/settings.ts'
@@ -42,11 +43,16 @@ describe.skipIf(!url)('Qdrant', () => {
 
   describeSync('a collection', giveToApp)
 
-  describe.skipIf(!process.env.TEST_RELEASE)('a collection that version 0.1 wrote', () => {
+  describe('a collection that version 0.1 wrote', () => {
     const enterOldProject = async (): Promise<void> => {
       giveToApp()
-      temporaryProject()
-      await writeWithRelease()
+      temporaryProject(sampleFiles)
+      const headers = { 'content-type': 'application/json', ...(apiKey && { 'api-key': apiKey }) }
+      for (const { method, path, body } of requestsOfRelease('qdrant')) {
+        const target = `${url}/collections/${process.env.QDRANT_COLLECTION}${path}`
+        const reply = await fetch(target, { method, headers, body: JSON.stringify(body) })
+        expect(reply.ok, await reply.text()).toBe(true)
+      }
     }
     describeUpgrade(() => enterOldProject().then(() => new QdrantVectorStore()))
     describeProjectUpgrade(enterOldProject)
