@@ -10,9 +10,9 @@ export interface Splitting {
 export const splitting = {
   /** In a language that joins its nouns. */
   usual: { shortestWord: 7, shortestPart: 3 },
-  /** In a heading or a table, which shows no language. */
+  /** In a heading, a table or a query, which shows no language. */
   possible: { shortestWord: 10, shortestPart: 4 },
-  /** A word from such a language in the text of another, or in a query. */
+  /** A word from such a language in the text of another. */
   rare: { shortestWord: 14, shortestPart: 5 },
 } satisfies Record<string, Splitting>
 

@@ -1,6 +1,7 @@
 import { joinedFormsOf, piecesOf } from './codes.ts'
 import { partsOfWord, splitting } from './compounds.ts'
 import type { Language, Script } from './languages.ts'
+import { withoutHebrewPrefixes } from './spellings.ts'
 import {
   type Add,
   bareStemOf,
@@ -83,6 +84,7 @@ function addPassageWord({ text, exact }: Run, language: Language | undefined, ad
   if (language) add(stemOf(text, language), share.stem)
   if (language?.isTonal) add(`=${exact}`, accents.tonal)
   else if (hasAccents) add(`=${exact}`, accents.exact)
+  for (const bare of withoutHebrewPrefixes(text)) add(bare, compoundWeight.part)
   const pieces = language ? [] : piecesOf(folded)
   if (pieces.length < 2) return
   for (const piece of pieces) if (piece.length > 1) add(piece, codeWeight.piece)

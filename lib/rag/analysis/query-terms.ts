@@ -1,6 +1,7 @@
 import { joinedFormsOf } from './codes.ts'
 import { partsOfWord, splitting } from './compounds.ts'
 import { isFiller, type Language, scriptOf } from './languages.ts'
+import { otherGermanSpelling, withoutHebrewPrefixes } from './spellings.ts'
 import {
   type Add,
   bareStemOf,
@@ -16,8 +17,11 @@ import { fold, type Run, runsOf } from './words.ts'
 /** For stems in languages that a query's own stop words speak against. */
 const unlikelyLanguageWeight = 0.3
 
-/** A whole code must outweigh another that shares most of its parts. */
-const wholeCodeWeight = 2.5
+const otherSpellingWeight = 0.5
+
+/** A whole code must outweigh another that shares all its parts but one. */
+const wholeCodeWeight = (form: string, parts: number): number =>
+  parts > 2 && /\d/.test(form) ? parts + 1 : 2.5
 
 /** A query is too short to show its language, so its words are stemmed in all of them. */
 export function queryTerms(text: string): Term[] {
@@ -37,13 +41,14 @@ export function queryTerms(text: string): Term[] {
         add(stemOf(word, language), possible?.includes(language) ? 1 : unlikelyLanguageWeight)
       }
       if (script?.name === 'Latin') addQueryCompound(word, possible ?? [], add)
+      addOtherSpellings(word, possible ?? [], add)
     }
     for (const language of possible ?? []) {
       for (const text of phrasesOf(words, language)) add(text, 1)
     }
   }
-  for (const { form, isWhole } of joinedFormsOf(runs)) {
-    add(form, isWhole ? wholeCodeWeight : 1)
+  for (const { form, parts } of joinedFormsOf(runs)) {
+    add(form, parts > 0 ? wholeCodeWeight(form, parts) : 1)
     const language = scriptOf(form)?.languages[0]
     if (language) add(stemOf(form, language), 1)
   }
@@ -55,6 +60,16 @@ export function queryTerms(text: string): Term[] {
   return terms
 }
 
+function addOtherSpellings(word: string, possible: readonly Language[], add: Add): void {
+  for (const bare of withoutHebrewPrefixes(word)) add(bare, otherSpellingWeight)
+  const german = possible.find(({ name }) => name === 'german')
+  const other = german && otherGermanSpelling(word)
+  if (!other) return
+  add(stemOf(other, german), otherSpellingWeight)
+  // A name in the text of another language. Without its dots, "due" would find "du".
+  add(/[äöü]/.test(other) ? `=${other}` : fold(other), otherSpellingWeight)
+}
+
 function addQueryCompound(word: string, possible: readonly Language[], add: Add): void {
   const folded = fold(word)
   const joining = possible.filter((language) => language.joinsNouns)
@@ -63,7 +78,7 @@ function addQueryCompound(word: string, possible: readonly Language[], add: Add)
   add(`part:${folded}`, stems.size > 0 ? 0.5 : 1)
   for (const stem of stems) add(`part:${stem}`, 0.5 / stems.size)
   if (joining.length === 0) return
-  for (const part of partsOfWord(folded, '', splitting.rare)) add(`whole:${part}`, 1)
+  for (const part of partsOfWord(folded, '', splitting.possible)) add(`whole:${part}`, 1)
 }
 
 /**

@@ -1,3 +1,5 @@
+import { withToneFirst } from './spellings.ts'
+
 /** Each character carries meaning, or (in Korean) particles are joined to their words. */
 const ideographic = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}`
 /** Alphabets that are written without spaces. */
@@ -45,7 +47,7 @@ export function runsOf(text: string): Run[] {
     const gap = normal.slice(end, match.index)
     end = match.index + exact.length
     const kind = ideographs ? 'ideographs' : unspaced ? 'unspaced' : 'word'
-    return { kind, text: exact.replace(vowelMarks, ''), exact, gap }
+    return { kind, text: exact.replace(vowelMarks, ''), exact: withToneFirst(exact), gap }
   }).filter((run) => run.text)
 }
 
