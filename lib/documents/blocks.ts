@@ -6,6 +6,8 @@ export interface Run {
   text: string
   /** Raised or lowered, as in 10⁶ and H₂O. */
   position?: 'superscript' | 'subscript'
+  /** Moved only a little, which may just as well be to line it up. */
+  nudge?: Run['position']
   struck?: boolean
   /** The address that the text links to. */
   link?: string

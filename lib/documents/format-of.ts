@@ -6,7 +6,7 @@ const workbooks = 'xlsx xlsm xltx xltm xls xlt ods ots'
 const extensions = {
   pdf: 'pdf',
   image: 'png jpg jpeg tif tiff bmp webp gif',
-  office: `docx docm dotx dotm doc dot odt ott pptx pptm ppsx potx ppt pps pot odp otp epub msg
+  office: `docx docm dotx dotm doc dot odt ott pptx pptm ppsx ppsm potx potm ppt pps pot odp otp epub msg
     ${workbooks}`,
   rtf: 'rtf',
   mail: 'eml mht mhtml',

@@ -17,6 +17,8 @@ const files = {
   ...Object.fromEntries(
     'docx doc odt rtf xlsx xls ods pptx ppt odp'.split(' ').map((name) => [name, sample(name)]),
   ),
+  'drawings.xls': sample('xls', 'drawings'),
+  'drawings.xlsx': sample('xlsx', 'drawings'),
   html: Buffer.from(page),
   md: Buffer.from(`# 1\n1. a\n1. b\n\n| a | b |\n|---|---|\n| 1 | 2 |\n${page}`),
   eml: emlFile('Order 1', page, attachments),

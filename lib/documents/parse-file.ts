@@ -4,14 +4,14 @@ import type { Part } from './blocks.ts'
 import type { TextNodeInit } from './document.ts'
 import { checkFileSize, type FileLimits } from './file-limits.ts'
 import { formatOf, holdsTables, isMail } from './format-of.ts'
+import { attachedParts } from './formats/attachments.ts'
 import { readCsv } from './formats/csv.ts'
 import { readHtml } from './formats/html/html.ts'
 import { type JsonOptions, readJson, readJsonTables } from './formats/json.ts'
 import { readMarkdown } from './formats/markdown.ts'
-import type { Opening } from './formats/opening.ts'
+import { type Opening, openingOf } from './formats/opening.ts'
 import { type Table, tablePart } from './formats/table.ts'
 import { decodeText } from './formats/text.ts'
-import { Unpacking } from './formats/unpacking.ts'
 import type { Reading } from './reading.ts'
 import { renderParts } from './render.ts'
 import { skip } from './skipped.ts'
@@ -50,14 +50,6 @@ export async function parseTables(path: string, limits: FileLimits): Promise<Tab
   throw skip('no-text', [`This ${extname(path)} file holds no table.`, ...leftOut].join(' '))
 }
 
-function openingOf({
-  limits,
-  warn = () => {},
-  progress = () => {},
-}: Omit<ParseOptions, 'name'>): Opening {
-  return { limits, warn, progress, unpacking: new Unpacking(limits.unpackedBytes), depth: 0 }
-}
-
 function readWithin(path: string, limits: FileLimits): Buffer {
   const stats = statSync(path)
   // Reading a pipe would block in a system call, where the worker cannot be stopped.
@@ -73,13 +65,19 @@ async function readParts(
   wanted: Wanted,
 ): Promise<Part[]> {
   const { onlyTables } = wanted
-  const readAttachment = async (
-    inner: string,
-    content: Buffer,
-    within: Opening,
-  ): Promise<Part[]> =>
-    onlyTables && !holdsTables(inner) ? [] : readParts(inner, content, within, { onlyTables })
+  const parts = await readOwnParts(name, bytes, opening, wanted)
+  const attached = await attachedParts(opening, async (inner, content, within) =>
+    onlyTables && !holdsTables(inner) ? [] : readOwnParts(inner, content, within, { onlyTables }),
+  )
+  return parts.concat(attached)
+}
 
+async function readOwnParts(
+  name: string,
+  bytes: Buffer,
+  opening: Opening,
+  { onlyTables, json }: Wanted,
+): Promise<Part[]> {
   // The larger readers load on first use, so that a worker starts fast.
   const format = formatOf(name, bytes)
   switch (format) {
@@ -91,15 +89,9 @@ async function readParts(
     case 'mail':
     case 'rtf':
     case 'marked-up sheets':
-      return (await import('./formats/office.ts')).readOfficeFile(
-        format,
-        bytes,
-        opening,
-        readAttachment,
-      )
+      return (await import('./formats/office.ts')).readOfficeFile(format, bytes, opening)
     case 'html':
       return [{ metadata: {}, blocks: readHtml(bytes) }]
-
     case 'markdown':
       return readMarkdown(decodeText(bytes))
     case 'csv':
@@ -107,7 +99,7 @@ async function readParts(
     case 'json':
       return onlyTables
         ? readJsonTables(decodeText(bytes)).map(tablePart)
-        : readJson(decodeText(bytes), wanted.json)
+        : readJson(decodeText(bytes), json)
     case 'text':
       return [{ metadata: {}, blocks: [{ kind: 'verbatim', text: decodeText(bytes) }] }]
   }

@@ -16,7 +16,8 @@ export function renderRuns(runs: Run[]): string {
   let label = ''
   for (const [index, run] of joined.entries()) {
     const [before, next] = [joined[index - 1]?.text ?? '', joined[index + 1]]
-    const written = run.position ? shift(run.text, run.position, before, next?.text) : run.text
+    const position = run.position ?? (isScript(run, joined[index - 1]) ? run.nudge : undefined)
+    const written = position ? shift(run.text, position, before, next?.text) : run.text
     label += run.struck ? strike(written, next?.text) : written
     if (next && run.link === next.link) continue
     text += run.link ? withAddress(label, run.link) : label
@@ -47,12 +48,19 @@ function joinAlike(runs: Run[]): Run[] {
     const isAlike =
       last &&
       last.position === run.position &&
+      last.nudge === run.nudge &&
       !last.struck === !run.struck &&
       last.link === run.link
     if (isAlike) last.text += run.text
     else joined.push({ ...run })
   }
   return joined
+}
+
+/** Whether a nudged run is like the 2 in CO₂: a short number, right after text that is not moved. */
+function isScript({ text, nudge }: Run, before: Run | undefined): boolean {
+  if (!nudge || !before || before.nudge) return false
+  return /^[+−-]?\d{1,2}[+−-]?\s*$/.test(text) && /[\p{L}\p{N})]$/u.test(before.text.slice(-2))
 }
 
 function shift(text: string, position: keyof typeof shifted, before: string, after = ''): string {

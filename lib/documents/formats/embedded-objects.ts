@@ -1,4 +1,4 @@
-import type { Block, Part } from '../blocks.ts'
+import { type Block, paragraph, type Part } from '../blocks.ts'
 import { toSkip } from '../skipped.ts'
 import type { Storage } from './compound-file.ts'
 import { deepestAttachment, type Opening } from './opening.ts'
@@ -16,9 +16,17 @@ export class EmbeddedObjects {
     this.#reader = reader
   }
 
-  /** An equation as text, and anything else as blocks. One that is only linked to has no content. */
+  /** An equation as text, and anything else as blocks. One that is only linked to is missing. */
   read(object: Buffer | Storage | undefined): string | Block[] {
-    return object ? this.#attempt((opening) => this.#reader(object, opening)) : []
+    if (object) return this.#attempt((opening) => this.#reader(object, opening))
+    this.leaveOut('A linked object', 'Its content is in another file.')
+    return []
+  }
+
+  /** The same, for an object that stands in no line of text. */
+  blocksOf(object: Buffer | Storage | undefined): Block[] {
+    const content = this.read(object)
+    return typeof content === 'string' ? [paragraph(content)] : content
   }
 
   /** The same, for an object that is stored as parts of the document's own archive. */
@@ -26,7 +34,17 @@ export class EmbeddedObjects {
     return this.#attempt((opening) => read(new EmbeddedObjects(opening, this.#reader)))
   }
 
-  leaveOut(what: string, reason = 'Its format cannot be read.'): void {
+  /** Has a whole file read after the document, and gives the text that stands in its place. */
+  attach(name: string, bytes: Buffer): string {
+    this.#opening.attachments.push({ name, open: () => bytes })
+    return `[attachment: ${name}]`
+  }
+
+  leaveOutControl(): void {
+    this.leaveOut('What a checkbox or field holds', 'It is an ActiveX control.')
+  }
+
+  leaveOut(what: string, reason: string): void {
     const message = `${what} was left out. ${reason}`
     if (!this.#reported.has(message)) this.#opening.warn({ code: 'object-left-out', message })
     this.#reported.add(message)
@@ -38,11 +56,7 @@ export class EmbeddedObjects {
       if (depth > deepestAttachment) throw new Error('objects lie too deep within each other')
       const content = read({ ...this.#opening, depth })
       if (typeof content === 'string') return content
-      return content
-        .flatMap(({ blocks }) => blocks)
-        .map((block) =>
-          block.kind === 'heading' ? { kind: 'paragraph', runs: block.runs } : block,
-        )
+      return content.flatMap(({ blocks }) => blocks).map(asEmbedded)
     } catch (error) {
       const failure = toSkip(error)
       if (failure.code === 'too-large') throw failure
@@ -51,4 +65,11 @@ export class EmbeddedObjects {
       return '[unread object]'
     }
   }
+}
+
+/** Its headings are not those of the document, and its sheets may have the same names. */
+function asEmbedded(block: Block): Block {
+  if (block.kind === 'heading') return { kind: 'paragraph', runs: block.runs }
+  if (block.kind !== 'records') return block
+  return { ...block, table: { ...block.table, name: `embedded ${block.table.name}` } }
 }

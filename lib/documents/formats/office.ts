@@ -6,9 +6,10 @@ import { EmbeddedObjects } from './embedded-objects.ts'
 import { readEpub } from './html/epub.ts'
 import { readDoc } from './legacy/doc.ts'
 import { readEquationObject } from './legacy/equation-editor.ts'
+import { kindOf, packagedFileIn } from './legacy/packaged-file.ts'
 import { readPpt } from './legacy/ppt.ts'
 import { readXls } from './legacy/xls.ts'
-import { type AttachmentReader, mailParts } from './mail/mail.ts'
+import { mailParts } from './mail/mail.ts'
 import { isMsg, readMsg } from './mail/msg.ts'
 import { readOdf } from './odf/odf.ts'
 import { readDocx } from './ooxml/docx.ts'
@@ -24,18 +25,17 @@ export async function readOfficeFile(
   format: 'office' | 'mail' | 'rtf' | 'marked-up sheets',
   bytes: Buffer,
   opening: Opening,
-  readAttachment: AttachmentReader,
 ): Promise<Part[]> {
   const { unpacking } = opening
   if (format === 'rtf') return [{ metadata: {}, blocks: readRtf(bytes, objectsOf(opening)) }]
   if (format === 'marked-up sheets') return readMarkedUpSheets(bytes, unpacking)
   if (format === 'mail') {
     const { readEml } = await import('./mail/eml.ts')
-    return mailParts(await readEml(bytes, unpacking), opening, readAttachment)
+    return mailParts(await readEml(bytes, unpacking), opening)
   }
   const storage = isCompoundFile(bytes) ? openCompoundFile(bytes, unpacking) : undefined
   if (storage && isMsg(storage)) {
-    return mailParts(readMsg(storage, unpacking, objectsOf(opening)), opening, readAttachment)
+    return mailParts(readMsg(storage, unpacking, objectsOf(opening)), opening)
   }
   const content = readContainer(storage ?? bytes, opening)
   return typeof content === 'string' ? [{ metadata: {}, blocks: [paragraph(content)] }] : content
@@ -60,7 +60,7 @@ function readArchive(archive: Archive, opening: Opening): Part[] | string {
     throw skip('unsupported-format', 'The workbook is in the binary format XLSB. Save it as XLSX.')
   if (main.startsWith('word/')) return readDocx(archive, main, objectsOf(opening))
   if (main.startsWith('ppt/')) return readPptx(archive, main, objectsOf(opening))
-  if (main.startsWith('xl/')) return readXlsx(archive, main, opening.unpacking)
+  if (main.startsWith('xl/')) return readXlsx(archive, main, opening.unpacking, objectsOf(opening))
   if (archive.has('META-INF/container.xml')) return readEpub(archive)
   if (archive.has('encrypted-package')) throw passwordProtected()
   if (archive.has('content.xml')) return readOdf(archive, opening.unpacking, objectsOf(opening))
@@ -77,11 +77,16 @@ function readStorage(storage: Storage, opening: Opening): Part[] | string {
   if (has('encryptedpackage')) throw passwordProtected()
   if (has('worddocument')) return readDoc(storage, unpacking, objectsOf(opening))
   if (has('powerpoint document')) return readPpt(storage, unpacking, objectsOf(opening))
-  const workbook = storage.stream('Workbook') ?? storage.stream('Book')
-  if (workbook) return readXls(workbook, unpacking)
+  if (has('workbook') || has('book')) return readXls(storage, unpacking, objectsOf(opening))
   const equation = storage.stream('Equation Native')
   if (equation) return readEquationObject(equation)
   const packed = storage.stream('Package') ?? storage.stream('package_stream')
   if (packed) return readArchive(new Archive(packed, unpacking), opening)
-  throw skip('unsupported-format', 'It holds no Word, Excel or PowerPoint content.')
+  const file = packagedFileIn(storage)
+  if (file) return objectsOf(opening).attach(file.name, file.bytes)
+  const kind = kindOf(storage)
+  const reason = kind
+    ? `Its format, "${kind}", cannot be read.`
+    : 'It holds no Word, Excel or PowerPoint content.'
+  throw skip('unsupported-format', reason)
 }

@@ -88,6 +88,17 @@ describe.each(['xlsx', 'xls', 'ods'])('a workbook saved as .%s', (extension) => 
     expect(text).toContain('Room: Elm | Mon: Closed | Tue: Closed | Wed: Pottery')
   })
 
+  test('keeps what is drawn on it: checkboxes, text boxes, and charts, even of a hidden sheet', async () => {
+    const texts = (await parse(name, sample(extension, 'drawings'))).map(({ text }) => text)
+    expect(texts).toEqual([
+      'Season: Spring | Boats: 40 | Bikes: 5 | Open: ☐ Daily\nSeason: Summer | Boats: 90 | Bikes: 7 | Open: ☒ Daily',
+      'Hires by season\n\nCategory | Boats | Bikes\nSpring | 40 | 5\nSummer | 90 | 7\n\nPrices rise in May in 東京.',
+      extension === 'ods'
+        ? 'By zone\n\nCategory | North | South\nShare | 25 | 75'
+        : 'By zone\n\nCategory | Share\nNorth | 25\nSouth | 75',
+    ])
+  })
+
   test('can be calculated with, under a header of three rows but not across currencies', async () => {
     const [formats, plan] = await tablesOf(name, file)
     expect(

@@ -18,6 +18,10 @@ export interface Table {
   /** Its sheet, or its place in a JSON file. */
   name?: string
   columns: string[]
+  /** What a row under the header says of each column, such as `kg`. */
+  units?: string[]
+  /** Set if `columns` could just as well be a first label and its value. */
+  mayLackHeader?: boolean
   /** As wide as `columns`. Rows are counted from 1, without the header and empty rows. */
   rows: Cell[][]
   /** In the same places as `rows`, for the cells that have any. */

@@ -7,6 +7,7 @@ import { latinText, line, pagePicture, pdfFile } from '../fixtures/pdf.ts'
 import { readPdf } from '../formats/pdf/read-pdf.ts'
 import { readDocuments } from '../read-file.ts'
 import { ocrLanguages } from './languages.ts'
+import { toPicture } from './picture.ts'
 import { readImage } from './read-image.ts'
 
 afterEach(() => void vi.unstubAllEnvs())
@@ -105,6 +106,27 @@ test('a picture with no text gives none, and a page that is one is reported', as
       code: 'unread-pages',
       message: expect.stringMatching(/^Page 2 could not be read. OCR found no text/),
     },
+  ])
+})
+
+test('a picture on a page of text is read where it stands, if it shows words', async () => {
+  const prose = Array(8).fill('Some words stand above the picture on this page.')
+  const pageWith = (picture) => [
+    ...prose.map((words, at) => latinText(72, 760 - at * 14, words)),
+    `q 0.47 0 0 0.136 72 500 cm ${pagePicture(picture)} Q`,
+    latinText(72, 450, 'The end.'),
+  ]
+  const file = pdfFile([pageWith(await toPicture(sharp(small).negate())), pageWith(texture)])
+  const above = prose.join('\n')
+  expect(await readPages(file)).toEqual({
+    texts: [`${above}\n\n${text}\n\nThe end.`, `${above}\n\nThe end.`],
+    metadata: [{ page_number: 1, ocr: true }, { page_number: 2 }],
+    progress: ['0/1', '1/1'],
+    warnings: [],
+  })
+  vi.stubEnv('OCR_LANGUAGES', 'none')
+  expect((await readPages(file)).warnings).toMatchObject([
+    { code: 'partly-read', message: expect.stringMatching(/^Page 1 /) },
   ])
 })
 

@@ -1,22 +1,20 @@
-import { type Box, contains, centreOf } from '../formats/pdf/layout/geometry.ts'
-import { type Blob, type PixelRun, pixelsIn } from './blobs.ts'
+import { contains, centreOf } from '../formats/pdf/layout/geometry.ts'
+import { type Blob, pixelsIn } from './blobs.ts'
 import type { Picture } from './picture.ts'
+import { countOf, paperGrey, rowsIn, widened, wordShapesIn } from './word-shapes.ts'
 
 /** In print, more than this share of all marks stand in words. */
 const shareInPrint = 0.25
-const paperGrey = 215
 
 /**
- * Leaves of a photo only the places that look like words: marks of one height side by side, with
- * paper above and below. Tesseract spends a minute on grass or gravel, and finds letters there.
+ * Leaves of a photo only the places that look like words. Tesseract spends a minute on grass or
+ * gravel, and finds letters there.
  */
 export function withoutScenery(
   picture: Picture,
   marks: Blob[],
 ): { picture: Picture; marks: Blob[] } {
-  const level = wordsAmong(marks, (box) => box).filter((word) => isOnPaper(picture, word, false))
-  const upright = wordsAmong(marks, flipped).filter((word) => isOnPaper(picture, word, true))
-  const words = countOf(upright) > countOf(level) ? upright : level
+  const words = wordShapesIn(picture, marks)
   const paper = picture.pixels.reduce((count, grey) => count + Number(grey > paperGrey), 0)
   const isSheet = paper > picture.pixels.length * 0.9
   const share = countOf(words) / marks.length
@@ -27,87 +25,12 @@ export function withoutScenery(
 
   const bare = { ...picture, pixels: new Uint8Array(picture.pixels.length).fill(255) }
   const kept = words.filter(({ count }) => count > 3)
-  for (const run of kept.flatMap(({ box, size }) =>
-    rowsIn(picture, widened(box, size / 3, size / 3)),
-  )) {
-    pixelsIn(bare, run).set(pixelsIn(picture, run))
+  for (const { box, size } of kept) {
+    for (const run of rowsIn(picture, widened(box, size / 3, size / 3)))
+      pixelsIn(bare, run).set(pixelsIn(picture, run))
   }
   return {
     picture: bare,
     marks: marks.filter((mark) => kept.some(({ box }) => contains(box, centreOf(mark)))),
   }
-}
-
-interface Word {
-  box: Box
-  count: number
-  size: number
-}
-
-/** `view` shows a box so that lines run across, and back again. */
-function wordsAmong(marks: Box[], view: (box: Box) => Box): Word[] {
-  const words: Word[] = []
-  let open: (Word & { last: Box })[] = []
-  for (const mark of marks.map(view).sort((a, b) => a.left - b.left)) {
-    const height = mark.bottom - mark.top
-    open = open.filter(({ box, size }) => mark.left - box.right < size * 1.2)
-    const word = open.find(({ last, size }) => {
-      const shared = Math.min(last.bottom, mark.bottom) - Math.max(last.top, mark.top)
-      return shared > Math.min(size, height) * 0.6 && height < size * 2 && height > size / 2
-    })
-    if (word) {
-      const { left, top, right, bottom } = word.box
-      word.box = {
-        left,
-        top: Math.min(top, mark.top),
-        right: Math.max(right, mark.right),
-        bottom: Math.max(bottom, mark.bottom),
-      }
-      word.size += (height - word.size) / (word.count += 1)
-      word.last = mark
-    } else if (height > 4) {
-      const started = { box: mark, last: mark, count: 1, size: height }
-      open.push(started)
-      words.push(started)
-    }
-  }
-  return words.filter(({ count }) => count > 2).map((word) => ({ ...word, box: view(word.box) }))
-}
-
-function isOnPaper(picture: Picture, { box, size }: Word, isUpright: boolean): boolean {
-  const count = (area: Box, isCounted: (grey: number) => boolean): number =>
-    rowsIn(picture, area).reduce(
-      (sum, run) => sum + pixelsIn(picture, run).filter(isCounted).length,
-      0,
-    )
-  const reach = Math.max(2, size / 4)
-  const around = isUpright ? widened(box, reach, 0) : widened(box, 0, reach)
-  const inRim = (isCounted: (grey: number) => boolean): number =>
-    count(around, isCounted) - count(box, isCounted)
-  return (
-    inRim((grey) => grey > paperGrey) >= inRim(() => true) * 0.85 &&
-    count(box, (grey) => grey < 110) > count(box, () => true) * 0.05
-  )
-}
-
-function countOf(words: Word[]): number {
-  return words.reduce((sum, { count }) => sum + count, 0)
-}
-
-function flipped({ left, top, right, bottom }: Box): Box {
-  return { left: top, top: left, right: bottom, bottom: right }
-}
-
-function widened({ left, top, right, bottom }: Box, across: number, down: number): Box {
-  const [x, y] = [Math.ceil(across), Math.ceil(down)]
-  return { left: left - x, top: top - y, right: right + x, bottom: bottom + y }
-}
-
-function rowsIn({ width, height }: Picture, { left, top, right, bottom }: Box): PixelRun[] {
-  const first = Math.max(0, top)
-  return Array.from({ length: Math.min(height, bottom) - first }, (_, at) => ({
-    y: first + at,
-    left: Math.max(0, left),
-    right: Math.min(width, right),
-  }))
 }

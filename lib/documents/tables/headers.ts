@@ -3,7 +3,33 @@ import type { Cell } from '../formats/table.ts'
 /** Empty cells are `''` or holes. A merged cell stands in every place that it covers. */
 type Row = readonly (Cell | undefined)[]
 
-const deepestHeader = 4
+export const deepestHeader = 4
+
+/** What heads a column far more often than it is a value. */
+const columnWords = new Set(
+  `value amount price cost total count quantity qty number date score result detail description answer
+   note status type name balance weight rate salary sale unit hour revenue stock category team meaning
+   definition translation comment wert preis betrag valeur prix valor precio`.split(/\s+/),
+)
+
+export function namesColumn(text: string): boolean {
+  const word = /^\p{L}*/u.exec(text.toLowerCase())?.[0] ?? ''
+  return columnWords.has(word) || columnWords.has(word.replace(/s$/, ''))
+}
+
+const totalLabel =
+  /^((grand |sub-?)?totals?( général| general)?|sum|(gesamt|zwischen)?summe|gesamt|totale|totaal|summa|итого|всего|合計|合计|总计|小計|小计|합계):?$/i
+
+export function isTotalLabel(text: string): boolean {
+  return totalLabel.test(text)
+}
+
+/** What stands in for a number that is not known. */
+export function isGap(text: string): boolean {
+  return /^(n\/?a|n\.a\.|none|null|nil|nan|unknown|tb[acd]|pending|free|[-–—?.]+|[#=~].*)$/i.test(
+    text,
+  )
+}
 
 /** Numbers, amounts and dates: what a header is not made of. */
 export function isValue(cell: Cell | undefined): boolean {
@@ -42,10 +68,49 @@ export function isDataRow(row: Row, next: Row | undefined): boolean {
 /** How many rows the header has that starts with the first of `rows`. */
 export function headerDepth(rows: Row[]): number {
   let depth = 1
-  while (depth < deepestHeader && dividesGroups(rows.slice(depth - 1, depth + deepestHeader))) {
+  while (depth < deepestHeader) {
+    const next = rows.slice(depth - 1, depth + deepestHeader)
+    if (!dividesGroups(next) && !continuesLabels(next)) break
     depth += 1
   }
   return depth
+}
+
+/** Whether `lower` goes on where `upper` stops, as "weight" or "kg" does under "Net". */
+function continuesLabels([upper = [], lower = [], ...below]: Row[]): boolean {
+  const [first] = below.filter((row) => row.some(isValue))
+  if (!first || upper.some(isValue) || new Set(upper.filter(isFilled)).size < 2) return false
+  const body = below.slice(below.indexOf(first))
+  const holdsValues = (at: number): boolean =>
+    isValue(first[at]) && body.every((row) => !isFilled(row[at]) || isValue(row[at]))
+  const stub = first.findIndex(isFilled)
+  const [above = '', name = '', next = ''] = [upper, lower, first].map((row) =>
+    String(row[stub] ?? ''),
+  )
+  const hasOwnName = name !== '' && name !== '-' && name !== above
+
+  const columns = [...lower.keys()].filter((at) => isFilled(lower[at]) && lower[at] !== '-')
+  const isLabel = (at: number): boolean => {
+    const text = String(lower[at])
+    if (body.some((row) => row[at] === lower[at])) return false
+    if (isYear(text)) return !hasOwnName && !isYear(first[at] ?? '')
+    // A line such as "Exported by, Ann" stands over only the first few columns.
+    const isCovered = isFilled(upper[at]) || !above || !hasOwnName
+    return isCovered && text.length <= 40 && !/^\d/.test(text) && !isValue(text) && !isGap(text)
+  }
+  const overValues = columns.filter(holdsValues).map((at) => String(lower[at]))
+  if (overValues.length === 0 || !columns.every(isLabel)) return false
+
+  // A first row of data may have words for its numbers too, but then it has a name like the others.
+  return (
+    !hasOwnName ||
+    !above ||
+    holdsValues(stub) ||
+    namesColumn(name) ||
+    /^(id|no\.?|code)$/i.test(name) ||
+    (name === name.toLowerCase() && /^\p{Ll}/u.test(name) && /^\p{Lu}/u.test(next)) ||
+    overValues.every((label) => /^[([].*[)\]]$/.test(label) || namesColumn(label))
+  )
 }
 
 /** Whether `lower` names the columns that `upper` groups, as Q1 and Q2 do under Budget. */

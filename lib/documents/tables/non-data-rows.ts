@@ -1,19 +1,22 @@
-import type { Table } from '../formats/table.ts'
+import type { Cell, Table } from '../formats/table.ts'
 import type { Column } from './column.ts'
+import { isTotalLabel } from './headers.ts'
 
-const totalLabel =
-  /^((grand |sub-?)?totals?( général| general)?|sum|(gesamt|zwischen)?summe|gesamt|totale|totaal|summa|итого|всего|合計|合计|总计|小計|小计|합계):?$/i
-
-/** Totals, which would make every sum count twice, and a row of units. The notes name them. */
-export function nonDataRows({ rows }: Table, columns: Column[], notes: Set<string>): Set<number> {
-  const found = [...rows.keys()].filter((row) =>
-    row === 0 ? holdsUnits(columns) : holdsTotals(columns, row),
-  )
-  const examples = found
-    .slice(0, 3)
-    .map((row) => `row ${row + 1} (${rows[row]?.filter((cell) => cell !== '').join(' | ')})`)
-  if (found.length > 0) {
-    notes.add(`Rows of totals or units were left out (${found.length}): ${examples.join(', ')}.`)
+/** Totals, which would make every sum count twice. The notes name them, and a row of units. */
+export function nonDataRows(
+  { rows, units }: Table,
+  columns: Column[],
+  notes: Set<string>,
+): Set<number> {
+  const found = [...rows.keys()].filter((row) => row > 0 && holdsTotals(columns, row))
+  const textOf = (cells: Cell[] = []): string => cells.filter((cell) => cell !== '').join(' | ')
+  const leftOut = [
+    ...(units ? [`under the header (${textOf(units)})`] : []),
+    ...found.map((row) => `row ${row + 1} (${textOf(rows[row])})`),
+  ]
+  if (leftOut.length > 0) {
+    const examples = leftOut.slice(0, 3).join(', ')
+    notes.add(`Rows of totals or units were left out (${leftOut.length}): ${examples}.`)
   }
   return new Set(found)
 }
@@ -21,7 +24,7 @@ export function nonDataRows({ rows }: Table, columns: Column[], notes: Set<strin
 /** A word for "total", followed by nothing but figures. */
 function holdsTotals(columns: Column[], row: number): boolean {
   const first = columns.findIndex((column) => column.cell(row) !== '')
-  if (!totalLabel.test(String(columns[first]?.cell(row)))) return false
+  if (!isTotalLabel(String(columns[first]?.cell(row)))) return false
   return columns
     .slice(first + 1)
     .every(
@@ -31,15 +34,4 @@ function holdsTotals(columns: Column[], row: number): boolean {
         column.cell(row) === columns[first]?.cell(row) ||
         /^(=|[-–—]$)/.test(String(column.cell(row))),
     )
-}
-
-/** Short labels above the numbers, and nothing above the text. */
-function holdsUnits(columns: Column[]): boolean {
-  const filled = columns.filter((column) => !/^-?$/.test(String(column.cell(0))))
-  const isUnit = (column: Column): boolean =>
-    /^\D\S{0,9}$/.test(String(column.cell(0))) &&
-    !column.isNumber(0) &&
-    !column.isEmpty(0) &&
-    column.type === 'number'
-  return columns.length > 1 && filled.length > 0 && filled.every(isUnit)
 }

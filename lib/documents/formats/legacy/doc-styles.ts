@@ -1,6 +1,6 @@
 import { ListCounter, type ListLevel, NumberedList } from '../inline/list-numbers.ts'
 import { checkbox, shownIn } from '../inline/symbol-fonts.ts'
-import { raisedBy, type RunStyle } from '../ooxml/docx-styles.ts'
+import { movedBy, type RunStyle } from '../ooxml/docx-styles.ts'
 import { beforeNul, Cursor } from './cursor.ts'
 import type { DocFile, Properties } from './doc-file.ts'
 
@@ -101,11 +101,8 @@ export class DocStyles {
     return {
       isHidden: isOn(character.deleted) || isOn(character.hidden),
       struck: isOn(character.strike) || isOn(character.doubleStrike),
-      position: script
-        ? script === 1
-          ? 'superscript'
-          : 'subscript'
-        : raisedBy(get(character.raised)?.readInt16LE() ?? 0),
+      ...movedBy(get(character.raised)?.readInt16LE() ?? 0),
+      ...(script && { position: script === 1 ? 'superscript' : 'subscript' }),
       font: this.#fonts[get(character.font)?.readUInt16LE() ?? -1],
       symbol: symbol && shownIn(symbol.toString('utf16le', 2), this.#fonts[symbol.readUInt16LE()]),
       data: own.get(character.data)?.readUInt32LE(),

@@ -28,7 +28,6 @@ const marks = {
 const characters = new Map([
   ['\t', '\t'],
   ['\v', '\n'],
-
   ['\x0e', '\n'],
   ['\x1e', '-'],
 ])
@@ -158,6 +157,7 @@ class Story {
     else if (piece === marks.fieldEnd) this.#show(fields.end(), style)
     else if (piece === marks.fieldSeparate) {
       const isObject = /^\s*EMBED\b/.test(fields.instruction) && !style.isHidden
+      if (/^\s*CONTROL\b/.test(fields.instruction)) this.#doc.objects.leaveOutControl()
       fields.separate()
       const object = isObject
         ? this.#doc.objects.read(this.#doc.pool?.storage(`_${style.data}`))
@@ -175,9 +175,9 @@ class Story {
     else this.#show(style.symbol?.repeat(piece.length) ?? shownIn(piece, style.font), style)
   }
 
-  #show(text: string, { position, struck, isHidden }: DocRunStyle): void {
+  #show(text: string, { position, nudge, struck, isHidden }: DocRunStyle): void {
     if (text && !isHidden && !this.#fields.isInInstruction)
-      this.#runs.push({ text, position, struck, link: this.#fields.link })
+      this.#runs.push({ text, position, nudge, struck, link: this.#fields.link })
   }
 
   #anchor(blocks: Block[] | undefined): void {

@@ -1,5 +1,5 @@
 import { constants, inflateSync, type ZlibOptions } from 'node:zlib'
-import { type Block, paragraph, type Part } from '../../blocks.ts'
+import type { Block, Part } from '../../blocks.ts'
 import type { Storage } from '../compound-file.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { type EdgedCell, tableFromEdges } from '../grid.ts'
@@ -32,7 +32,7 @@ interface Slide extends TextContext {
   texts: PptRecord[][]
   /** How the text with this index in `texts` is numbered. */
   numbersOf(index: number): Buffer | undefined
-  object(id: number): string | Block[]
+  object(id: number): Block[]
 }
 
 /** A PowerPoint 97-2003 file, read in the same order as a .pptx. */
@@ -70,9 +70,11 @@ export function readPpt(storage: Storage, unpacking: Unpacking, objects: Embedde
         : [],
     ),
   )
-  const object = (id: number): string | Block[] => {
+  const object = (id: number): Block[] => {
+    // The others are films and sounds.
+    if (!stored.has(id)) return []
     const record = load(stored.get(id))
-    return objects.read(
+    return objects.blocksOf(
       record?.instance
         ? unpacking.inflate(record.body.subarray(4), inflateUnfinished)
         : record?.body,
@@ -148,13 +150,7 @@ function shapesIn(group: PptRecord | undefined, slide: Slide, unwanted: number[]
       }
       if (unwanted.includes(bodyOf(shape, types.placeholder)?.[4] ?? 0)) return []
       const objectId = bodyOf(shape, types.objectLink)?.readUInt32LE()
-      if (objectId !== undefined) {
-        const object = slide.object(objectId)
-        return {
-          blocks: typeof object === 'string' ? [paragraph(object)] : object,
-          box: boxOf(shape),
-        }
-      }
+      if (objectId !== undefined) return { blocks: slide.object(objectId), box: boxOf(shape) }
       const [textBox] = findAll(shape, types.textBox)
       const index = bodyOf(textBox, types.outlineLink)?.readUInt32LE()
       const records = index === undefined ? childrenOf(textBox) : (slide.texts[index] ?? [])

@@ -1,10 +1,13 @@
 import { decodeCodePage } from '../code-pages.ts'
+import type { Font, Stretch } from '../sheets/sheet.ts'
 
 /** A record, with the records that continue it when it is too long for one. */
 export interface XlsRecord {
   type: number
   body: Buffer
   more: Buffer[]
+  /** Set on the first record of a chart inside a sheet: where that chart starts. */
+  chartStart?: number
 }
 
 export interface RichText {
@@ -15,19 +18,31 @@ export interface RichText {
 
 const [begin, end, continuation] = [0x809, 0x0a, 0x3c]
 
-/** The records of the workbook or sheet that starts at `start`, without the charts inside it. */
+/** The records of the workbook or sheet that starts at `start`, with only the first of each chart. */
 export function* recordsFrom(stream: Buffer, start: number): Generator<XlsRecord> {
   let depth = 0
   let at = start
   const next = (): Buffer => stream.subarray(at + 4, (at += 4 + stream.readUInt16LE(at + 2)))
   do {
+    const recordStart = at
     const record: XlsRecord = { type: stream.readUInt16LE(at), body: next(), more: [] }
     while (at + 4 <= stream.length && stream.readUInt16LE(at) === continuation)
       record.more.push(next())
     if (record.type === begin) depth += 1
     if (depth === 1) yield record
+    else if (depth === 2 && record.type === begin) yield { ...record, chartStart: recordStart }
     if (record.type === end) depth -= 1
   } while (depth > 0)
+}
+
+export function stretchesOf({ text, fonts: changes }: RichText, fonts: Font[]): Stretch[] {
+  let done = changes[0]?.[0] ?? text.length
+  const first = { text: text.slice(0, done) }
+  const rest = changes.map(([, font], index) => ({
+    text: text.slice(done, (done = Math.max(done, changes[index + 1]?.[0] ?? text.length))),
+    font: fonts[font],
+  }))
+  return [first, ...rest]
 }
 
 /** Reads strings, which may be cut anywhere by the end of a record. */

@@ -1,24 +1,16 @@
-import type { Part } from '../../blocks.ts'
-import { skip } from '../../skipped.ts'
-import { passwordProtected } from '../archive.ts'
-import { builtInFormat, NumberFormat } from '../sheets/number-format.ts'
-import { type CellStyle, type Font, Sheet, type Stretch } from '../sheets/sheet.ts'
-import { tablePart } from '../table.ts'
+import type { Block, Part } from '../../blocks.ts'
+import { chartBlocks } from '../chart.ts'
+import type { Storage } from '../compound-file.ts'
+import type { EmbeddedObjects } from '../embedded-objects.ts'
+import { Sheet } from '../sheets/sheet.ts'
 import type { Unpacking } from '../unpacking.ts'
 import { beforeNul, Cursor } from './cursor.ts'
-import { recordsFrom, type RichText, StringReader, type XlsRecord } from './xls-records.ts'
+import { readXlsChart } from './xls-chart.ts'
+import { readXlsDrawings } from './xls-drawings.ts'
+import { recordsFrom, StringReader, type XlsRecord } from './xls-records.ts'
+import { readWorkbook, type SheetEntry, type Workbook } from './xls-workbook.ts'
 
 // The records of Excel 5 to 2003, after Microsoft's specification [MS-XLS].
-const global = {
-  password: 0x2f,
-  codePage: 0x42,
-  dateMode: 0x22,
-  font: 0x31,
-  format: 0x41e,
-  style: 0xe0,
-  sheet: 0x85,
-  strings: 0xfc,
-}
 const cell = {
   sharedText: 0xfd,
   text: 0x204,
@@ -32,6 +24,7 @@ const cell = {
   merges: 0xe5,
   link: 0x1b8,
 }
+const cellTypes = new Set(Object.values(cell))
 const errors = new Map([
   [0, '#NULL!'],
   [7, '#DIV/0!'],
@@ -41,94 +34,62 @@ const errors = new Map([
   [36, '#NUM!'],
 ])
 
-interface Workbook {
-  codePage?: number
-  sheets: { name: string; start: number }[]
-  strings: Stretch[][]
-  styles: CellStyle[]
-}
-
-/** The tables of every visible sheet, with the values that were last calculated. */
-export function readXls(stream: Buffer, unpacking: Unpacking): Part[] {
-  const workbook = readGlobals(stream)
-  return workbook.sheets.flatMap(({ name, start }) => {
-    const sheet = new Sheet(name, unpacking)
-    let formula: Buffer | undefined
+/** The tables and drawings of every visible sheet, with the values that were last calculated. */
+export function readXls(storage: Storage, unpacking: Unpacking, objects: EmbeddedObjects): Part[] {
+  const stream = storage.stream('Workbook') ?? storage.stream('Book') ?? Buffer.alloc(0)
+  const workbook = readWorkbook(stream)
+  function* recordsAt(start: number): Generator<XlsRecord> {
     for (const record of recordsFrom(stream, start)) {
       // Many sheets can claim the same records.
       unpacking.spend(record.body.length)
-      if (record.type === cell.formula) formula = record.body
-      // The text that a formula gave follows it in a record of its own.
-      readCell(record, record.type === cell.formulaText ? formula : record.body, sheet, workbook)
+      yield record
     }
-    return sheet.tables().map(tablePart)
+  }
+
+  // A chart may show the cells of any sheet, even a hidden one.
+  const read = new Map<SheetEntry, { sheet: Sheet; others: XlsRecord[] }>()
+  const contentOf = (entry: SheetEntry): { sheet: Sheet; others: XlsRecord[] } => {
+    const known = read.get(entry)
+    if (known) return known
+    const sheet = new Sheet(entry.name, unpacking)
+    const others = entry.kind === 'grid' ? readCells(recordsAt(entry.start), sheet, workbook) : []
+    read.set(entry, { sheet, others })
+    return { sheet, others }
+  }
+  const chartAt = (start: number): Block[] => {
+    const chart = readXlsChart(recordsAt(start), {
+      codePage: workbook.codePage,
+      sheetAt(reference) {
+        const entry = workbook.references[reference]
+        return entry && contentOf(entry).sheet
+      },
+    })
+    if (chart.series.length > 0 && chart.series.every(({ values }) => values.size === 0))
+      objects.leaveOut('The data of a chart', 'It is not saved with the chart.')
+    return chartBlocks(chart)
+  }
+
+  return workbook.sheets.flatMap((entry) => {
+    if (!entry.isVisible) return []
+    const { sheet, others } = contentOf(entry)
+    const charts =
+      entry.kind === 'chart' ? [entry.start] : others.flatMap(({ chartStart }) => chartStart ?? [])
+    const drawings = readXlsDrawings(others, sheet, { ...workbook, storage, objects })
+    return sheet.parts([...charts.flatMap(chartAt), ...drawings])
   })
 }
 
-function readGlobals(stream: Buffer): Workbook {
-  const version = stream.readUInt16LE(4)
-  if (stream.readUInt16LE() !== 0x809 || (version !== 0x500 && version !== 0x600)) {
-    throw skip(
-      'unsupported-format',
-      'The workbook is from Excel 4 or earlier, or is an old chart. Save it as XLSX.',
-    )
+/** Gives the records that are not about cells. */
+function readCells(records: Iterable<XlsRecord>, sheet: Sheet, workbook: Workbook): XlsRecord[] {
+  const others: XlsRecord[] = []
+  let formula: Buffer | undefined
+  for (const record of records) {
+    if (record.type === cell.formula) formula = record.body
+    if (!cellTypes.has(record.type)) others.push(record)
+    // The text that a formula gave follows it in a record of its own.
+    else readCell(record, record.type === cell.formulaText ? formula : record.body, sheet, workbook)
   }
-  const workbook: Workbook = {
-    codePage: version === 0x500 ? 1252 : undefined,
-    sheets: [],
-    strings: [],
-    styles: [],
-  }
-  const fonts: Font[] = []
-  const formats = new Map<number, NumberFormat>()
-  let startsIn1904 = false
-
-  for (const record of recordsFrom(stream, 0)) {
-    const { type, body } = record
-    const textAt = (at: number, lengthBytes: 1 | 2): string =>
-      new StringReader(record, at, workbook.codePage).read(lengthBytes).text
-    if (type === global.password) throw passwordProtected()
-    if (type === global.codePage) workbook.codePage &&= body.readUInt16LE()
-    else if (type === global.dateMode) startsIn1904 = body[0] === 1
-    else if (type === global.font) {
-      const position = ([undefined, 'superscript', 'subscript'] as const)[body.readUInt16LE(8)]
-      // No font has the number 4.
-      if (fonts.length === 4) fonts.push({})
-      fonts.push({
-        name: textAt(14, 1),
-        struck: Boolean(body.readUInt8(2) & 8),
-        isBold: body.readUInt16LE(6) >= 600,
-        position,
-      })
-    } else if (type === global.format) {
-      formats.set(
-        body.readUInt16LE(),
-        new NumberFormat(textAt(2, workbook.codePage ? 1 : 2), startsIn1904),
-      )
-    } else if (type === global.style) {
-      const id = body.readUInt16LE(2)
-      if (!formats.has(id)) formats.set(id, new NumberFormat(builtInFormat(id), startsIn1904))
-      workbook.styles.push({ font: fonts[body.readUInt16LE()], format: formats.get(id) })
-    } else if (type === global.sheet) {
-      const isVisibleGrid = (body.readUInt8(4) & 3) === 0 && body[5] === 0
-      if (isVisibleGrid) workbook.sheets.push({ name: textAt(6, 1), start: body.readUInt32LE() })
-    } else if (type === global.strings) {
-      const reader = new StringReader(record, 8, undefined)
-      while (!reader.isDone && workbook.strings.length < body.readUInt32LE(4))
-        workbook.strings.push(stretchesOf(reader.read(2), fonts))
-    }
-  }
-  return workbook
-}
-
-function stretchesOf({ text, fonts: changes }: RichText, fonts: Font[]): Stretch[] {
-  let done = changes[0]?.[0] ?? text.length
-  const first = { text: text.slice(0, done) }
-  const rest = changes.map(([, font], index) => ({
-    text: text.slice(done, (done = Math.max(done, changes[index + 1]?.[0] ?? text.length))),
-    font: fonts[font],
-  }))
-  return [first, ...rest]
+  return others
 }
 
 /** `place` is the record that starts with the cell's row, column and style. */

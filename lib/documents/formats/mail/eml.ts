@@ -3,9 +3,10 @@ import mime from 'mime'
 import PostalMime, { type Address, type Attachment as MimePart } from 'postal-mime'
 import { skip } from '../../skipped.ts'
 import { readHtml } from '../html/html.ts'
+import type { Attachment } from '../opening.ts'
 import { decodeText } from '../text.ts'
 import type { Unpacking } from '../unpacking.ts'
-import { addressText, type Attachment, type Mail, plainBody } from './mail.ts'
+import { addressText, type Mail, plainBody } from './mail.ts'
 
 /** A MIME message. Of a body in two forms the HTML is read, which keeps tables and marks. */
 export async function readEml(bytes: Buffer, unpacking: Unpacking): Promise<Mail> {

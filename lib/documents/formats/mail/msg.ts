@@ -5,9 +5,10 @@ import type { Storage } from '../compound-file.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { readHtml } from '../html/html.ts'
 import { beforeNul } from '../legacy/cursor.ts'
+import type { Attachment } from '../opening.ts'
 import { readRtf } from '../rtf/rtf.ts'
 import type { Unpacking } from '../unpacking.ts'
-import { addressText, type Attachment, type Mail, plainBody } from './mail.ts'
+import { addressText, type Mail, mailParts, plainBody } from './mail.ts'
 
 // Outlook's saved messages, after Microsoft's specifications [MS-OXMSG] and [MS-OXRTFCP].
 
@@ -100,9 +101,10 @@ export function readMsg(
     return {
       name,
       isInline: file.text('3712') !== undefined && /\.(png|jpe?g|gif|bmp)$/i.test(name),
-      open() {
-        const content =
-          inner && isMsg(inner) ? readMsg(inner, unpacking, objects, true) : file.bytes('3701')
+      open(opening) {
+        if (inner && isMsg(inner))
+          return mailParts(readMsg(inner, unpacking, objects, true), opening)
+        const content = file.bytes('3701')
         if (!content) throw skip('unsupported-format', 'It is a link or an object, and not a file.')
         return content
       },

@@ -4,7 +4,6 @@ import { childrenOf, type Element, findAll, textOf } from '../markup.ts'
 import { runsOf } from '../paragraphs.ts'
 import { type Formatted, percentage, timeOf, withoutNoise } from '../sheets/number-format.ts'
 import { bytesPerCell, mostColumns, Sheet } from '../sheets/sheet.ts'
-import { tablePart } from '../table.ts'
 import type { OdfFile, OdfText } from './odf-text.ts'
 
 const countOf = (count: string | undefined): number => Math.max(1, parseInt(count ?? '') || 1)
@@ -52,16 +51,15 @@ export function readOdfSheet(table: Element, file: OdfFile, text: OdfText): Part
         const right = left + countOf(set['number-columns-spanned']) - 1
         if (bottom > top || right > left) sheet.merge({ top, left, bottom, right })
       }
+      for (const { attributes } of childrenOf(cell, 'control'))
+        sheet.prepend({ top, left, bottom: top }, file.controls.get(attributes.control) ?? '')
       left += width
     }
     top += height
   }
 
-  const blocks = findAll(table, 'frame', 'custom-shape').flatMap((shape) => text.blocks(shape))
-  return [
-    ...sheet.tables().map(tablePart),
-    ...(blocks.length > 0 ? [{ metadata: { sheet: name }, blocks }] : []),
-  ]
+  const shapes = findAll(table, 'frame', 'custom-shape', 'rect', 'ellipse')
+  return sheet.parts(shapes.flatMap((shape) => text.blocks(shape)))
 }
 
 /** A cell that is not text. The file holds its value, and also how its format showed that. */
@@ -93,6 +91,12 @@ function valueOf({ attributes: set }: Element, shown: string): Formatted | undef
     /\d/.test(shown) && Math.abs(value) >= 10 ** (shown.replace(/\D/g, '').length + 1)
   if (isScaled) return amountOf(value, currency ?? /\p{Sc}/u.exec(sign)?.[0])
   if (!sign) return amountOf(value, currency)
+  // Such as Yes for 1.
+  if (!/\d/.test(shown) && !/-/.test(shown)) return { value, shown: `${value} (${shown})` }
+  // A format may hide the cents, and a reader would take $20 as exact.
+  const digitsOf = (text: string): string => text.replace(/\D/g, '').replace(/^0+|0+$/g, '')
+  const exact = value.toFixed(Math.abs(value) < 1 ? 6 : 2)
+  if (digitsOf(shown).length < digitsOf(exact).length) shown = `${Number(exact)} ${sign}`
   const isShared = /^(\$|¥|kr\.?)$/.test(sign) && currency && !/^(USD|JPY)$/.test(currency)
   return isShared
     ? { value, shown: `${shown} (${currency})`, unit: currency }

@@ -1,79 +1,37 @@
-import { type Block, paragraph } from '../../blocks.ts'
+import type { Block } from '../../blocks.ts'
 import { oneLine } from '../../render-runs.ts'
+import { chartBlocks, joinLevels, type Points, type Series } from '../chart.ts'
 import { childOf, childrenOf, type Element, findAll, textOf, valueAt } from '../markup.ts'
 import { NumberFormat } from '../sheets/number-format.ts'
 
-/** The values of one column, by their place in it. */
-type Points = Map<number, string>
-
-interface Series {
-  name: string
-  categories: Points
-  values: Points
-}
-
-/** A chart as its title and a table: a row for each category, and a column for each series. */
-export function chartBlocks(space: Element): Block[] {
+export function readChart(space: Element): Block[] {
   const [chart] = findAll(space, 'chart')
   const startsIn1904 = /^(1|true)$/.test(findAll(space, 'date1904')[0]?.attributes.val ?? '')
   const pointsOf = (source: Element | undefined): Points => readPoints(source, startsIn1904)
-  const axisTitles = findAll(chart, 'catAx', 'dateAx', 'valAx', 'axis').map((axis) =>
-    titleOf(childOf(axis, 'title')),
+  const [categoryTitle, ...valueTitles] = findAll(chart, 'catAx', 'dateAx', 'valAx', 'axis').map(
+    (axis) => titleOf(childOf(axis, 'title')),
   )
 
-  const series = findAll(chart, 'ser', 'series').flatMap((each, index): Series[] => {
+  const series = findAll(chart, 'ser', 'series').map((each): Series => {
     // The chart types since Office 2016 keep their data apart from their series.
     const data = findAll(space, 'chartData')
       .flatMap((all) => childrenOf(all, 'data'))
       .find(({ attributes }) => attributes.id === valueAt(each, 'dataId'))
-    const name = titleOf(childOf(each, 'tx')) || `Series ${index + 1}`
-    const categories = pointsOf(
-      childOf(each, 'cat') ?? childOf(each, 'xVal') ?? childOf(data, 'strDim'),
-    )
-    const values = pointsOf(
-      childOf(each, 'val') ?? childOf(each, 'yVal') ?? childOf(data, 'numDim'),
-    )
-    const sizes = pointsOf(childOf(each, 'bubbleSize'))
-    return [
-      { name, categories, values },
-      { name: `${name} size`, categories, values: sizes },
-    ].filter(({ values }) => values.size > 0)
+    return {
+      name: titleOf(childOf(each, 'tx')),
+      categories: pointsOf(
+        childOf(each, 'cat') ?? childOf(each, 'xVal') ?? childOf(data, 'strDim'),
+      ),
+      values: pointsOf(childOf(each, 'val') ?? childOf(each, 'yVal') ?? childOf(data, 'numDim')),
+      sizes: pointsOf(childOf(each, 'bubbleSize')),
+    }
   })
-
-  // The series of a scatter chart may each have x values of their own.
-  const tables = new Map<string, Series[]>()
-  for (const each of series) {
-    const key = JSON.stringify([
-      ...(each.categories.size > 0 ? each : (series[0] ?? each)).categories,
-    ])
-    tables.set(key, [...(tables.get(key) ?? []), each])
-  }
-  const [categoryTitle, ...valueTitles] = axisTitles
-  const captions = [titleOf(childOf(chart, 'title')), ...valueTitles].filter(Boolean)
-  return [
-    ...captions.map(paragraph),
-    ...[...tables.values()].map((group) =>
-      tableOf(group, categoryTitle || (findAll(chart, 'xVal').length > 0 ? 'x' : 'Category')),
-    ),
-  ]
-}
-
-function tableOf(series: Series[], corner: string): Block {
-  const places = [...new Set(series.flatMap(({ values }) => [...values.keys()]))].sort(
-    (a, b) => a - b,
-  )
-  const rows = [
-    [corner, ...series.map(({ name }) => name)],
-    ...places.map((at) => [
-      series[0]?.categories.get(at) ?? String(at + 1),
-      ...series.map(({ values }) => values.get(at) ?? ''),
-    ]),
-  ]
-  return {
-    kind: 'table',
-    headerRows: 1,
-    rows: rows.map((row) => row.map((text) => ({ runs: [{ text }] }))),
-  }
+  return chartBlocks({
+    titles: [titleOf(childOf(chart, 'title')), ...valueTitles],
+    categoryTitle,
+    isScatter: findAll(chart, 'xVal').length > 0,
+    series,
+  })
 }
 
 function titleOf(title: Element | undefined): string {
@@ -88,7 +46,7 @@ function readPoints(source: Element | undefined, startsIn1904: boolean): Points 
   const [first] = levels
   const code = textOf(findAll(source, 'formatCode')[0]) || first?.attributes.formatCode
   const format = code === undefined ? undefined : new NumberFormat(code, startsIn1904)
-  const [inner = new Map<number, string>(), ...outer] = (first ? levels : [source]).map(
+  const points = (first ? levels : [source]).map(
     (level): Points =>
       new Map(
         findAll(level, 'pt').map((point) => {
@@ -98,10 +56,5 @@ function readPoints(source: Element | undefined, startsIn1904: boolean): Points 
         }),
       ),
   )
-  // An outer category, such as a year over its quarters, is stored only where it starts.
-  for (const level of outer) {
-    let label = ''
-    for (const [at, text] of inner) inner.set(at, `${(label = level.get(at) ?? label)} ${text}`)
-  }
-  return inner
+  return joinLevels(points)
 }

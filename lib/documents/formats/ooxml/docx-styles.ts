@@ -1,7 +1,7 @@
 import type { Run } from '../../blocks.ts'
 import { childOf, childrenOf, type Element, findAll, valueAt } from '../markup.ts'
 
-export interface RunStyle extends Pick<Run, 'position' | 'struck'> {
+export interface RunStyle extends Pick<Run, 'position' | 'nudge' | 'struck'> {
   font?: string
   isHidden?: boolean
 }
@@ -87,7 +87,7 @@ function runStyle(properties: Element | undefined, inherited: RunStyle): RunStyl
     else if (name === 'rFonts')
       style.font = setting.attributes.ascii ?? setting.attributes.hAnsi ?? style.font
     else if (name === 'position')
-      style.position = raisedBy(parseFloat(setting.attributes.val ?? '')) ?? style.position
+      Object.assign(style, movedBy(parseFloat(setting.attributes.val ?? '')))
     else if (name === 'vertAlign') {
       const { val } = setting.attributes
       style.position = val === 'superscript' || val === 'subscript' ? val : undefined
@@ -96,7 +96,9 @@ function runStyle(properties: Element | undefined, inherited: RunStyle): RunStyl
   return style
 }
 
-/** Text that was moved by hand. A smaller shift only lines it up with a picture. */
-export function raisedBy(halfPoints: number): Run['position'] {
-  return halfPoints >= 6 ? 'superscript' : halfPoints <= -6 ? 'subscript' : undefined
+/** Text that was raised or lowered by hand. */
+export function movedBy(halfPoints: number): Pick<Run, 'position' | 'nudge'> {
+  const way = halfPoints > 0 ? 'superscript' : 'subscript'
+  const distance = Math.abs(halfPoints)
+  return distance >= 6 ? { position: way } : { nudge: distance >= 2 ? way : undefined }
 }

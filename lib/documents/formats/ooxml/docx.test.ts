@@ -57,6 +57,8 @@ test.each([
     `<m:oMath><m:rad><m:deg>${math('3')}</m:deg><m:e>${math('x+1')}</m:e></m:rad></m:oMath>`,
     '³√(x+1)',
   ],
+  [run('CO') + run('2', '<w:position w:val="-2"/>') + run('e'), 'CO₂e'],
+  [run('Room ') + run('12', '<w:position w:val="2"/>'), 'Room 12'],
   [
     `<m:oMath><m:m><m:mr><m:e>${math('1')}</m:e><m:e>${math('2')}</m:e></m:mr><m:mr><m:e>${math('3')}</m:e></m:mr></m:m></m:oMath>`,
     '[1, 2; 3]',

@@ -1,4 +1,5 @@
-import type { Block, Part, Run } from '../../blocks.ts'
+import { posix } from 'node:path'
+import { type Block, paragraph, type Part, type Run } from '../../blocks.ts'
 import type { Archive } from '../archive.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { type EdgedCell, tableFromEdges } from '../grid.ts'
@@ -79,11 +80,11 @@ class Story {
     })
   }
 
-  #paragraph(paragraph: Element): Block[] {
-    const properties = childOf(paragraph, 'pPr')
+  #paragraph(element: Element): Block[] {
+    const properties = childOf(element, 'pPr')
     const style = this.#file.styles.ofParagraph(properties)
     const line: Line = { runs: [], anchored: [] }
-    this.#inline(paragraph, style.run, undefined, line)
+    this.#inline(element, style.run, undefined, line)
     this.#fields.endInstructions()
     const mark = childOf(properties, 'rPr')
     const isGone =
@@ -105,8 +106,8 @@ class Story {
   ): void {
     const add = (text: string | undefined): void => {
       if (!text || this.#fields.isInInstruction) return
-      const { position, struck } = style
-      line.runs.push({ text, position, struck, link: link ?? this.#fields.link })
+      const { position, nudge, struck } = style
+      line.runs.push({ text, position, nudge, struck, link: link ?? this.#fields.link })
     }
     const anchor = (blocks: Block[] = []): void =>
       void (line.anchored = line.anchored.concat(blocks))
@@ -166,13 +167,14 @@ class Story {
           anchor(graphicBlocks(element, this.#links))
           break
         case 'OLEObject': {
-          const object = this.#file.objects.read(
-            this.#links.archive.get(this.#links.part(element.attributes.id)),
-          )
+          const object = this.#file.objects.read(this.#links.bytes(element.attributes.id))
           if (typeof object === 'string') add(equationAfter(line.runs, object))
           else anchor(object)
           break
         }
+        case 'control':
+          this.#file.objects.leaveOutControl()
+          break
         case 'AlternateContent':
           this.#inline(preferredVersion(element), style, link, line)
           break
@@ -219,11 +221,11 @@ class Story {
     return tableFromEdges(rows)
   }
 
-  /** Report generators put a page of HTML into the file, for Word to convert when it opens. */
+  /** Report generators put HTML or another document into the file, for Word to convert when it opens. */
   #imported({ attributes }: Element): Block[] {
     const part = this.#links.part(attributes.id) ?? ''
-    if (/\.x?html?$/i.test(part)) return readHtml(this.#links.archive.require(part))
-    this.#file.objects.leaveOut('Text that was inserted from another file')
-    return []
+    const bytes = this.#links.archive.require(part)
+    if (/\.x?html?$/i.test(part)) return readHtml(bytes)
+    return [paragraph(this.#file.objects.attach(posix.basename(part), bytes))]
   }
 }

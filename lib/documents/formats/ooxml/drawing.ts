@@ -5,7 +5,7 @@ import { SlideNumbering } from '../inline/list-numbers.ts'
 import { shownIn } from '../inline/symbol-fonts.ts'
 import { childOf, childrenOf, type Element, findAll, textOf } from '../markup.ts'
 import { equationAfter, paragraphBlock, runsOf } from '../paragraphs.ts'
-import { chartBlocks } from './chart.ts'
+import { readChart } from './chart.ts'
 import { preferredVersion, type Relationships } from './relationships.ts'
 
 /** A table, a chart or SmartArt, as slides, documents and workbooks all store them. */
@@ -13,7 +13,7 @@ export function graphicBlocks(graphic: Element, links: Relationships): Block[] {
   if (graphic.name === 'tbl') return [tableOf(graphic, links)]
   const { id, dm } = graphic.attributes
   const part = links.archive.xml(links.part(graphic.name === 'chart' ? id : dm))
-  return graphic.name === 'chart' ? chartBlocks(part) : shapeText(part, links)
+  return graphic.name === 'chart' ? readChart(part) : shapeText(part, links)
 }
 
 /** The paragraphs of a shape. `listStyles` are those that it inherits, nearest first. */

@@ -1,4 +1,4 @@
-import { type Block, paragraph, type Part } from '../../blocks.ts'
+import type { Block, Part } from '../../blocks.ts'
 import type { Archive } from '../archive.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { childOf, childrenOf, type Element, findAll } from '../markup.ts'
@@ -37,6 +37,7 @@ export function readPptx(archive: Archive, main: string, objects: EmbeddedObject
   return entries.map((entry, index) => {
     const part = deck.part(entry.attributes.id)
     const links = new Relationships(archive, part ?? '')
+    if (links.partsOfType('control').length > 0) objects.leaveOutControl()
     const templates = templatesOf(links.partsOfType('slideLayout')[0])
     const shapes = shapesIn(parseXml(archive.require(part)), { links, templates, objects })
     return slidePart(
@@ -79,8 +80,7 @@ function shapesIn(parent: Element | undefined, slide: Slide): Shape[] {
 function framed(frame: Element, { links, objects }: Slide): Block[] {
   const [graphic] = findAll(frame, 'tbl', 'chart', 'relIds', 'oleObj')
   if (graphic?.name !== 'oleObj') return graphic ? graphicBlocks(graphic, links) : []
-  const object = objects.read(links.archive.get(links.part(graphic.attributes.id)))
-  return typeof object === 'string' ? [paragraph(object)] : object
+  return objects.blocksOf(links.bytes(graphic.attributes.id))
 }
 
 /** A placeholder that was never moved has its place in the layout, or else in the master. */

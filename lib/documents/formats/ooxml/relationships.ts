@@ -37,6 +37,10 @@ export class Relationships {
     return link && !link.isExternal ? resolveLink(this.#part, link.target) : undefined
   }
 
+  bytes(id: string | undefined): Buffer | undefined {
+    return this.archive.get(this.part(id))
+  }
+
   /** Where a hyperlink leads, if that is outside the file. */
   address(id: string | undefined, anchor?: string): string | undefined {
     const link = this.#byId.get(id)

@@ -1,17 +1,14 @@
 import type { Part } from '../../blocks.ts'
-import { oneLine } from '../../render-runs.ts'
 import type { Archive } from '../archive.ts'
-import { parseHtml } from '../html/parse-html.ts'
-import { checkbox } from '../inline/symbol-fonts.ts'
+import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { childOf, childrenOf, type Element, findAll, textOf, valueAt } from '../markup.ts'
 import { builtInFormat, NumberFormat } from '../sheets/number-format.ts'
 import { type CellStyle, type Font, type Range, Sheet, type Stretch } from '../sheets/sheet.ts'
-import { tablePart } from '../table.ts'
 import type { Unpacking } from '../unpacking.ts'
 import { parseXml } from '../xml.ts'
 import { isOn } from './docx-styles.ts'
-import { graphicBlocks, shapeText } from './drawing.ts'
 import { Relationships } from './relationships.ts'
+import { readXlsxDrawings } from './xlsx-drawings.ts'
 
 interface Workbook {
   strings: Stretch[][]
@@ -19,7 +16,12 @@ interface Workbook {
 }
 
 /** The tables of every visible sheet, with the values that were last calculated. */
-export function readXlsx(archive: Archive, main: string, unpacking: Unpacking): Part[] {
+export function readXlsx(
+  archive: Archive,
+  main: string,
+  unpacking: Unpacking,
+  objects: EmbeddedObjects,
+): Part[] {
   const root = parseXml(archive.require(main))
   const links = new Relationships(archive, main)
   const startsIn1904 = /^(1|true)$/.test(findAll(root, 'workbookPr')[0]?.attributes.date1904 ?? '')
@@ -34,47 +36,18 @@ export function readXlsx(archive: Archive, main: string, unpacking: Unpacking): 
       const part = links.part(id)
       const sheet = new Sheet(name, unpacking)
       const sheetLinks = new Relationships(archive, part ?? '')
-      readCells(archive.require(part), sheet, workbook, sheetLinks)
-      addCheckboxes(sheet, sheetLinks)
-      return [...sheet.tables().map(tablePart), ...drawingsOf(sheetLinks, name)]
+      const rest = readCells(archive.require(part), sheet, workbook, sheetLinks)
+      return sheet.parts(readXlsxDrawings(rest, sheet, sheetLinks, objects))
     })
 }
 
-/** Form controls are drawn in VML, which Excel does not write as well-formed XML. */
-function addCheckboxes(sheet: Sheet, links: Relationships): void {
-  const drawings = links
-    .partsOfType('vmlDrawing')
-    .map((part) => parseHtml(String(links.archive.get(part) ?? '')))
-  for (const shape of drawings.flatMap((drawing) => findAll(drawing, 'shape'))) {
-    const control = childOf(shape, 'clientdata')
-    if (!/^(Checkbox|Radio)$/.test(control?.attributes.objecttype ?? '')) continue
-    const [column = 0, , top = 0, , , , bottom = top] = textOf(childOf(control, 'anchor'))
-      .split(',')
-      .map(Number)
-    const box = checkbox(textOf(childOf(control, 'checked')).trim() === '1')
-    sheet.prepend(
-      Math.floor((top + bottom) / 2),
-      column,
-      `${box} ${oneLine(textOf(childOf(shape, 'textbox')))}`.trim(),
-    )
-  }
-}
-
-/** Text boxes, and charts with the values that were saved in them. */
-function drawingsOf(sheetLinks: Relationships, sheet: string | undefined): Part[] {
-  return sheetLinks.partsOfType('drawing').flatMap((part) => {
-    const links = new Relationships(sheetLinks.archive, part)
-    const blocks = findAll(links.archive.xml(part), 'sp', 'chart', 'relIds', 'Fallback').flatMap(
-      (shape) => {
-        if (shape.name === 'Fallback') return []
-        return shape.name === 'sp' ? shapeText(shape, links) : graphicBlocks(shape, links)
-      },
-    )
-    return blocks.length > 0 ? { metadata: { sheet }, blocks } : []
-  })
-}
-
-function readCells(source: Buffer, sheet: Sheet, workbook: Workbook, links: Relationships): void {
+/** Gives the sheet's XML without its rows. */
+function readCells(
+  source: Buffer,
+  sheet: Sheet,
+  workbook: Workbook,
+  links: Relationships,
+): Element {
   let row = -1
   const rest = parseXml(source, (element) => {
     if (element.name !== 'row') return false
@@ -91,6 +64,7 @@ function readCells(source: Buffer, sheet: Sheet, workbook: Workbook, links: Rela
     const { top, left } = rangeOf(attributes.ref)
     sheet.link(top, left, links.address(attributes.id, attributes.location))
   }
+  return rest
 }
 
 function setCell(

@@ -43,11 +43,11 @@ function savedAlone({ pdfium }: PdfPage, document: Handle, number: number): Buff
   const writer = api.PDFiumExt_OpenFileWriter()
   api.FPDF_ImportPages(copy, document, String(number), 0)
   api.PDFiumExt_SaveAsCopy(copy, writer)
-  const length = api.PDFiumExt_GetFileWriterSize(writer)
-  const buffer = pdfium.allocate(length + 1)
-  api.PDFiumExt_GetFileWriterData(writer, buffer, length)
-  const bytes = Buffer.from(pdfium.bytes(buffer, length))
-  pdfium.free(buffer)
+  const bytes = pdfium.filled((buffer, length) =>
+    buffer
+      ? api.PDFiumExt_GetFileWriterData(writer, buffer, length)
+      : api.PDFiumExt_GetFileWriterSize(writer),
+  )
   api.PDFiumExt_CloseFileWriter(writer)
   api.FPDF_CloseDocument(copy)
   return bytes

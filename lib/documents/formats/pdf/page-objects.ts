@@ -67,6 +67,11 @@ export function objectsOf(page: PdfPage): PageObjects {
   return found
 }
 
+/** Leaves the page's own text out of what is drawn from now on. */
+export function hideText({ pdfium }: PdfPage, { texts }: PageObjects): void {
+  for (const text of texts.keys()) pdfium.api.FPDFPageObj_SetIsActive(text, false)
+}
+
 function addPath(page: PdfPage, path: Handle, matrix: Matrix, found: PageObjects): void {
   const { pdfium } = page
   const { api, out } = pdfium

@@ -4,6 +4,7 @@ import { PdfPage } from './pdf-page.ts'
 import { type Handle, Pdfium } from './pdfium.ts'
 
 export interface PdfDocument {
+  pdfium: Pdfium
   handle: Handle
   form: Handle
   pageCount: number
@@ -44,6 +45,7 @@ export function withDocument<T>(
 function documentOf(pdfium: Pdfium, handle: Handle, form: Handle): PdfDocument {
   const { api } = pdfium
   return {
+    pdfium,
     handle,
     form,
     pageCount: api.FPDF_GetPageCount(handle),

@@ -41,16 +41,19 @@ export class PdfPage {
     return [at(0), at(1), at(2), at(3), at(4), at(5)]
   }
 
-  /** Draws the page without its annotations, with `scale` pixels to a point. */
-  render(scale: number): Picture {
+  /** Draws the page, or an area of it, without annotations and with `scale` pixels to a point. */
+  render(scale: number, area?: Box): Picture {
     const { pdfium, handle } = this
     const { api } = pdfium
-    const width = Math.max(1, Math.round(this.width * scale))
-    const height = Math.max(1, Math.round(this.height * scale))
+    const inPixels = (points: number): number => Math.round(points * scale)
+    const { left = 0, top = 0, right = this.width, bottom = this.height } = area ?? {}
+    const width = Math.max(1, inPixels(right - left))
+    const height = Math.max(1, inPixels(bottom - top))
     const buffer = pdfium.allocate(width * height)
     const bitmap = api.FPDFBitmap_CreateEx(width, height, greyBitmap, buffer, width)
     api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, opaqueWhite)
-    api.FPDF_RenderPageBitmap(bitmap, handle, 0, 0, width, height, 0, 0)
+    const [across, down] = [inPixels(this.width), inPixels(this.height)]
+    api.FPDF_RenderPageBitmap(bitmap, handle, -inPixels(left), -inPixels(top), across, down, 0, 0)
     const pixels = Uint8Array.from(pdfium.bytes(buffer, width * height))
     api.FPDFBitmap_Destroy(bitmap)
     pdfium.free(buffer)

@@ -6,6 +6,8 @@ import { isFlowhostError } from '../../../core/error.ts'
 /** The address of something in PDFium's memory, or 0 for nothing. */
 export type Handle = number
 
+type Fill = (buffer: Handle, length: number) => number
+
 type Api = Omit<WrappedPdfiumModule, 'pdfium'>
 
 /** What the package's types leave out of its Emscripten module. The views change when it grows. */
@@ -112,15 +114,19 @@ export class Pdfium {
     return this.#memory.HEAPU32[(this.out >>> 2) + index] ?? 0
   }
 
-  /** Calls a function that fills a buffer with text, and says how long that must be. */
-  text(fill: (buffer: Handle, length: number) => number, encoding: 'utf8' | 'utf16le'): string {
+  /** Calls a function that fills a buffer, and says how long that must be. */
+  filled(fill: Fill): Buffer {
     const length = fill(0, 0)
-    if (length <= 0) return ''
+    if (length <= 0) return Buffer.alloc(0)
     const buffer = this.allocate(length)
     fill(buffer, length)
-    const text = this.bytes(buffer, length).toString(encoding)
+    const bytes = Buffer.from(this.bytes(buffer, length))
     this.free(buffer)
-    return text.replace(/\0$/, '')
+    return bytes
+  }
+
+  text(fill: Fill, encoding: 'utf8' | 'utf16le'): string {
+    return this.filled(fill).toString(encoding).replace(/\0$/, '')
   }
 }
 

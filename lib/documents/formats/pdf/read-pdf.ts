@@ -3,6 +3,8 @@ import { ocrLanguages } from '../../ocr/languages.ts'
 import { type Page, UnreadPages } from '../../ocr/unread-pages.ts'
 import type { Reading } from '../../reading.ts'
 import { skip } from '../../skipped.ts'
+import type { Opening } from '../opening.ts'
+import { attachFiles, attachPinnedFiles } from './attached-files.ts'
 import { hasLostContent } from './damaged-pages.ts'
 import { unknownCharacter } from './font-characters.ts'
 import { PageSequence } from './layout/page-sequence.ts'
@@ -10,17 +12,23 @@ import { contentOf, type DrawnPage, type SeenPictures, withScanRead } from './pa
 import { type PdfDocument, withDocument } from './pdf-document.ts'
 import type { OcrNeed } from './scanned-pages.ts'
 
+/** Its pages hold only a notice, and Acrobat draws the real ones. */
+const xfaForm = 2
+
 /** A part for each page. Restrictions on copying or printing do not stop reading. */
-export function readPdf(bytes: Buffer, reading: Reading): Promise<Part[]> {
+export function readPdf(bytes: Buffer, opening: Opening): Promise<Part[]> {
   return withDocument(bytes, async (pdf) => {
     const unread = new UnreadPages()
     const sequence = new PageSequence()
     const parts: Part[] = []
     const scans: Scan[] = []
+    const seen: SeenPictures = { judged: new Map(), read: new Map() }
+    attachFiles(pdf, opening)
     for (let number = 1; number <= pdf.pageCount; number += 1) {
-      const page = await pdf.withPage(number, (open) =>
-        hasLostContent(open, pdf.handle, number) ? undefined : contentOf(pdf, open),
-      )
+      const page = await pdf.withPage(number, (open) => {
+        attachPinnedFiles(open, opening)
+        return hasLostContent(open, pdf.handle, number) ? undefined : contentOf(pdf, open, seen)
+      })
       const part = {
         metadata: { page_number: number },
         blocks: page ? blocksOf(page, number, sequence) : [],
@@ -32,12 +40,17 @@ export function readPdf(bytes: Buffer, reading: Reading): Promise<Part[]> {
       parts.push(part)
     }
     // Scans come last, so that progress can tell how many there are.
-    await readScans(pdf, scans, reading, unread)
+    await readScans(scans, { pdf, seen, sequence, unread }, opening)
 
-    if (parts.every(({ blocks }) => blocks.length === 0)) {
+    if (parts.every(({ blocks }) => blocks.length === 0) && opening.attachments.length === 0) {
       throw unread.refusal() ?? skip('no-text-layer', 'The PDF has no text, and no scan of any.')
     }
-    unread.report(reading)
+    unread.report(opening)
+    if (pdf.pdfium.api.FPDF_GetFormType(pdf.handle) === xfaForm) {
+      const message =
+        "The form was left out. It is in Adobe's XFA format. Print it to PDF from Acrobat Reader."
+      opening.warn({ code: 'object-left-out', message })
+    }
     return parts
   })
 }
@@ -48,16 +61,21 @@ interface Scan {
   part: Part
 }
 
+/** What the first pass over the pages leaves for the second. */
+interface Pages {
+  pdf: PdfDocument
+  seen: SeenPictures
+  sequence: PageSequence
+  unread: UnreadPages
+}
+
 async function readScans(
-  pdf: PdfDocument,
   scans: Scan[],
+  { pdf, seen, sequence, unread }: Pages,
   reading: Reading,
-  unread: UnreadPages,
 ): Promise<void> {
   const isOff = ocrLanguages().length === 0
   const total = isOff ? 0 : Math.min(scans.length, Math.floor(reading.limits.ocrPages ?? Infinity))
-  const sequence = new PageSequence()
-  const seen: SeenPictures = new Map()
   if (total > 0) reading.progress(0, total)
 
   for (const [done, { number, need, part }] of scans.entries()) {

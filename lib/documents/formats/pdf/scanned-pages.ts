@@ -1,14 +1,16 @@
-import { areaOf } from './layout/geometry.ts'
+import { areaOf, type Box } from './layout/geometry.ts'
 import type { PageGlyphs } from './page-glyphs.ts'
 import type { PageObjects } from './page-objects.ts'
 import type { PdfPage } from './pdf-page.ts'
+import { type JudgedPictures, picturesWithText } from './pictured-text.ts'
 
 /**
  * Why a page needs OCR. `scan`: it is a picture, with at most a stamp or header as text.
  * `figure`: it has little text, and a drawing or picture that may hold more.
  * `garbled`: its fonts do not say which letters they draw.
+ * Or it is a page of text, and these are the pictures on it that show more.
  */
-export type OcrNeed = 'scan' | 'figure' | 'garbled'
+export type OcrNeed = 'scan' | 'figure' | 'garbled' | Box[]
 
 /** A stamp, a header and a footer. Fewer than any page of prose has. */
 const mostInStamp = 600
@@ -20,6 +22,7 @@ export function ocrNeedOf(
   page: PdfPage,
   objects: PageObjects,
   text: PageGlyphs,
+  judged: JudgedPictures,
 ): OcrNeed | undefined {
   const written = text.glyphs.filter((glyph) => glyph.text > ' ').length
   if (written > 0 && text.unmapped > written * 0.3 && !readsAsWords(text)) return 'garbled'
@@ -30,7 +33,9 @@ export function ocrNeedOf(
   if (covered > 0.5 && written < mostInStamp) return 'scan'
   if (written === 0)
     return objects.images.length > 0 ? 'scan' : objects.curves > 50 ? 'figure' : undefined
-  return written < mostInCaption && (covered > 0.1 || objects.curves > 2000) ? 'figure' : undefined
+  if (written < mostInCaption && (covered > 0.1 || objects.curves > 2000)) return 'figure'
+  const pictures = picturesWithText(page, objects, judged)
+  return pictures.length > 0 ? pictures : undefined
 }
 
 /** Many fonts that give no meanings number their letters as ASCII does, which is as good. */

@@ -1,5 +1,8 @@
+import type { Storage } from '../compound-file.ts'
 import { officeEquation } from '../inline/equations.ts'
 import { checkbox } from '../inline/symbol-fonts.ts'
+import { Cursor } from '../legacy/cursor.ts'
+import { nativeStream } from '../legacy/packaged-file.ts'
 import type { Element } from '../markup.ts'
 import { type Encoding, RtfCharacters } from './rtf-characters.ts'
 import { type Group, groupsIn, isWord, purposeOf, textIn, wordIn } from './rtf-groups.ts'
@@ -42,11 +45,23 @@ export function formFieldIn(
   return entry && characters.plainText(entry, state)
 }
 
-/** The container of an embedded object, which is stored in hexadecimal after a short header. */
-export function objectIn(object: Group): Buffer | undefined {
+/** An embedded object, which is stored in hexadecimal after three names. */
+export function objectIn(object: Group): Buffer | Storage | undefined {
   const bytes = Buffer.from(textIn(groupsIn(object, 'objdata')[0]).replace(/\s/g, ''), 'hex')
   const start = bytes.indexOf('d0cf11e0a1b11ae1', 0, 'hex')
-  return start < 0 ? undefined : bytes.subarray(start)
+  const isPackage = bytes.toString('latin1', 12, 20).toLowerCase() === 'package\0'
+  if (start >= 0 && !isPackage) return bytes.subarray(start)
+  if (!wordIn(object, 'objemb')) return undefined
+  const native = (): Buffer => {
+    const cursor = new Cursor(bytes, 8)
+    for (let name = 0; name < 3; name += 1) cursor.bytes(cursor.long())
+    return bytes.subarray(cursor.at, cursor.at + 4 + cursor.long())
+  }
+  return {
+    names: [nativeStream],
+    stream: (name) => (name === nativeStream ? native() : undefined),
+    storage: () => undefined,
+  }
 }
 
 /** Outlook keeps the HTML of a mail inside RTF, with `\htmlrtf` around what it added. */

@@ -3,7 +3,7 @@ import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { type CellEdges, TableCollector } from '../grid.ts'
 import { readHtml } from '../html/html.ts'
 import { drawnBy, linkOf } from '../inline/fields.ts'
-import { raisedBy } from '../ooxml/docx-styles.ts'
+import { movedBy } from '../ooxml/docx-styles.ts'
 import { distinctMargins, equationAfter, paragraphBlock } from '../paragraphs.ts'
 import { type Encoding, RtfCharacters } from './rtf-characters.ts'
 import { formFieldIn, objectIn, rtfEquation, wrappedHtml } from './rtf-extras.ts'
@@ -153,6 +153,7 @@ class Story {
       Object.assign(state, {
         font: undefined,
         position: undefined,
+        nudge: undefined,
         struck: false,
         isHidden: false,
         isDeleted: false,
@@ -164,7 +165,11 @@ class Story {
     else if (name === 'super' || name === 'sub') state.position = isOn ? `${name}script` : undefined
     else if (name === 'nosupersub') state.position = undefined
     else if (name === 'up' || name === 'dn')
-      state.position = raisedBy((value ?? 6) * (name === 'up' ? 1 : -1))
+      Object.assign(
+        state,
+        { position: undefined },
+        movedBy((value ?? 6) * (name === 'up' ? 1 : -1)),
+      )
     else if (name === 'strike' || name === 'striked') state.struck = isOn
     else if (name === 'v') state.isHidden = isOn
     else if (name === 'deleted') state.isDeleted = isOn
@@ -191,8 +196,8 @@ class Story {
       this.#tables.endRow(depth, row.cells, row.isHeader === true)
   }
 
-  #show(text: string, { position, struck, link, isHidden, isDeleted }: State): void {
-    if (text && !isHidden && !isDeleted) this.#runs.push({ text, position, struck, link })
+  #show(text: string, { position, nudge, struck, link, isHidden, isDeleted }: State): void {
+    if (text && !isHidden && !isDeleted) this.#runs.push({ text, position, nudge, struck, link })
   }
 
   #anchor(blocks: Block[]): void {

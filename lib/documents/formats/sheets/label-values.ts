@@ -1,11 +1,10 @@
-import { isValue } from '../../tables/headers.ts'
+import { isGap, isValue, namesColumn } from '../../tables/headers.ts'
 import type { Cell, CellDetail, Table } from '../table.ts'
 import { type Row, shownValues } from './sheet-rows.ts'
 
 const mostPairs = 100
-/** What heads the second column of an ordinary table far more often than it is a value. */
-const columnWord =
-  /^(value|amount|price|cost|total|count|quantity|qty|number|date|score|result|details?|description|answer|notes?|status|type|name|wert|preis|betrag|valeur|prix|valor|precio)s?\b/i
+/** In characters. More would need several chunks, and each must name its columns. */
+const longestUnmarked = 1000
 
 /** What forms ask for. Down a first column, such words are labels and not data. */
 const fieldWords = new Set(
@@ -37,6 +36,29 @@ export function areLabelledValues(rows: Row[]): boolean {
   return (!headsValues && readLikeForm(labels, String(first.filled[1]))) || holdMixedValues(pairs)
 }
 
+/**
+ * Whether two columns of words could be labels with their values just as well as a table. Nothing
+ * tells "Vessel, Morning Star" above "Flag, Malta" from "English, German" above "dog, Hund".
+ */
+export function mayBeLabelledValues(rows: Row[]): boolean {
+  const [first, ...rest] = rows
+  if (!first || rest.length === 0 || rows.length > mostPairs) return false
+  if (rows.flatMap(shownValues).join(' | ').length > longestUnmarked) return false
+  const isPair = ({ starts }: Row): boolean => starts.join() === first.starts.join()
+  if (first.filled.length !== 2 || !rest.every(isPair)) return false
+  const labels = rows.map(({ filled }) => filled[0])
+  if (labels.some(isValue) || new Set(labels).size < labels.length) return false
+  if (
+    rest.filter(({ filled }) => isValue(filled[1]) || isGap(String(filled[1]))).length >
+    rest.length * 0.7
+  )
+    return false
+  const top = String(first.filled[1])
+  // Programs name their columns in lower case.
+  const isWrittenByProgram = first.filled.every((cell) => /^\p{Ll}\S*$/u.test(String(cell)))
+  return !isBold(first, 1) && !namesField(top) && !namesColumn(top) && !isWrittenByProgram
+}
+
 /** Three cells may be a label, a value and a remark, unless the first three could be a header. */
 function isShapedLike(first: Row, { filled, starts }: Row): boolean {
   if (starts[0] !== first.starts[0]) return false
@@ -52,7 +74,7 @@ function isBold({ details, starts }: Row, index: number): boolean {
 }
 
 function readLikeForm(labels: string[], firstValue: string): boolean {
-  if (namesField(firstValue) || columnWord.test(firstValue)) return false
+  if (namesField(firstValue) || namesColumn(firstValue)) return false
   const fields = labels.filter(namesField).length
   return fields > 1 && fields * 3 >= labels.length
 }
@@ -64,10 +86,8 @@ function namesField(label: string): boolean {
 
 function holdMixedValues(pairs: Row[]): boolean {
   const [top = '', ...below] = pairs.map(({ filled }) => String(filled[1]))
-  const isGap = (text: string): boolean =>
-    /^(n\/?a|none|null|unknown|tb[acd]|pending|free|[-–?]+|[#=~].*)$/i.test(text)
   const kinds = below.filter((text) => !isGap(text)).map(kindOf)
-  if (kinds.length < 2 || columnWord.test(top)) return false
+  if (kinds.length < 2 || namesColumn(top)) return false
   const share = (kind: string): number =>
     kinds.filter((each) => each === kind).length / kinds.length
   // No column is called INV-88 or ann@example.com.
@@ -76,7 +96,8 @@ function holdMixedValues(pairs: Row[]): boolean {
   }
   // A column of numbers with a stray word among them is still a column.
   const [numbers, dates] = [share('number'), share('date')]
-  const isVaried = numbers + dates > 0 && (share('words') > 0 || (numbers > 0 && dates > 0))
+  const isVaried =
+    numbers + dates > 0 && ((share('words') > 0 && kinds.length > 2) || (numbers > 0 && dates > 0))
   const isStray = new Set(kinds).size === 2 && kinds[0] === 'number'
   return isVaried && !isStray && numbers <= 0.5 && dates <= 0.5 && share('words') <= 0.8
 }

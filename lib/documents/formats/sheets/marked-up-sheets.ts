@@ -68,6 +68,6 @@ function readXmlWorkbook(text: string, unpacking: Unpacking): Part[] {
         sheet.link(top, left, HRef)
       }
     }
-    return sheet.tables().map(tablePart)
+    return sheet.parts()
   })
 }

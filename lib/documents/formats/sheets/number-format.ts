@@ -39,17 +39,53 @@ export function builtInFormat(id: number): string {
 
 /** A workbook stores dates, amounts and percentages as plain numbers. Only the format tells. */
 export class NumberFormat {
-  readonly #startsIn1904: boolean
-  /** The part for positive numbers, without what is printed as it stands. */
-  readonly #pattern: string = ''
-  /** That part in order: each place for a digit, and the text between them. */
-  readonly #pieces: (string | typeof digit)[] = []
-  readonly #write: (value: number) => Formatted
+  /** For positive numbers, and perhaps for negative ones, for zero and for text. */
+  readonly #sections: [Section, ...Section[]]
 
   constructor(code: string, startsIn1904 = false) {
+    const sections: RegExpExecArray[][] = [[]]
+    for (const match of code.slice(0, 255).matchAll(token)) {
+      if (match[0] === ';') sections.push([])
+      else sections.at(-1)?.push(match)
+    }
+    // With conditions, as in [<1000], the sections are for other ranges.
+    const [first = [], ...rest] = /\[[<>=]/.test(code) ? sections.slice(0, 1) : sections
+    const sectionOf = (tokens: RegExpExecArray[]): Section => new Section(tokens, startsIn1904)
+    this.#sections = [sectionOf(first), ...rest.map(sectionOf)]
+  }
+
+  read(value: number): Formatted {
+    const [usual, negative, zero] = this.#sections
+    const own = (value < 0 ? negative : value === 0 ? zero : undefined) ?? usual
+    // Such as Yes for 1 and No for 0.
+    if (own.word) return { value, shown: `${value} (${own.word})` }
+    const formatted = usual.read(value)
+    if (value >= 0 || !formatted.unit) return formatted
+    // Ledgers write Dr after one sign and Cr after the other, and both add up.
+    const other = own.read(-value)
+    const isNamed = /\p{L}/u.test(other.unit ?? '') && other.unit !== formatted.unit
+    return isNamed ? { ...formatted, shown: `${value} (${other.shown})` } : formatted
+  }
+
+  show(value: number): string {
+    const formatted = this.read(value)
+    return formatted.shown ?? String(formatted.value)
+  }
+}
+
+class Section {
+  readonly #startsIn1904: boolean
+  /** Without what is printed as it stands. */
+  readonly #pattern: string = ''
+  /** In order: each place for a digit, and the text between them. */
+  readonly #pieces: (string | typeof digit)[] = []
+  readonly #write: (value: number) => Formatted
+  /** What it shows in place of any number. */
+  readonly word: string | undefined
+
+  constructor(tokens: RegExpExecArray[], startsIn1904: boolean) {
     this.#startsIn1904 = startsIn1904
-    for (const [whole, quoted, escaped, sign, locale = ''] of code.slice(0, 255).matchAll(token)) {
-      if (whole === ';') break
+    for (const [whole, quoted, escaped, sign, locale = ''] of tokens) {
       const local = `${sign}${parseInt(locale.slice(-4), 16).toString(16)}`.replace('.', '')
       const literal = quoted ?? escaped ?? localCurrencies.get(local) ?? sign
       if (literal !== undefined) this.#pieces.push(literal)
@@ -60,6 +96,7 @@ export class NumberFormat {
       }
     }
     this.#write = this.#writer()
+    this.word = this.#wordOf()
   }
 
   read(value: number): Formatted {
@@ -70,9 +107,11 @@ export class NumberFormat {
     return { value: isSpan ? timeOf(value) : dateOf(value, this.#startsIn1904) }
   }
 
-  show(value: number): string {
-    const formatted = this.read(value)
-    return formatted.shown ?? String(formatted.value)
+  #wordOf(): string | undefined {
+    if (this.#pieces.includes(digit) || /[ymdhs@]/.test(this.#pattern)) return undefined
+    // Accountants write zero as a dash, with its currency.
+    const text = this.#pieces.join('').trim()
+    return /\p{L}/u.test(text) && !/(^|\s)-|-$/.test(text) ? text : undefined
   }
 
   #writer(): (value: number) => Formatted {
@@ -115,7 +154,7 @@ export function percentage(share: number): Formatted {
   return { value, shown: `${value}%`, unit: '%' }
 }
 
-export interface AmountStyle {
+interface AmountStyle {
   prefix: string
   suffix: string
   places: number
@@ -123,7 +162,7 @@ export interface AmountStyle {
 }
 
 /** Cents are shown even where the format hides them, since a reader would take $20 as exact. */
-export function amountWriter({
+function amountWriter({
   prefix,
   suffix,
   places,

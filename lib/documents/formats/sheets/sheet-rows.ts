@@ -50,3 +50,9 @@ export function isLabelRow({ filled }: Row): boolean {
 export function shownValues({ cells, details, starts }: Row): string[] {
   return starts.map((at) => shownCell(cells[at] ?? '', details[at]))
 }
+
+export function usedColumns(rows: Row[]): number[] {
+  const used = new Set<number>()
+  for (const { starts } of rows) for (const column of starts) used.add(column)
+  return [...used].sort((a, b) => a - b)
+}

@@ -1,7 +1,7 @@
-import type { Run } from '../../blocks.ts'
+import type { Block, Part, Run } from '../../blocks.ts'
 import { renderRuns } from '../../render-runs.ts'
 import { shownIn } from '../inline/symbol-fonts.ts'
-import type { Cell, CellDetail, Table } from '../table.ts'
+import { type Cell, type CellDetail, type Table, tablePart } from '../table.ts'
 import type { Unpacking } from '../unpacking.ts'
 import type { Formatted, NumberFormat } from './number-format.ts'
 import type { Line } from './sheet-rows.ts'
@@ -31,6 +31,14 @@ export interface Stretch {
   font?: Font
 }
 
+export function runsIn(stretches: Stretch[], cellFont: Font = {}): Run[] {
+  return stretches.map(({ text, font = cellFont }) => ({
+    text: shownIn(text, font.name),
+    position: font.position,
+    struck: font.struck,
+  }))
+}
+
 export const mostColumns = 16_384
 /** What a cell is reckoned to unpack to when a merge or a repeat count makes it. */
 export const bytesPerCell = 32
@@ -53,12 +61,12 @@ export class Sheet {
   }
 
   setText(row: number, column: number, stretches: Stretch[], cellFont: Font = {}): void {
-    const runs = stretches.map(({ text, font = cellFont }) => ({
-      text: shownIn(text, font.name),
-      position: font.position,
-      struck: font.struck,
-    }))
-    this.set(row, column, { value: renderRuns(runs) }, { isBold: cellFont.isBold })
+    this.set(
+      row,
+      column,
+      { value: renderRuns(runsIn(stretches, cellFont)) },
+      { isBold: cellFont.isBold },
+    )
   }
 
   /** A number that is struck out becomes text, so that no sum counts it unnoticed. */
@@ -72,10 +80,28 @@ export class Sheet {
       line.details[column] = { ...detail, isBold: font?.isBold }
   }
 
-  /** Puts what is drawn over a cell, such as a checkbox, before its text. */
-  prepend(row: number, column: number, text: string): void {
-    const value = `${text} ${this.#lines.get(row)?.cells[column] ?? ''}`.trim()
-    this.set(row, column, { value })
+  /** Puts what is drawn over cells, such as a checkbox, before the text of the middle one. */
+  prepend({ top, left, bottom }: Omit<Range, 'right'>, text: string): void {
+    const row = Math.floor((top + bottom) / 2)
+    const value = `${text.trim()} ${this.#lines.get(row)?.cells[left] ?? ''}`.trim()
+    this.set(row, left, { value })
+  }
+
+  /** What a range shows, by the place along it. A tall range gives its columns, a wide one its rows. */
+  linesIn({ top, left, bottom, right }: Range): Map<number, string>[] {
+    const isTall = bottom - top >= right - left
+    const lines: Map<number, string>[] = []
+    for (const [row, { cells, details }] of this.#lines) {
+      this.#unpacking.spend(1)
+      if (row < top || row > bottom) continue
+      cells.slice(left, right + 1).forEach((cell, across) => {
+        const [line, at] = isTall ? [across, row - top] : [row - top, across]
+        const shown = details[left + across]?.shown ?? String(cell)
+        this.#unpacking.spend(bytesPerCell + shown.length)
+        lines[line] = (lines[line] ?? new Map()).set(at, shown)
+      })
+    }
+    return lines.filter(Boolean)
   }
 
   merge(range: Range): void {
@@ -86,7 +112,15 @@ export class Sheet {
     if (address) this.#links.push([row, column, address])
   }
 
-  tables(): Table[] {
+  /** Its tables, and then what is drawn on it: text boxes, charts and objects. */
+  parts(drawn: Block[] = []): Part[] {
+    const tables = this.#tables().map(tablePart)
+    return drawn.length > 0
+      ? [...tables, { metadata: { sheet: this.#name }, blocks: drawn }]
+      : tables
+  }
+
+  #tables(): Table[] {
     const rows = [...this.#lines.keys()].sort((a, b) => a - b)
     const places = new Map(rows.map((row, index) => [row, index]))
     for (const [top, left, link] of this.#links) {

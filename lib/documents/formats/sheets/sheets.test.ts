@@ -9,6 +9,8 @@ import {
 import { parseText, tablesOf } from '../../fixtures/parse.ts'
 import { runQuery } from '../../tables/run-query.ts'
 import { readCsv } from '../csv.ts'
+import { NumberFormat } from './number-format.ts'
+import { findTables } from './table-finder.ts'
 
 const sumOf = (column: string) => ({ aggregates: [{ function: 'sum' as const, column }] })
 const merges = (...ranges: string[]) =>
@@ -39,6 +41,64 @@ test.each([
   ['product,model\nPump,A100\nLamp,Pro\nFan,Max', ['product', 'model']],
 ])('%j has the columns %j', (text, columns) => {
   expect(readCsv(text).map((table) => table.columns)).toEqual([columns])
+})
+
+test.each([
+  [
+    'Product,Net,Gross/name,weight,weight/Tea,1,2',
+    'Product name: Tea | Net weight: 1 | Gross weight: 2',
+  ],
+  ['Account,Opening/Holder,Balance/Ann,1', 'Account Holder: Ann | Opening Balance: 1'],
+  [
+    'Shop,Total,Mean/,units,unit/,sold,price/Hill,1,2',
+    'Shop: Hill | Total units sold: 1 | Mean unit price: 2',
+  ],
+  ['Item,Weight,Sales/,(kg),2024/Tea,1,2', 'Item: Tea | Weight (kg): 1 | Sales (2024): 2'],
+  ['time,temp/s,°C/0,20', 'time (s): 0 | temp (°C): 20'],
+  [
+    'Name,Mon,Tue/Ann,absent,ill/Bo,3,4',
+    'Name: Ann | Mon: absent | Tue: ill/Name: Bo | Mon: 3 | Tue: 4',
+  ],
+  ['Name,Stock/iPad,gone/Mac,3', 'Name: iPad | Stock: gone/Name: Mac | Stock: 3'],
+  ['Report,Q1/Shop,Qty,Price/Hill,1,2', 'Report Q1/Shop: Hill | Qty: 1 | Price: 2'],
+  [
+    'Vessel,Morning Star/Flag,Malta/Cargo,Timber',
+    'Vessel | Morning Star/Flag | Malta/Cargo | Timber',
+  ],
+  ['Question,Answer/Why,Because', 'Question: Why | Answer: Because'],
+  ['Item,Cost,,Item,Cost/Tea,1,,Oil,12', 'Item: Tea | Cost: 1//Item: Oil | Cost: 12'],
+  [
+    'Item,Cost,,Town,Fee/Tea,1,,Alby,12/,,,Brant,5',
+    'Item: Tea | Cost: 1//Town: Alby | Fee: 12/Town: Brant | Fee: 5',
+  ],
+  ['Name,Pay,,Team,Bonus/Ann,1,,Blue,2', 'Name: Ann | Pay: 1 | Team: Blue | Bonus: 2'],
+])('the rows %s read as %s', async (rows, lines) => {
+  expect(await parseText('a.csv', rows.replaceAll('/', '\n'))).toBe(lines.replaceAll('/', '\n'))
+})
+
+test('bold rows of words are one header, even above words', () => {
+  const details = Array(3).fill({ isBold: true })
+  const [{ columns }] = findTables([
+    { cells: ['Client', 'Home', 'Work'], details },
+    { cells: ['surname', 'town', 'town'], details },
+    { cells: ['Lee', 'Oslo', 'Bergen'] },
+  ])
+  expect(columns).toEqual(['Client surname', 'Home town', 'Work town'])
+})
+
+test('the tool says so when a header may be a label and its value', () => {
+  const [table] = readCsv('Vessel,Morning Star\nFlag,Malta')
+  expect(runQuery(table, {}).notes).toEqual([expect.stringContaining('may be a label')])
+})
+
+test.each([
+  ['"Yes";;"No"', 0, '0 (No)'],
+  ['0.00" Dr";0.00" Cr"', -20, '-20 (20.00 Cr)'],
+  ['$0;($0)', -5, '-$5'],
+  ['0" kg";-0" kg";"-"', 0, '0 kg'],
+  ['_("CHF"* 0_);_("CHF"* (0);_("CHF"* "-"_)', 0, 'CHF 0'],
+])('the format %s shows %d as %s', (code, value, shown) => {
+  expect(new NumberFormat(code).show(value)).toBe(shown)
 })
 
 test('a merged number belongs to each of its rows, and a sum says that it counted once', async () => {

@@ -1,7 +1,21 @@
-import { columnNames, headerDepth, isDataRow, isValue } from '../../tables/headers.ts'
+import {
+  columnNames,
+  deepestHeader,
+  headerDepth,
+  isDataRow,
+  isValue,
+} from '../../tables/headers.ts'
 import type { Cell, Table } from '../table.ts'
-import { areLabelledValues, labelledValues } from './label-values.ts'
-import { filledRows, isLabelRow, type Line, type Row, shownValues } from './sheet-rows.ts'
+import { areLabelledValues, labelledValues, mayBeLabelledValues } from './label-values.ts'
+import {
+  filledRows,
+  isLabelRow,
+  type Line,
+  type Row,
+  shownValues,
+  usedColumns,
+} from './sheet-rows.ts'
+import { sideBySide } from './side-by-side.ts'
 
 /** How far down a header is looked for. */
 const searchDepth = 30
@@ -9,18 +23,24 @@ const searchDepth = 30
 /** Finds the tables in a grid as people lay it out: with titles, gaps, margins and notes. */
 export function findTables(lines: Line[], name?: string): Table[] {
   const rows = filledRows(lines)
+  const sides = sideBySide(lines, rows)
+  return (sides.length > 1 ? sides.map(filledRows) : [rows])
+    .flatMap(tablesDown)
+    .map((table, index) => ({
+      ...table,
+      columns: uniqueNames(table.columns),
+      name: index > 0 ? `${name ?? 'table'} (${index + 1})` : name,
+    }))
+}
+
+function tablesDown(rows: Row[]): Table[] {
   const tables: Table[] = []
   for (let start = 0; start < rows.length;) {
     const [titles, depth] = findHeader(rows.slice(start, start + searchDepth))
     const header = start + titles
     let end = header + depth
     while (end < rows.length && !startsTable(rows, end, header + depth - 1)) end += 1
-    const table = toTable(rows.slice(start, header), rows.slice(header, end), depth)
-    tables.push({
-      ...table,
-      columns: uniqueNames(table.columns),
-      name: tables.length > 0 ? `${name ?? 'table'} (${tables.length + 1})` : name,
-    })
+    tables.push(toTable(rows.slice(start, header), rows.slice(header, end), depth))
     start = end
   }
   return tables
@@ -44,13 +64,18 @@ function findHeader(rows: Row[]): [index: number, depth: number] {
 /** Reports put narrow empty columns between the real ones, which must not part a group. */
 function depthOf(rows: Row[]): number {
   const columns = usedColumns(rows)
-  return headerDepth(rows.map(({ cells }) => columns.map((at) => cells[at])))
+  const depth = headerDepth(rows.map(({ cells }) => columns.map((at) => cells[at])))
+  return Math.max(depth, boldDepth(rows))
 }
 
-function usedColumns(rows: Row[]): number[] {
-  const used = new Set<number>()
-  for (const { starts } of rows) for (const column of starts) used.add(column)
-  return [...used].sort((a, b) => a - b)
+/** Rows of bold words, above one that is plain, are a header whatever they say. */
+function boldDepth(rows: Row[]): number {
+  const isBoldLabels = (row: Row): boolean =>
+    row.filled.length > 2 && isLabelRow(row) && row.starts.every((at) => row.details[at]?.isBold)
+  const depth = rows.findIndex((row) => !isBoldLabels(row))
+  const isPlain =
+    rows[depth]?.filled.length !== 1 && !rows[depth]?.details.some((each) => each?.isBold)
+  return depth <= deepestHeader && isPlain ? depth : 0
 }
 
 function headerIndex(rows: Row[]): number {
@@ -70,7 +95,9 @@ function headerIndex(rows: Row[]): number {
       .slice(0, below.indexOf(fuller) + 1)
       .some(({ followsGap }) => followsGap)
     const isNarrow = row.filled.length * 2 <= fuller.filled.length
-    return isLabelRow(fuller) && (standsApart || isNarrow || !isLabelRow(row))
+    const isPairOverHeader =
+      row.filled.length === 2 && fuller === next && below[1] !== undefined && !isLabelRow(below[1])
+    return isLabelRow(fuller) && (standsApart || isNarrow || isPairOverHeader || !isLabelRow(row))
   }
   // One wide row in a list does not turn everything above it into a title.
   const isList = rows.filter(({ filled }) => filled.length > 1).length < 2 && rows.length > 3
@@ -106,9 +133,12 @@ function toTable(titles: Row[], rows: Row[], depth: number): Table {
   const notes = header.some(({ filled }) => filled.length > 1) ? body.splice(notesIndex(body)) : []
 
   const positions = usedColumns([...header, ...body])
-  const names = columnNames(
-    header.map(({ cells, details }) => cells.map((cell, at): Cell => details[at]?.shown ?? cell)),
+  const labels = header.map(({ cells, details }) =>
+    cells.map((cell, at): Cell => details[at]?.shown ?? cell),
   )
+  const units = endsInUnits(header, body) ? labels.pop() : undefined
+  const names = columnNames(labels)
+  const mayLackHeader = header.length === 1 && mayBeLabelledValues([...header, ...body])
   const overlong = hasHeader
     ? body.findIndex(({ starts }) => (starts.at(-1) ?? 0) >= names.length)
     : -1
@@ -116,17 +146,26 @@ function toTable(titles: Row[], rows: Row[], depth: number): Table {
   return {
     columns: positions.map((at, index) => names[at] || `column ${index + 1}`),
     rows: body.map(({ cells }) => positions.map((at) => cells[at] ?? '')),
+    ...(units && { units: positions.map((at) => String(units[at] ?? '').replace(/^-$/, '')) }),
+    ...(mayLackHeader && { mayLackHeader }),
     ...(hasDetails && { details: body.map(({ details }) => positions.map((at) => details[at])) }),
     captions: [...captionsOf(titles), ...captionsOf(notes)],
     warnings: [
-      ...(hasHeader
-        ? []
-        : ['The first row holds values, so the table is read as having no header.']),
-      ...(overlong < 0
-        ? []
-        : [`Row ${overlong + 1} has more cells than the header, so its values may be shifted.`]),
-    ],
+      !hasHeader && 'The first row holds values, so the table is read as having no header.',
+      mayLackHeader && 'The first row is read as the header, but it may be a label and its value.',
+      overlong >= 0 &&
+        `Row ${overlong + 1} has more cells than the header, so its values may be shifted.`,
+    ].filter((warning) => typeof warning === 'string'),
   }
+}
+
+/** Whether a header's second row stands only over figures, whose columns the first tells apart. */
+function endsInUnits([upper, lower, third]: Row[], [first]: Row[]): boolean {
+  if (!upper || !lower || third) return false
+  const columns = lower.starts.filter((at) => lower.cells[at] !== '-')
+  const names = new Set(columns.map((at) => upper.cells[at]))
+  const areDistinct = !names.has(undefined) && names.size === columns.length
+  return areDistinct && columns.every((at) => isValue(first?.cells[at] ?? 0))
 }
 
 /** Several lines of two cells, as above the items of an invoice, are labels with their values. */

@@ -6,12 +6,12 @@ import type { PageContent } from './page-content.ts'
 
 /** Turns pages into blocks, one after another, since a table may run from each to the next. */
 export class PageSequence {
-  #previous: { number: number; open?: OpenTable } | undefined
+  /** The table that each page ends in. A page comes a second time when OCR has read it. */
+  readonly #open = new Map<number, OpenTable | undefined>()
 
   blocksOf(content: PageContent, number: number): Block[] {
-    const open = this.#previous?.number === number - 1 ? this.#previous.open : undefined
-    const page = withTableContinued(layOut(content), open)
-    this.#previous = { number, open: openTableOf(page) }
+    const page = withTableContinued(layOut(content), this.#open.get(number - 1))
+    this.#open.set(number, openTableOf(page))
     return blocksOf(page.pieces)
   }
 }
