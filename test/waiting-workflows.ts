@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import {
   approvalEvents,
+  type ApprovalOptions,
   createWorkflow,
   externalEvent,
   getContext,
@@ -54,8 +55,8 @@ export function leaveTool(options: Partial<ToolOptions<{ days: number }>> = {}) 
 }
 
 /** Asks for approval of as many days as each word of the message says, with no model. */
-export function askingLeave(leave = leaveTool()) {
-  const { ask, decided } = approvalEvents(leave)
+export function askingLeave(options: Partial<ApprovalOptions<{ days: number }>> = {}) {
+  const { ask, decided } = approvalEvents({ name: 'leave', approvers: ['managers'], ...options })
   return createWorkflow({ state: () => ({ open: 0 }) })
     .step('ask', { accepts: [startAgentEvent] }, ({ data }) => {
       const days = String(data.userInput).split(' ').map(Number)

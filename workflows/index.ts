@@ -21,6 +21,7 @@ export {
   type FoundPassages,
   type Search,
 } from './fixed-rag.ts'
+export { leaveRequest, type LeaveRequestOptions } from './leave-request.ts'
 export type { ModelOptions, SearchOptions } from './options.ts'
 export type { ExtractionResult, ResearchProgress, SaveDigest } from './parts.ts'
 export { quotePassages, quotePassagesEvents } from './quote-passages.ts'

@@ -26,9 +26,11 @@ describe('with no model', () => {
 
   it.each(entries.filter((entry) => !entry.needsModel))(
     '$name works on an empty project',
-    async ({ build }) => {
+    async ({ name, build }) => {
       temporaryProject()
-      expect((await runChat(build(), 'Hello')).stop?.result).toMatch(/found no passage/)
+      expect((await runChat(build(), 'Hello')).stop?.result).toMatch(
+        name === 'leave' ? /How many days/ : /found no passage/,
+      )
     },
   )
 })

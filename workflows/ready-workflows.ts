@@ -1,9 +1,10 @@
-import type { ChatBody, Workflow } from 'flowhost'
+import type { ChatBody, FactoryContext, Workflow } from 'flowhost'
 import { documentChat } from './agentic-rag.ts'
 import { deepResearch } from './deep-research.ts'
 import { digest } from './digest.ts'
 import { extraction } from './extraction.ts'
 import { fixedRag } from './fixed-rag.ts'
+import { leaveRequest } from './leave-request.ts'
 import { researcherAndWriter } from './researcher-and-writer.ts'
 import { writer } from './writer.ts'
 
@@ -61,5 +62,12 @@ export const readyWorkflows = {
       'On 3 May, Ines Varga ordered two tents for €640, to be delivered to Porto by Friday.',
     ],
     factory: (): Workflow => extraction(),
+  },
+  leave: {
+    title: 'Leave request',
+    description: 'Waits for an approver, a webhook and a timer. Works with no model.',
+    starterQuestions: ['I would like 3 days of leave'],
+    factory: ({ messages }: ChatBody, context?: FactoryContext): Workflow =>
+      leaveRequest({ messages, approvers: context?.user ? ['managers'] : undefined }),
   },
 }

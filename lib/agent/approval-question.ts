@@ -8,6 +8,7 @@ import {
 } from '../protocol/parts.ts'
 import { validateArguments } from '../tools/tool-executor.ts'
 import { isToolFailure } from '../tools/tool-failure.ts'
+import { tool, type ToolOptions } from '../tools/tool.ts'
 import type { Tool } from '../tools/types.ts'
 import {
   type HumanInput,
@@ -57,7 +58,7 @@ export function approvalAnswerEvent(
       if (!approved || editedArgs == null) return
       // Agents may have different tools of one name. The executor checks against the right one.
       const results = await Promise.all(
-        toolsNamed(question.toolName).map((tool) => validateArguments(tool, editedArgs)),
+        toolsNamed(question.toolName).map((each) => validateArguments(each, editedArgs)),
       )
       if (results.length > 0 && results.every(isToolFailure)) {
         throw new FlowhostError('invalid_answer', results[0]!.error.message)
@@ -78,22 +79,29 @@ export function askApproval(
   return approvalAsked.with({ ...part, response, ...(timeoutMs && { timeoutMs, onTimeout }) })
 }
 
-/** The events with which a workflow of your own asks for a tool's approval, as an agent would. */
+/** The events with which a workflow of your own asks for an approval, as an agent does for a tool. */
 export interface ApprovalEvents<Input> {
   /** For a step's `emits`. */
   asked: WorkflowEvent<HumanInput<ToolApproval>>
-  /** Carries the decision. Any `editedArgs` in it fit the tool's parameters. */
+  /** Carries the decision. Any `editedArgs` in it fit the `parameters`. */
   decided: ApprovalAnswerEvent
   ask(args: Input): WorkflowEventData<HumanInput<ToolApproval>>
 }
 
-export function approvalEvents<Input>(tool: Tool<Input>): ApprovalEvents<Input> {
-  const toolName = tool.metadata.name
-  const decided = approvalAnswerEvent(() => [tool], `${toolName}.decided`)
+export type ApprovalOptions<Input> = Pick<
+  ToolOptions<Input>,
+  'name' | 'parameters' | 'approvers' | 'approvalTimeout'
+>
+
+export function approvalEvents<Input>(options: ApprovalOptions<Input>): ApprovalEvents<Input> {
+  const { name: toolName, approvalTimeout } = options
+  // It never runs. It checks the options now, and an approver's edits later.
+  const action = tool({ ...options, description: '', execute() {} })
+  const decided = approvalAnswerEvent(() => [action], `${toolName}.decided`)
   return {
     asked: approvalAsked,
     decided,
     ask: (args) =>
-      askApproval({ toolCallId: randomUUID(), toolName, args }, decided, tool.approvalTimeout),
+      askApproval({ toolCallId: randomUUID(), toolName, args }, decided, approvalTimeout),
   }
 }

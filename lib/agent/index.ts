@@ -19,6 +19,7 @@ export {
   type ApprovalAnswerEvent,
   approvalEvents,
   type ApprovalEvents,
+  type ApprovalOptions,
 } from './approval-question.ts'
 export { callTools, type CallToolsOptions } from './call-tools.ts'
 export { chatWithTools, type ChatWithToolsResponse } from './chat-with-tools.ts'

@@ -9,6 +9,7 @@ import { evalCommand } from './eval.ts'
 import { ingestCommand } from './ingest.ts'
 import { initCommand } from './init/init.ts'
 import { readManifest } from './manifest.ts'
+import { runsCommand } from './runs.ts'
 import { searchCommand } from './search.ts'
 import { testCommand } from './test.ts'
 
@@ -21,6 +22,7 @@ export function createProgram(): Command {
     .addCommand(searchCommand())
     .addCommand(evalCommand())
     .addCommand(testCommand())
+    .addCommand(runsCommand())
     .addCommand(drawCommand())
     .addCommand(doctorCommand())
     .addCommand(backupCommand())

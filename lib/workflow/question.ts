@@ -110,7 +110,7 @@ export function findQuestion(questions: readonly OpenQuestion[], id: string): Op
 export function findAnswerable({ questions, waits }: RunState, id: string): OpenQuestion {
   const deadline = waits.find((wait) => wait.kind === 'deadline' && wait.questionId === id)
   if (!deadline || !isOverdue(deadline)) return findQuestion(questions, id)
-  throw new FlowhostError('invalid_answer', 'The time to answer this question is up.')
+  throw new FlowhostError('nothing_waiting', 'The time to answer this question is up.')
 }
 
 /** Checks an answer and wraps it in the event that its question waits for. */

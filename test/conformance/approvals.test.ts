@@ -14,8 +14,8 @@ const inbox = async (client: Client) => (await client.json('/api/approvals')).ap
 const decide = (client: Client, approval: { id: string }, decision: object = { approved: true }) =>
   client.send('POST', `/api/approvals/${approval.id}`, decision)
 
-async function startCompany(options: Partial<ChatServerOptions> = {}, leave = leaveTool()) {
-  const api = await startApi({ ...company, workflow: () => askingLeave(leave), ...options })
+async function startCompany(options: Partial<ChatServerOptions> = {}) {
+  const api = await startApi({ ...company, workflow: () => askingLeave(), ...options })
   return { api, ann: as(api, 'ann'), boss: as(api, 'boss') }
 }
 
@@ -129,11 +129,9 @@ it('takes one of two decisions on a call, and both of those on two calls', async
 it('applies a rule that depends on the requester, and denies when it throws', async () => {
   const { api, ann } = await startCompany({
     workflow: (_body, { user }) =>
-      askingLeave(
-        leaveTool({
-          approvers: ({ id }) => (id === 'bad' ? JSON.parse('{') : id === `${user?.id}s-lead`),
-        }),
-      ),
+      askingLeave({
+        approvers: ({ id }) => (id === 'bad' ? JSON.parse('{') : id === `${user?.id}s-lead`),
+      }),
   })
   await ann.ask({ id, message: '3' })
   await as(api, 'bob').ask({ id: 'bobs', message: '4' })
@@ -143,7 +141,9 @@ it('applies a rule that depends on the requester, and denies when it throws', as
 })
 
 it('denies a call that nobody decides on in time, and withdraws one that is cancelled', async () => {
-  const { ann, boss } = await startCompany({}, leaveTool({ approvalTimeout: 60_000 }))
+  const { ann, boss } = await startCompany({
+    workflow: () => askingLeave({ approvalTimeout: 60_000 }),
+  })
   await ann.ask({ id, message: '3' })
   await ann.ask({ id: 'other', message: '4' })
   const approvals = await inbox(boss)

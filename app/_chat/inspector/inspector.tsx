@@ -1,15 +1,18 @@
-import { lazy, useCallback, useState } from 'react'
+import { useCallback, useState } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import { Skeleton } from '../../../components/ui/skeleton.tsx'
 import type { RunReport } from '../../../lib/protocol/api.ts'
 import { api } from '../api.ts'
+import { currentLocale, t } from '../text/text.ts'
 import { Deferred } from '../widgets/deferred.tsx'
+import { lazyPart } from '../widgets/lazy-part.tsx'
 import { Problem } from '../widgets/problem.tsx'
 import { useRequest } from '../widgets/use-request.ts'
+import { statusName } from './status-name.ts'
 import { Timeline } from './timeline.tsx'
 import { formatDuration, layOutTrace } from './trace-layout.ts'
 
-const WorkflowGraph = lazy(() => import('./workflow-graph.tsx'))
+const WorkflowGraph = lazyPart(() => import('./workflow-graph.tsx'))
 
 /** What a run did: its steps, tool calls, times and tokens. */
 export default function Inspector({ runId }: { runId: string }) {
@@ -20,31 +23,33 @@ export default function Inspector({ runId }: { runId: string }) {
   return (
     <Problem text={problem}>
       <Button size="sm" variant="outline" onClick={reload}>
-        Load again
+        {t('Load again')}
       </Button>
     </Problem>
   )
 }
 
 function tokensOf({ inputTokens, outputTokens, unknownCalls }: RunReport['usage']): string {
-  if (inputTokens === null || outputTokens === null) return 'Unknown'
-  const counts = `${inputTokens.toLocaleString()} in, ${outputTokens.toLocaleString()} out`
-  return unknownCalls ? `At least ${counts}` : counts
+  if (inputTokens === null || outputTokens === null) return t('Unknown')
+  const counts = { input: inputTokens, output: outputTokens }
+  return unknownCalls
+    ? t('At least {input} in, {output} out', counts)
+    : t('{input} in, {output} out', counts)
 }
 
 function Report({ run }: { run: RunReport }) {
   const { workflow, status, workMs, steps, usage, trace, graph } = run
-  const [view, setView] = useState('Timeline')
+  const [view, setView] = useState('timeline')
   const { rows, totalMs } = layOutTrace(trace)
   const figures = {
-    Workflow: workflow,
-    Status: status.charAt(0).toUpperCase() + status.slice(1),
-    Time: formatDuration(Math.max(workMs, totalMs)),
-    Steps: steps.toLocaleString(),
-    Tokens: tokensOf(usage),
+    [t('Workflow')]: workflow,
+    [t('Status')]: statusName(status),
+    [t('Time')]: formatDuration(Math.max(workMs, totalMs)),
+    [t('Steps')]: steps.toLocaleString(currentLocale()),
+    [t('Tokens')]: tokensOf(usage),
   }
   return (
-    <section aria-label="Inspector" className="overflow-hidden rounded-xl border text-sm">
+    <section aria-label={t('Inspector')} className="overflow-hidden rounded-xl border text-sm">
       <div className="flex flex-wrap items-center justify-between gap-3 border-b bg-sidebar px-4 py-3">
         <dl className="flex min-w-0 flex-wrap gap-x-7 gap-y-2">
           {Object.entries(figures).map(([name, figure]) => (
@@ -56,7 +61,7 @@ function Report({ run }: { run: RunReport }) {
         </dl>
         {graph && (
           <div className="flex gap-1">
-            {['Timeline', 'Graph'].map((name) => (
+            {Object.entries({ timeline: t('Timeline'), graph: t('Graph') }).map(([name, label]) => (
               <Button
                 key={name}
                 size="xs"
@@ -65,18 +70,18 @@ function Report({ run }: { run: RunReport }) {
                 onClick={() => setView(name)}
                 className="aria-pressed:bg-accent"
               >
-                {name}
+                {label}
               </Button>
             ))}
           </div>
         )}
       </div>
-      {graph && view === 'Graph' ? (
+      {graph && view === 'graph' ? (
         <Deferred fallback={<Skeleton className="m-4 h-40" />}>
           <WorkflowGraph graph={graph} />
         </Deferred>
       ) : (
-        <Timeline rows={rows} totalMs={totalMs} />
+        <Timeline runId={run.id} rows={rows} totalMs={totalMs} />
       )}
     </section>
   )

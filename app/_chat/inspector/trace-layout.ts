@@ -1,4 +1,7 @@
 import type { TraceEntry } from '../../../lib/protocol/api.ts'
+import { currentLocale, t } from '../text/text.ts'
+
+const oneDecimal = { minimumFractionDigits: 1, maximumFractionDigits: 1 }
 
 export interface TraceRow extends TraceEntry {
   offsetMs: number
@@ -34,8 +37,10 @@ export function layOutTrace(trace: TraceEntry[]): { rows: TraceRow[]; totalMs: n
 }
 
 export function formatDuration(ms: number): string {
-  if (ms < 1) return '<1 ms'
-  if (ms < 999.5) return `${Math.round(ms)} ms`
-  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`
-  return `${Math.floor(ms / 60_000)} min ${Math.floor((ms % 60_000) / 1000)} s`
+  if (ms < 1) return t('<1 ms')
+  if (ms < 999.5) return t('{ms} ms', { ms: Math.round(ms) })
+  const seconds = (ms / 1000).toLocaleString(currentLocale(), oneDecimal)
+  if (ms < 60_000) return t('{seconds} s', { seconds })
+  const minutes = Math.floor(ms / 60_000)
+  return t('{minutes} min {seconds} s', { minutes, seconds: Math.floor((ms % 60_000) / 1000) })
 }

@@ -1,6 +1,7 @@
 import { graphlib, layout } from '@dagrejs/dagre'
 import { useId, useMemo } from 'react'
 import type { Graph } from '../../../lib/protocol/api.ts'
+import { t } from '../text/text.ts'
 
 interface Point {
   x: number
@@ -51,7 +52,7 @@ export default function WorkflowGraph({ graph }: { graph: Graph }) {
     <div tabIndex={0} className="max-h-128 overflow-auto -outline-offset-2">
       <svg
         role="img"
-        aria-label={`The workflow's graph. Steps taken: ${taken.join(', ')}`}
+        aria-label={t("The workflow's graph. Steps taken: {steps}", { steps: taken.join(', ') })}
         viewBox={`0 0 ${width} ${height}`}
         style={{ maxWidth: width, minWidth: width * smallestScale }}
         className="mx-auto text-xs"

@@ -1,54 +1,84 @@
-import { Check, ShieldQuestionMark, X } from 'lucide-react'
-import { Fragment, useId, useState } from 'react'
+import { Check, Hourglass, ShieldQuestionMark, X } from 'lucide-react'
+import { useId } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
-import { Textarea } from '../../../components/ui/textarea.tsx'
+import { isRecord } from '../../../lib/core/json.ts'
+import type { AskedQuestion } from '../../../lib/protocol/record.ts'
 import { useConversation } from '../chat-context.tsx'
 import { focusMessageBox } from '../composer/message-box.ts'
+import { replyTo } from '../conversation/questions.ts'
+import { useIsReadOnly } from '../share/read-only.ts'
+import { t } from '../text/text.ts'
 import { DataView } from '../widgets/data-view.tsx'
 import { Disclosure } from '../widgets/disclosure.tsx'
 import { Problem } from '../widgets/problem.tsx'
 import { useAction } from '../widgets/use-action.ts'
-import { toArguments, toFields } from './approval-arguments.ts'
+import { ApprovalFields, useArgumentEdits } from './approval-fields.tsx'
+import { formatTime } from './wait-text.ts'
 
 interface ApprovalProps {
   approval: Record<string, unknown>
+  question?: AskedQuestion
 }
 
 /** Asks whether a tool may run, and afterwards says what was decided. */
-export function ApprovalCard({ approval }: ApprovalProps) {
-  if (approval.status === 'pending') return <ApprovalForm approval={approval} />
+export function ApprovalCard({ approval, question }: ApprovalProps) {
+  const isReadOnly = useIsReadOnly()
+  const isPending = approval.status === 'pending'
+  if (isPending && !question?.forOthers && !isReadOnly) {
+    return <ApprovalForm approval={approval} question={question} />
+  }
+  const { data, at, proposedArgs } = question?.reply ?? {}
+  const { reason, editedArgs } = isRecord(data) ? data : {}
   const isApproved = approval.status === 'approved'
-  const Icon = isApproved ? Check : X
+  const isEdited = isApproved && proposedArgs !== undefined && editedArgs !== undefined
+  const Icon = isPending ? Hourglass : isApproved ? Check : X
   const summary = (
     <>
       <Icon className={`size-4 shrink-0 ${isApproved ? 'text-primary' : ''}`} aria-hidden />
-      <span className="font-medium">{isApproved ? 'Approved' : 'Denied'}</span>
+      <span className="font-medium">{verdictOf(approval.status, question, isEdited)}</span>
       <span className="truncate">{String(approval.toolName)}</span>
     </>
   )
   return (
     <Disclosure summary={summary}>
-      <DataView label="Arguments" value={approval.args} />
+      {at && <p className="text-xs text-muted-foreground">{formatTime(at)}</p>}
+      {typeof reason === 'string' && reason && <DataView label={t('Reason')} value={reason} />}
+      {isEdited && <DataView label={t('Asked for')} value={proposedArgs} />}
+      <DataView label={isEdited ? t('Approved') : t('Arguments')} value={approval.args} />
     </Disclosure>
   )
 }
 
-function ApprovalForm({ approval: { toolCallId, toolName, args } }: ApprovalProps) {
+function verdictOf(
+  status: unknown,
+  question: AskedQuestion | undefined,
+  isEdited: boolean,
+): string {
+  if (status === 'pending') return t('Waiting for approval')
+  if (question?.closed && question.forOthers) return t('Not decided')
+  const by = question?.reply?.by
+  if (!by) return status === 'approved' ? t('Approved') : t('Denied')
+  const name = by.name ?? by.email ?? by.id
+  if (status !== 'approved') return t('Denied by {name}', { name })
+  return isEdited
+    ? t('Changed and approved by {name}', { name })
+    : t('Approved by {name}', { name })
+}
+
+function ApprovalForm({ approval: { toolCallId, toolName, args }, question }: ApprovalProps) {
   const { conversation, isBusy } = useConversation()
-  const [fields, setFields] = useState(() => toFields(args))
+  const edits = useArgumentEdits(`${conversation.id}.${String(toolCallId)}`, args)
   const { run, problem } = useAction()
   const id = useId()
 
-  function answer(approved: boolean) {
-    const edited = toArguments(fields)
-    const isEdited =
-      approved && fields.length > 0 && JSON.stringify(edited) !== JSON.stringify(args)
-    const data = { toolCallId, approved, ...(isEdited && { editedArgs: edited }) }
-    void run(() => conversation.send([{ type: 'data-human_response', data }]).then(focusMessageBox))
+  async function answer(approved: boolean) {
+    const data = { toolCallId, approved, editedArgs: approved ? edits.editedArgs : undefined }
+    await conversation.send([replyTo(question, data)])
+    edits.forget()
+    focusMessageBox()
   }
-  const edit = (name: string, text: string) =>
-    setFields(fields.map((field) => (field.name === name ? { ...field, text } : field)))
 
+  const [before, after] = t('Run {tool}?').split('{tool}')
   return (
     <div
       role="group"
@@ -58,34 +88,24 @@ function ApprovalForm({ approval: { toolCallId, toolName, args } }: ApprovalProp
       <p id={id} className="flex items-center gap-2 font-medium wrap-anywhere">
         <ShieldQuestionMark className="size-4.5 shrink-0 text-primary" aria-hidden />
         <span>
-          Run <code>{String(toolName)}</code>?
+          {before}
+          <code>{String(toolName)}</code>
+          {after}
         </span>
       </p>
-      <div className="grid items-start gap-x-4 gap-y-2 empty:hidden @md:grid-cols-[fit-content(10rem)_minmax(0,1fr)]">
-        {fields.map(({ name, text, isString }, index) => (
-          <Fragment key={name}>
-            <label htmlFor={id + index} className="wrap-anywhere text-muted-foreground @md:py-2">
-              {name}
-            </label>
-            <Textarea
-              id={id + index}
-              dir="auto"
-              spellCheck={false}
-              readOnly={isBusy}
-              value={text}
-              onChange={(event) => edit(name, event.target.value)}
-              className={`max-h-60 min-h-9 resize-none ${isString ? '' : 'font-mono'}`}
-            />
-          </Fragment>
-        ))}
-      </div>
+      <ApprovalFields edits={edits} readOnly={isBusy} />
       {problem && <Problem text={problem} />}
       <div className="flex gap-2">
-        <Button size="sm" disabled={isBusy} onClick={() => answer(true)}>
-          Approve
+        <Button size="sm" disabled={isBusy} onClick={() => run(() => answer(true))}>
+          {t('Approve')}
         </Button>
-        <Button size="sm" variant="outline" disabled={isBusy} onClick={() => answer(false)}>
-          Deny
+        <Button
+          size="sm"
+          variant="outline"
+          disabled={isBusy}
+          onClick={() => run(() => answer(false))}
+        >
+          {t('Deny')}
         </Button>
       </div>
     </div>

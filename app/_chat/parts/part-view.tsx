@@ -61,7 +61,7 @@ export function PartView({ message, part, isLive = false, asking }: PartViewProp
   const { data } = part
   if (isRecord(data)) {
     if (name === 'event') return <EventCard event={data} isLive={isLive} />
-    if (name === 'tool_approval') return <ApprovalCard approval={data} />
+    if (name === 'tool_approval') return <ApprovalCard approval={data} question={question} />
     if (name === 'reasoning' && typeof data.text === 'string') {
       return <Thinking text={data.text} isGoing={isLive && data.state === 'streaming'} />
     }

@@ -1,0 +1,1 @@
+export { ApprovalsPage as default } from '../../_chat/approvals/approvals-page.tsx'
