@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os'
 import '../test/clean-environment.ts'
 import type { Figure } from './figures.ts'
 import { answers } from './measures/answers.ts'
+import { asleep } from './measures/asleep.ts'
 import { engine } from './measures/engine.ts'
 import { growth } from './measures/growth.ts'
 import { ingest } from './measures/ingest.ts'
@@ -13,7 +14,7 @@ import { start } from './measures/start.ts'
 import { buildServers } from './server-process.ts'
 
 const measures = new Map<string, () => AsyncGenerator<Figure>>(
-  Object.entries({ answers, load, growth, start, engine, ingest, search, page }),
+  Object.entries({ answers, load, growth, start, asleep, engine, ingest, search, page }),
 )
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...measures.keys()]
 const chosen = names.flatMap((name) => measures.get(name) ?? [])

@@ -15,4 +15,10 @@ await new ChatServer({
       await produce(planOf(body), (delta) => sendEvent(agentStreamEvent.with({ delta })))
       return stopAgentEvent.with({ result: '' })
     }),
+  workflows: {
+    sleep: () =>
+      createWorkflow().step('sleep', { accepts: [startAgentEvent] }, () => {
+        getContext().sendEvent(stopAgentEvent.with({ result: '' }), { delayMs: 86_400_000 })
+      }),
+  },
 }).start()

@@ -9,6 +9,7 @@ it('describes every command, argument and option', () => {
     'search',
     'eval',
     'test',
+    'runs',
     'draw',
     'doctor',
     'backup',

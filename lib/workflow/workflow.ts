@@ -143,13 +143,15 @@ export class Workflow<Result = unknown, State = unknown> {
   }
 
   /**
-   * Throws as `resume` would if it cannot continue this snapshot, without running any step. Tells
-   * whether its steps and events are just those that the snapshot was taken with.
+   * Throws as `resume` would if it cannot continue this snapshot, without running any step. With
+   * `isUnchanged`, so will every snapshot do that was taken with the same steps and events.
    */
   checkSnapshot(snapshot: Snapshot): { isUnchanged: boolean } {
     readSnapshot(snapshot, this.#blueprint)
     const outline = outlineOf(this.#blueprint)
-    return { isUnchanged: outlineDigest(snapshot) === outlineDigest({ outline }) }
+    const isSame = outlineDigest(snapshot) === outlineDigest({ outline })
+    // An agent's steps stay the same when it loses a tool, which only its `checkState` notices.
+    return { isUnchanged: isSame && !this.#options.checkState }
   }
 
   /** The rules that whoever answers this question must pass. With none, it is the run's own user's. */

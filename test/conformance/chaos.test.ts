@@ -12,6 +12,7 @@ import { temporaryFolder } from '../temporary-folder.ts'
 const kills = Number(process.env.CHAOS_KILLS ?? 10)
 const seed = Number(process.env.CHAOS_SEED ?? 1)
 const users = 8
+const waitingUsers = 3
 const leaseMs = 1500
 const startServer = serverProcesses()
 
@@ -63,6 +64,42 @@ async function converse(servers: Client[], id: string, approves: boolean) {
   return (await send(reply(id, { toolCallId, approved: approves }))).chat
 }
 
+/** A background run that gets a timer, a webhook and an approval. Gives what it says that it got. */
+async function deliverAll(servers: Client[], folder: string, id: string) {
+  const send = (path: string, body: unknown, headers = {}) =>
+    persist(servers, (server) => server.with(headers).send('POST', path, body))
+  const get = async (path: string, headers = {}) =>
+    (await persist(servers, (server) => server.with(headers).fetch(path))).json().catch(() => ({}))
+  async function until<T>(look: () => T | Promise<T>) {
+    for (; ; await sleep(50)) {
+      const found = await look()
+      if (found) return found
+    }
+  }
+  const start = () =>
+    send('/api/runs', { workflow: 'waits', message: id }, { 'idempotency-key': id })
+  const run = await until(async () => (await start()).json().catch(() => undefined))
+  const ended = async () => {
+    const report = await get(`/api/runs/${run.id}`)
+    return /completed|failed|cancelled/.test(report.status) && report
+  }
+
+  const file = join(folder, `${id}.url`)
+  await until(async () => existsSync(file) || ended())
+  const url = existsSync(file) ? readFileSync(file, 'utf8') : '/api/events/none'
+  let tries = 0
+  const { status } = await persist(servers, (server) => server.send('POST', url, ++tries))
+  const boss = { 'x-user': 'boss' }
+  const approval = await until(async () => {
+    const { approvals = [] } = await get('/api/approvals', boss)
+    return approvals.find(({ args }: any) => args.id === id) ?? ended()
+  })
+  await send(`/api/approvals/${approval.id}`, { approved: true }, boss)
+  const report = await until(ended)
+  const messages = await until(async () => (await get(`/api/chats/${run.chatId}`)).messages)
+  return { report, status, tries, texts: messages.map(textOf) as string[] }
+}
+
 it(
   `loses and doubles nothing under ${kills} kills`,
   { timeout: 120_000 + kills * 10_000 },
@@ -71,16 +108,23 @@ it(
     const model = await orderingModel()
     onTestFinished(model.close)
     const start = () =>
-      startServer(folder, { leaseMs }, { OPENAI_BASE_URL: model.url, MODEL: 'scripted' })
+      startServer(
+        folder,
+        { leaseMs, runsPerUser: 100 },
+        { OPENAI_BASE_URL: model.url, MODEL: 'scripted', WITH_AUTH: '1' },
+      )
     const servers = [await start(), await start()]
 
     let calm = false
     const chats: { approves: boolean; chat: Awaited<ReturnType<typeof converse>> }[] = []
+    const waited: Awaited<ReturnType<typeof deliverAll>>[] = []
     const load = Promise.all(
-      Array.from({ length: users }, async (_, user) => {
+      Array.from({ length: users + waitingUsers }, async (_, user) => {
         for (let n = 0; !calm; n++) {
+          const id = `chat-${user}-${n}`
           const approves = (user + n) % 4 > 0
-          chats.push({ approves, chat: await converse(servers, `chat-${user}-${n}`, approves) })
+          if (user >= users) waited.push(await deliverAll(servers, folder, id))
+          else chats.push({ approves, chat: await converse(servers, id, approves) })
         }
       }),
     )
@@ -106,7 +150,7 @@ it(
 
     const ledger = join(folder, 'orders.log')
     const orders = existsSync(ledger) ? readFileSync(ledger, 'utf8').split('\n') : []
-    const tally = { chats: chats.length, placed: 0, denied: 0, unknown: 0, givenUp: 0 }
+    const tally = { chats: chats.length, placed: 0, denied: 0, unknown: 0, givenUp: 0, waits: 0 }
     for (const { approves, chat } of chats) {
       expect(chat.status).toBe('idle')
       expect(JSON.stringify(chat), 'a repeated request makes no branch').not.toContain('branches')
@@ -129,6 +173,16 @@ it(
       if (outcome === 'placed') expect(timesOrdered).toBe(1)
       tally[outcome]++
     }
+    for (const { report, status, tries, texts } of waited) {
+      expect(report).toMatchObject({ status: 'completed' })
+      const [, taken] = /^approval, call (\d+), timer$/.exec(report.result) ?? []
+      expect(taken, report.result).toBeDefined()
+      // A try whose response was lost may have been taken, and then the next one is refused.
+      expect(status).toBe(Number(taken) === tries ? 202 : 404)
+      expect(texts.filter((text) => text === report.result)).toHaveLength(1)
+      tally.waits++
+    }
+    expect(tally.waits).toBeGreaterThan(0)
     expect(tally.placed).toBeGreaterThan(0)
     console.log(`Chaos, seed ${seed}, ${kills} kills:`, tally)
   },
