@@ -28,7 +28,7 @@ export function RunAgain({ runId, stepId }: { runId: string; stepId: string }) {
   async function runAgain() {
     const given = edit && parse(edit.text)
     await request(path, { method: 'POST', json: { input: edit?.isSingle ? [given] : given } })
-    conversation.refresh()
+    await conversation.refresh()
   }
 
   return (

@@ -35,8 +35,8 @@ function WaitingRun({ runId, waits }: { runId: string; waits: ChatWait[] }) {
 
   async function cancel() {
     await request(`/api/runs/${encodeURIComponent(runId)}/cancel`, { method: 'POST' })
-    conversation.refresh()
     focusMessageBox()
+    await conversation.refresh()
   }
 
   return (

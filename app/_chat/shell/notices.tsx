@@ -4,20 +4,29 @@ import { useConversation } from '../chat-context.tsx'
 import { focusMessageBox } from '../composer/message-box.ts'
 import { setFault, useFaults } from '../custom/faults.ts'
 import { t } from '../text/text.ts'
+import { Deferred } from '../widgets/deferred.tsx'
 import { IconButton } from '../widgets/icon-button.tsx'
+import { lazyPart } from '../widgets/lazy-part.tsx'
 import { Problem } from '../widgets/problem.tsx'
 import { setUnsent, useUnsentChats } from './open-chats.ts'
+
+const WaitList = lazyPart(() => import('../parts/wait-list.tsx'))
 
 const line = 'flex items-center gap-2 px-4 text-sm text-muted-foreground'
 
 /** What a person should know before typing. */
 export function Notices({ onOpen }: { onOpen(chatId: string): void }) {
-  const { conversation, config, problem, isReconnecting } = useConversation()
+  const { conversation, config, problem, isReconnecting, waits } = useConversation()
   const unsent = useUnsentChats()
   const faults = useFaults()
   return (
     <>
       {config.indexing && <IndexingProgress {...config.indexing} />}
+      {waits.length > 0 && (
+        <Deferred fallback={null}>
+          <WaitList />
+        </Deferred>
+      )}
       {isReconnecting && (
         <p role="status" className={line}>
           <LoaderCircle className="size-4 animate-spin" aria-hidden />
