@@ -1,8 +1,9 @@
 import { type NextRequest, NextResponse } from 'next/server'
 import { anonymousCookie } from './lib/http/anonymous-cookie.ts'
-import { pageOptions } from './lib/server/dispatch.ts'
+import { type PageOptions, pageOptions } from './lib/server/dispatch.ts'
+import { imageSources } from './lib/server/page-images.ts'
 
-function contentSecurityPolicy(nonce: string, frameAncestors: string[]): string {
+function contentSecurityPolicy(nonce: string, options: PageOptions): string {
   // Under `next dev`, React evaluates code to rebuild stack traces.
   const development = process.env.NODE_ENV === 'development' ? " 'unsafe-eval'" : ''
   return [
@@ -10,21 +11,25 @@ function contentSecurityPolicy(nonce: string, frameAncestors: string[]): string 
     `script-src 'self' 'nonce-${nonce}'${development}`,
     // The editor, the maths and the dialogs all write styles as they run.
     "style-src 'self' 'unsafe-inline'",
-    "img-src 'self' data: blob:",
+    ["img-src 'self' data: blob:", ...imageSources(options)].join(' '),
     "font-src 'self' data:",
     "worker-src 'self' blob:",
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",
-    ["frame-ancestors 'self'", ...frameAncestors].join(' '),
+    ["frame-ancestors 'self'", ...options.frameAncestors].join(' '),
   ].join('; ')
 }
+
+/** The only kind of cookie that browsers keep for a frame in another site: one for each such site. */
+const perSite = { sameSite: 'none', secure: true, partitioned: true } as const
 
 /** Secures the page, and names its visitor before the page's first requests race to do so. */
 export function proxy(request: NextRequest): NextResponse {
   const nonce = btoa(crypto.randomUUID())
-  const { frameAncestors } = pageOptions(request.headers)
-  const policy = contentSecurityPolicy(nonce, frameAncestors)
+  const options = pageOptions(request.headers)
+  const mayBeFramed = options.frameAncestors.length > 0
+  const policy = contentSecurityPolicy(nonce, options)
 
   // Next finds the nonce for its own scripts in the request's policy.
   const headers = new Headers(request.headers)
@@ -34,11 +39,11 @@ export function proxy(request: NextRequest): NextResponse {
   const response = NextResponse.next({ request: { headers } })
   response.headers.set('Content-Security-Policy', policy)
   response.headers.set('X-Content-Type-Options', 'nosniff')
-  if (frameAncestors.length === 0) response.headers.set('X-Frame-Options', 'SAMEORIGIN')
+  if (!mayBeFramed) response.headers.set('X-Frame-Options', 'SAMEORIGIN')
   response.headers.set('Referrer-Policy', 'same-origin')
   response.headers.set('Permissions-Policy', 'camera=(), microphone=(), geolocation=()')
-  const cookie = anonymousCookie(request)
-  if (cookie) response.headers.append('Set-Cookie', cookie)
+  const isFramed = mayBeFramed && request.headers.get('sec-fetch-dest') === 'iframe'
+  response.headers.append('Set-Cookie', anonymousCookie(request, isFramed ? perSite : undefined))
   return response
 }
 

@@ -7,7 +7,11 @@ export default function Header() {
   const { config } = useChatUI()
   return (
     <div className="flex min-w-0 items-center gap-2">
-      <Waypoints className="size-4.5 shrink-0 text-primary" />
+      {config.logo ? (
+        <img src={config.logo} alt="" className="h-6 max-w-32 shrink-0 object-contain" />
+      ) : (
+        <Waypoints className="size-4.5 shrink-0 text-primary" />
+      )}
       <h1 className="truncate text-sm font-semibold">{config.title}</h1>
       {config.model && (
         <Badge

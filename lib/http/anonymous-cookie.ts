@@ -1,4 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto'
+import type { SerializeOptions } from 'cookie'
 import { readCookie, writeCookie } from './cookies.ts'
 
 const name = 'flowhost_visitor'
@@ -15,6 +16,11 @@ export function anonymousId(request: Request): string | undefined {
 }
 
 /** The `Set-Cookie` value that gives a browser an identity, or renews the one that it has. */
-export function anonymousCookie(request: Request): string {
-  return writeCookie(request, name, readToken(request) ?? randomBytes(32).toString('base64url'))
+export function anonymousCookie(request: Request, options?: SerializeOptions): string {
+  return writeCookie(
+    request,
+    name,
+    readToken(request) ?? randomBytes(32).toString('base64url'),
+    options,
+  )
 }

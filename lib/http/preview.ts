@@ -14,13 +14,13 @@ export const previewRequestSchema = z.object({
 const maxBytes = 2 ** 20
 
 /** The frame in which the canvas runs code, and the compiler for that code. */
-export function previewRoutes(): Routes {
+export function previewRoutes(frameAncestors: string[]): Routes {
   let document: string | undefined
   return {
     '/api/preview': {
       async GET() {
         document ??= await frameDocument()
-        return new Response(document, { headers: frameHeaders })
+        return new Response(document, { headers: frameHeaders(frameAncestors) })
       },
       async POST(call) {
         const { language, code } = await readJson(call, previewRequestSchema, maxBytes)

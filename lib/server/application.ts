@@ -136,7 +136,7 @@ async function assemble(
     ...fileRoutes(service.uploads),
     ...uploadRoutes(service.uploads),
     ...componentRoutes({ ...uiConfig, devMode }),
-    ...previewRoutes(),
+    ...previewRoutes(settings.frameAncestors),
     ...sessionRoutes(apiKey),
     ...statusRoutes({
       checkHealth: service.checkHealth,

@@ -1,10 +1,13 @@
 import { globalSlot } from '../core/global-slot.ts'
 import type { Api, Connection } from '../http/api.ts'
+import type { UIConfig } from './ui-config.ts'
 
 /** The options that shape the page before any of its scripts run. */
 export interface PageOptions {
   basePath: string
   frameAncestors: string[]
+  root?: string
+  uiConfig: UIConfig
 }
 
 export interface Addressee extends Pick<Api, 'fetch'> {
@@ -39,9 +42,10 @@ export async function dispatch(request: Request): Promise<Response> {
 }
 
 export function pageOptions(headers: Pick<Headers, 'get'>): PageOptions {
-  const { basePath = '', frameAncestors = [] } = addresseeOf(headers)?.page() ?? {}
+  const page = addresseeOf(headers)?.page()
+  const { basePath = '', frameAncestors = [], root, uiConfig = {} } = page ?? {}
   // An ejected project is built with its base path.
-  return { basePath: process.env.NEXT_PUBLIC_BASE_PATH || basePath, frameAncestors }
+  return { basePath: process.env.NEXT_PUBLIC_BASE_PATH || basePath, frameAncestors, root, uiConfig }
 }
 
 function addresseeOf(headers: Pick<Headers, 'get'>): Addressee | undefined {

@@ -3,7 +3,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { FlowhostError } from '../core/error.ts'
+import { logger } from '../core/log.ts'
 import { moduleExtension, packageRoot } from '../core/package-root.ts'
+import { imageAddress, imageNames } from './page-images.ts'
 import type { ServerSettings } from './settings.ts'
 
 export interface NextHandler {
@@ -21,6 +23,7 @@ export async function startNext(settings: ServerSettings, port: number): Promise
       `The chat page has not been built. Run "npm run build" in ${packageRoot}, or install Flowhost again with scripts allowed.`,
     )
   }
+  warnOfMissingImages(settings)
   const load = createRequire(join(/* turbopackIgnore: true */ packageRoot, 'package.json'))
   const next: typeof import('next').default = load('next')
   const { hostname, quiet, turbopack, webpack } = settings
@@ -29,4 +32,12 @@ export async function startNext(settings: ServerSettings, port: number): Promise
   // In production Next holds nothing open, and its route modules are shared by the whole process:
   // closing them would make every later server answer 500.
   return { handle: app.getRequestHandler(), close: async () => (dev ? app.close() : undefined) }
+}
+
+function warnOfMissingImages(settings: ServerSettings): void {
+  for (const name of imageNames) {
+    const given = settings.uiConfig[name]
+    if (!given || imageAddress(settings, name)) continue
+    logger().warn(`uiConfig.${name} is "${given}", which is no file of the project and no URL.`)
+  }
 }

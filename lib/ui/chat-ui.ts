@@ -28,8 +28,8 @@ export interface ChatUI {
   status: 'ready' | 'submitted' | 'streaming' | 'error'
   /** An answer is on its way, so nothing can be sent. */
   isLoading: boolean
-  /** The server's title and its default chat model. */
-  config: { title: string; model: string | null }
+  /** The server's title, the address of its logo, and its default chat model. */
+  config: { title: string; logo?: string; model: string | null }
   /** The page's language, for `Intl`. */
   locale: string
   /** Translates a text that the page's catalogue or `uiConfig.strings` holds, and fills in `{name}`. */

@@ -69,6 +69,11 @@ function explain(outcome: string | null): { title: string; detail: string } {
         title: t('The sign-in did not work'),
         detail: t('It took too long, or this browser blocks cookies.'),
       }
+    case 'unavailable':
+      return {
+        title: t('The sign-in did not work'),
+        detail: t('The sign-in service cannot be reached. Try again in a moment.'),
+      }
     default:
       return {
         title: t('The sign-in did not work'),

@@ -1,18 +1,19 @@
 'use client'
 
 import { CloudOff } from 'lucide-react'
-import { lazy, type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import { onUnauthorized } from '../api.ts'
 import { loadLanguage } from '../text/load-language.ts'
 import { t } from '../text/text.ts'
 import { Deferred } from '../widgets/deferred.tsx'
+import { lazyPart } from '../widgets/lazy-part.tsx'
 import { Placard } from '../widgets/placard.tsx'
 import { useRequest } from '../widgets/use-request.ts'
 import { loadSession, SessionContext } from './session.ts'
 
-const Entrance = lazy(() => import('./entrance.tsx'))
-const LapseDialog = lazy(() => import('./lapse-dialog.tsx'))
+const Entrance = lazyPart(() => import('./entrance.tsx'))
+const LapseDialog = lazyPart(() => import('./lapse-dialog.tsx'))
 
 const indexingPollMs = 1000
 

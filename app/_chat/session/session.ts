@@ -26,7 +26,7 @@ export async function loadSession(): Promise<Session> {
   if (before && before !== me.id) forgetDrafts()
   remember('sessionStorage', 'user', me.id ?? '')
   remember('sessionStorage', 'signIn', '')
-  return { config, me }
+  return { config: { ...config, logo: config.logo && withBasePath(config.logo) }, me }
 }
 
 export async function signOut(): Promise<void> {

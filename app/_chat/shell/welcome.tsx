@@ -2,12 +2,13 @@ import { Info } from 'lucide-react'
 import { useConversation } from '../chat-context.tsx'
 import { useWorkflow } from '../composer/use-workflow.ts'
 import { Prompts } from '../parts/prompts.tsx'
+import { t } from '../text/text.ts'
 
 export function Greeting() {
   const { description } = useWorkflow() ?? {}
   return (
     <div className="chat-column flex flex-[3] flex-col justify-end pt-6 pb-7 text-center">
-      <h2 className="text-2xl font-semibold tracking-tight">What would you like to know?</h2>
+      <h2 className="text-2xl font-semibold tracking-tight">{t('What would you like to know?')}</h2>
       {description && <p className="mt-2 text-balance text-muted-foreground">{description}</p>}
     </div>
   )
@@ -19,7 +20,7 @@ export function Starters() {
   return (
     <div className="chat-column flex flex-[5] flex-col justify-between gap-6 pt-4 pb-2">
       <div className="px-1.5">
-        <Prompts label="Starter questions" questions={questions} />
+        <Prompts label={t('Starter questions')} questions={questions} />
       </div>
       {config.model === null && <NoModelNotice />}
     </div>
@@ -27,13 +28,17 @@ export function Starters() {
 }
 
 function NoModelNotice() {
+  const advice = t(
+    'To set one, put `OPENAI_API_KEY` in `.env` and restart. For Ollama or another compatible server, use `OPENAI_BASE_URL` and `MODEL`.',
+  )
   return (
     <div role="note" className="flex gap-2.5 rounded-xl bg-muted px-4 py-3 text-sm">
       <Info className="mt-0.5 size-4 shrink-0 text-muted-foreground" aria-hidden />
       <p className="text-muted-foreground [&_code]:text-xs [&_code]:text-foreground">
-        <strong className="font-medium text-foreground">No model is set.</strong> To set one, put{' '}
-        <code>OPENAI_API_KEY</code> in <code>.env</code> and restart. For Ollama or another
-        compatible server, use <code>OPENAI_BASE_URL</code> and <code>MODEL</code>.
+        <strong className="font-medium text-foreground">{t('No model is set.')}</strong>{' '}
+        {advice
+          .split('`')
+          .map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}
       </p>
     </div>
   )

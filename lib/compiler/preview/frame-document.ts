@@ -1,7 +1,7 @@
 import { bundle, frameModule } from './bundle.ts'
 
 /** The headers that confine the frame. The frame within it inherits them. */
-export const frameHeaders = {
+export const frameHeaders = (frameAncestors: string[]): Record<string, string> => ({
   'Content-Type': 'text/html; charset=utf-8',
   'Content-Security-Policy': [
     // Without `allow-forms` no submit event would fire. `form-action` stops the submission itself.
@@ -14,14 +14,15 @@ export const frameHeaders = {
     'font-src data:',
     "form-action 'none'",
     "base-uri 'none'",
-    "frame-ancestors 'self'",
+    // A browser checks every frame above this one, up to a site that embeds the page.
+    ["frame-ancestors 'self'", ...frameAncestors].join(' '),
   ].join('; '),
   // A content security policy covers neither WebRTC nor connections opened ahead of a request.
   'Connection-Allowlist': '()',
   'X-DNS-Prefetch-Control': 'off',
   'Referrer-Policy': 'no-referrer',
   'Cache-Control': 'no-cache',
-}
+})
 
 const styles = `html, body, iframe { width: 100%; height: 100%; margin: 0; border: 0 }
   iframe { position: fixed; inset: 0; background: #fff }`
