@@ -18,11 +18,15 @@ interface ModalProps {
 /** A dialog that is open while it is mounted, and gives the focus back to where it was. */
 export function Modal({ title, detail, onClose, children }: ModalProps) {
   const [opener] = useState(document.activeElement)
+  function giveFocusBack() {
+    const isLost = document.activeElement === document.body
+    if (isLost && opener instanceof HTMLElement) opener.focus()
+  }
   return (
     <Dialog open onOpenChange={onClose}>
       <DialogContent
         closeLabel={t('Close')}
-        onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+        onCloseAutoFocus={giveFocusBack}
         className="grid-cols-1 sm:max-w-md"
       >
         <DialogHeader className="wrap-anywhere">

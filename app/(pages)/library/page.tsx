@@ -1,0 +1,1 @@
+export { LibraryPage as default } from '../../_chat/library/library-page.tsx'

@@ -1,0 +1,83 @@
+import { useEffect, useRef, useState } from 'react'
+import { t } from '../text/text.ts'
+import { Problem } from '../widgets/problem.tsx'
+import { AddFiles } from './add-files.tsx'
+import { RemoveDialog, ReplaceDialog } from './dialogs.tsx'
+import { DocumentBrowser } from './document-browser.tsx'
+import type { Changes } from './document-groups.tsx'
+import { foldersAbove, toFolder } from './paths.ts'
+import { askForFiles } from './picked-files.ts'
+import { SearchTrial } from './search-trial.tsx'
+import { UploadProgress } from './upload-progress.tsx'
+import type { Documents } from './use-documents.ts'
+import { useDrop } from './use-drop.ts'
+import { useUploads } from './use-uploads.ts'
+
+/** The library as an admin has it. */
+export function ManagedLibrary({ documents }: { documents: Documents }) {
+  const { value: list, reload } = documents.request
+  const { queue, uploads, clash, problem, add, replace, decide } = useUploads(reload)
+  const [folder, setFolder] = useState('')
+  const [removing, setRemoving] = useState<string>()
+  const browser = useRef<HTMLElement>(null)
+  const target = useDrop((files, dropped) => add(files, dropped.folder ?? folder))
+  const changes: Changes = {
+    dropFolder: target?.folder,
+    addTo: (chosen) => add(askForFiles({ multiple: true }), chosen),
+    replace,
+    remove: setRemoving,
+  }
+
+  function onRemoved() {
+    setRemoving(undefined)
+    reload()
+    // The row that had the focus is about to go.
+    setTimeout(() => browser.current?.focus({ preventScroll: true }))
+  }
+
+  return (
+    <>
+      <div className="space-y-4">
+        <AddFiles
+          folder={folder}
+          knownFolders={[...new Set(list?.documents.flatMap(({ path }) => foldersAbove(path)))]}
+          isTarget={target !== undefined && target.folder === undefined}
+          onFolderChange={setFolder}
+          onFiles={(files) => add(files, folder)}
+        />
+        {problem && <Refusal text={problem} />}
+        <DocumentBrowser ref={browser} documents={documents} changes={changes} />
+      </div>
+      <SearchTrial />
+      {target && <DropHint folder={target.folder ?? toFolder(folder) ?? folder} />}
+      <UploadProgress queue={queue} uploads={uploads} />
+      {clash && <ReplaceDialog {...clash} onDecide={decide} />}
+      {removing && (
+        <RemoveDialog
+          path={removing}
+          onRemoved={onRemoved}
+          onClose={() => setRemoving(undefined)}
+        />
+      )}
+    </>
+  )
+}
+
+/** What it answers may have been done far down the page. */
+function Refusal({ text }: { text: string }) {
+  const box = useRef<HTMLDivElement>(null)
+  useEffect(() => void box.current?.scrollIntoView({ block: 'nearest' }), [])
+  return (
+    <div ref={box}>
+      <Problem text={text} />
+    </div>
+  )
+}
+
+function DropHint({ folder }: { folder: string }) {
+  return (
+    <p className="pointer-events-none fixed inset-x-4 top-4 z-40 mx-auto w-fit rounded-full bg-primary px-4 py-2 text-sm font-medium text-primary-foreground shadow-lg">
+      {folder ? t('Drop to add to {folder}', { folder }) : t('Drop to add at the top level')}
+    </p>
+  )
+}
