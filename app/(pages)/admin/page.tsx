@@ -1,0 +1,1 @@
+export { AdminPage as default } from '../../_chat/admin/admin-page.tsx'

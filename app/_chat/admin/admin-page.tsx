@@ -1,0 +1,25 @@
+'use client'
+
+import { Empty, PageFrame } from '../pages/page-frame.tsx'
+import { useSession } from '../session/session.ts'
+import { t } from '../text/text.ts'
+import { FailedRuns } from './failed-runs.tsx'
+import { RatedAnswers } from './rated-answers.tsx'
+import { UsageSection } from './usage-section.tsx'
+
+export function AdminPage() {
+  const { me } = useSession()
+  return (
+    <PageFrame title={t('Admin')}>
+      {me.admin ? (
+        <>
+          <UsageSection />
+          <RatedAnswers />
+          <FailedRuns />
+        </>
+      ) : (
+        <Empty>{t('This page is for admins.')}</Empty>
+      )}
+    </PageFrame>
+  )
+}
