@@ -2,13 +2,8 @@ import { Monitor, Moon, Sun } from 'lucide-react'
 import { useState } from 'react'
 import { remember } from '../browser-storage.ts'
 import { type Theme, themeChange } from '../shell/theme.ts'
+import { t } from '../text/text.ts'
 import { IconButton } from '../widgets/icon-button.tsx'
-
-const choices = [
-  { theme: 'system', label: 'System theme', icon: Monitor },
-  { theme: 'light', label: 'Light theme', icon: Sun },
-  { theme: 'dark', label: 'Dark theme', icon: Moon },
-] as const
 
 function applyTheme(theme: Theme): void {
   document.documentElement.dataset.theme = theme
@@ -18,8 +13,13 @@ function applyTheme(theme: Theme): void {
 
 export function ThemeSwitch() {
   const [current, setCurrent] = useState(() => document.documentElement.dataset.theme)
+  const choices = [
+    { theme: 'system', label: t('System theme'), icon: Monitor },
+    { theme: 'light', label: t('Light theme'), icon: Sun },
+    { theme: 'dark', label: t('Dark theme'), icon: Moon },
+  ] as const
   return (
-    <div role="group" aria-label="Theme" className="flex gap-0.5">
+    <div role="group" aria-label={t('Theme')} className="flex gap-0.5">
       {choices.map(({ theme, ...choice }) => (
         <IconButton
           key={theme}

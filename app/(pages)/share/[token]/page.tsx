@@ -1,0 +1,1 @@
+export { SharedChatPage as default } from '../../../_chat/share/shared-chat-page.tsx'
