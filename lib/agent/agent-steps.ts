@@ -14,8 +14,8 @@ import {
   startAgentEvent,
   stopAgentEvent,
 } from './events.ts'
-import { fitHistory } from './fit-history.ts'
-import { messagesOf, readHistory } from './history.ts'
+import { fitHistory } from '../llm/condense-history.ts'
+import { messagesOf, readHistory } from '../llm/history.ts'
 import { takeTurn } from './model-turn.ts'
 import { describeCall, openCall } from './open-call.ts'
 import type { AgentState } from './state.ts'

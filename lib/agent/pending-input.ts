@@ -2,7 +2,7 @@ import { currentScope } from '../core/scope.ts'
 import { extractText } from '../llm/extract-text.ts'
 import type { ChatMessage } from '../llm/types.ts'
 import type { AgentInputData } from './events.ts'
-import { isQuestion } from './history.ts'
+import { isQuestion } from '../llm/history.ts'
 
 declare module '../core/scope.ts' {
   interface Scope {

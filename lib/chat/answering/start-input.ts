@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises'
 import type { AgentInputData } from '../../agent/events.ts'
-import { type Remembered, remembering } from '../../agent/history.ts'
+import { type Remembered, remembering } from '../../llm/history.ts'
 import { currentScope } from '../../core/scope.ts'
 import type { ChatMessage, MessageContent, MessageContentDetail } from '../../llm/types.ts'
 import type { UIMessage } from '../../protocol/message.ts'

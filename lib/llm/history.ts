@@ -1,4 +1,4 @@
-import type { ChatMessage } from '../llm/types.ts'
+import type { ChatMessage } from './types.ts'
 
 /** What a stored chat knows about a message of `chatHistory`, besides its text. */
 export interface Remembered {
