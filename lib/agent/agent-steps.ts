@@ -1,6 +1,8 @@
 import { FlowhostError } from '../core/error.ts'
+import { condenseHistory } from '../llm/condense-history.ts'
 import { extractText } from '../llm/extract-text.ts'
 import { fitMessages, promptBudget } from '../llm/fit-messages.ts'
+import { messagesOf, readHistory } from '../llm/history.ts'
 import { requireLlm } from '../llm/settings.ts'
 import { readStructured, structuredOutput } from '../llm/structured-output.ts'
 import { estimateMessageTokens, estimateTokens } from '../llm/tokens.ts'
@@ -14,11 +16,10 @@ import {
   startAgentEvent,
   stopAgentEvent,
 } from './events.ts'
-import { fitHistory } from '../llm/condense-history.ts'
-import { messagesOf, readHistory } from '../llm/history.ts'
 import { takeTurn } from './model-turn.ts'
 import { describeCall, openCall } from './open-call.ts'
 import type { AgentState } from './state.ts'
+import { summaryCard } from './summary-card.ts'
 import type { Member, Team } from './team.ts'
 import { ToolRound } from './tool-round.ts'
 
@@ -86,13 +87,13 @@ async function begin(
     throw new FlowhostError('no_input', message)
   }
   state.messages = [question]
-  const history = readHistory(earlier)
   // A memory keeps everything, and is only read through its limit.
-  if (history.turns.length > 0 && !state.usesMemory) {
+  if (earlier.length === 0 || state.usesMemory) state.history = messagesOf(readHistory(earlier))
+  else {
     const llm = requireLlm(member.llm)
-    await fitHistory(history, roomForHistory(member, llm, question), llm)
+    const room = roomForHistory(member, llm, question)
+    state.history = await condenseHistory(earlier, room, llm, summaryCard())
   }
-  state.history = messagesOf(history)
 }
 
 function roomForHistory(

@@ -1,8 +1,8 @@
 import { currentScope } from '../core/scope.ts'
 import { extractText } from '../llm/extract-text.ts'
+import { startsTurn } from '../llm/fit-messages.ts'
 import type { ChatMessage } from '../llm/types.ts'
 import type { AgentInputData } from './events.ts'
-import { isQuestion } from '../llm/history.ts'
 
 declare module '../core/scope.ts' {
   interface Scope {
@@ -20,11 +20,11 @@ export function withPendingInput(messages: readonly ChatMessage[]): readonly Cha
   const { input } = currentScope()
   if (!input) return messages
   const [asked, before] = [messages, input.chatHistory ?? []].map((list) =>
-    list.filter(isQuestion).map(({ content }) => extractText(content)),
+    list.filter(startsTurn).map(({ content }) => extractText(content)),
   ) as [string[], string[]]
   if (asked.length !== before.length || asked.at(-1) !== before.at(-1)) return messages
 
-  const last = messages.findLastIndex(isQuestion)
+  const last = messages.findLastIndex(startsTurn)
   const firstCall = messages.findIndex(({ options }, index) => index > last && options?.toolCall)
   const question: ChatMessage = { role: 'user', content: input.userInput }
   return messages.toSpliced(firstCall < 0 ? messages.length : firstCall, 0, question)

@@ -1,15 +1,18 @@
-import { randomUUID } from 'node:crypto'
 import { messageOf } from '../core/error.ts'
 import { logger } from '../core/log.ts'
 import { currentScope } from '../core/scope.ts'
 import { extractText } from './extract-text.ts'
 import { fitMessages, promptBudget } from './fit-messages.ts'
+import {
+  type History,
+  messagesOf,
+  type PastTurn,
+  readHistory,
+  replaceBySummary,
+} from './history.ts'
+import { notify } from './notify.ts'
 import { estimateMessageTokens, estimateTokens, takeTokens } from './tokens.ts'
 import type { ChatMessage, LLM } from './types.ts'
-import { builtInPart } from '../protocol/part-types.ts'
-import type { EventPartData } from '../protocol/parts.ts'
-import { getContext, workflowEvent } from '../workflow/index.ts'
-import { type History, messagesOf, type PastTurn, replaceBySummary } from './history.ts'
 
 declare module '../core/scope.ts' {
   interface Scope {
@@ -27,14 +30,30 @@ const longestSummary = 1500
 const clippedResultTokens = 250
 /** A chat that needs more calls than this has each of its old turns shortened first. */
 const mostCalls = 6
+const leftOut = 'The oldest messages were left out, as they could not be summarised'
 
-const progress = workflowEvent<unknown>({ name: 'summaryProgress', streamOnly: true })
+export interface SummaryProgress {
+  title: string
+  status: 'pending' | 'success' | 'error'
+  description?: string
+  /** The summary. */
+  data?: string
+}
+
+type Show = (progress: SummaryProgress) => void
 
 /**
- * Makes a history fit `room` tokens. Old tool results are clipped first. If that is not enough, the
- * old turns of a stored chat are summarised, once: later turns start from the stored summary.
+ * `chatHistory` with all that its chat remembers, for `room` tokens. Old tool results are clipped
+ * first. If that is not enough, the old turns of a stored chat are summarised, once: later turns
+ * start from the stored summary. Where none can be made, the result is still too long.
  */
-export async function fitHistory(history: History, room: number, llm: LLM): Promise<void> {
+export async function condenseHistory(
+  chatHistory: readonly ChatMessage[],
+  room: number,
+  llm: LLM,
+  show: Show = ({ title, status }) => status === 'pending' || notify(`${title}.`),
+): Promise<ChatMessage[]> {
+  const history = readHistory(chatHistory)
   const limit = room * historyShare
   let excess = estimateMessageTokens(messagesOf(history)) - limit
   for (const { messages } of history.turns) {
@@ -45,10 +64,11 @@ export async function fitHistory(history: History, room: number, llm: LLM): Prom
       messages[index] = clipped
     }
   }
-  if (excess > 0) await summarise(history, room, llm)
+  if (excess > 0) await summarise(history, room, llm, show)
+  return messagesOf(history)
 }
 
-async function summarise(history: History, room: number, llm: LLM): Promise<void> {
+async function summarise(history: History, room: number, llm: LLM, show: Show): Promise<void> {
   const { turns } = history
   let count = turns.length
   for (let kept = 0; count > 0; count--) {
@@ -57,11 +77,13 @@ async function summarise(history: History, room: number, llm: LLM): Promise<void
   }
   const { saveSummary, signal, runId } = currentScope()
   const messageId = turns[count - 1]?.messageId
-  if (!messageId || !saveSummary) return
+  if (!saveSummary || count === 0) return
+  if (!messageId) {
+    // A workflow has made its own messages, which no stored summary could stand for.
+    if (estimateMessageTokens(messagesOf(history)) > room) notify(`${leftOut}.`)
+    return
+  }
 
-  const id = randomUUID()
-  const show = (card: EventPartData): void =>
-    getContext().sendEvent(progress.with(builtInPart('event', card, id)))
   show({ title: 'Summarising earlier messages', status: 'pending' })
   try {
     const tokens = Math.min(room * summaryShare, longestSummary)
@@ -72,8 +94,7 @@ async function summarise(history: History, room: number, llm: LLM): Promise<void
   } catch (err) {
     signal?.throwIfAborted()
     logger().warn({ runId, err }, 'Could not summarise a chat')
-    const title = 'The oldest messages were left out, as they could not be summarised'
-    show({ title, status: 'error', description: messageOf(err) })
+    show({ title: leftOut, status: 'error', description: messageOf(err) })
   }
 }
 

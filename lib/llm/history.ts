@@ -1,3 +1,4 @@
+import { startsTurn } from './fit-messages.ts'
 import type { ChatMessage } from './types.ts'
 
 /** What a stored chat knows about a message of `chatHistory`, besides its text. */
@@ -33,10 +34,6 @@ export function remembering(message: ChatMessage, remembered: Remembered): ChatM
   return Object.defineProperty(message, key, { value: remembered })
 }
 
-export function isQuestion({ role, options }: ChatMessage): boolean {
-  return role === 'user' && !options?.toolResult
-}
-
 /** Reads `chatHistory` with all that its chat remembers. */
 export function readHistory(chatHistory: readonly ChatMessage[]): History {
   const history: History = { instructions: [], turns: [] }
@@ -45,7 +42,7 @@ export function readHistory(chatHistory: readonly ChatMessage[]): History {
     const { messageId, rounds = [], options, summary } = rememberedOf(message)
     if (message.role === 'system' && turns.length === 0) instructions.push(message)
     else {
-      if (isQuestion(message) || turns.length === 0) turns.push({ messages: [] })
+      if (startsTurn(message) || turns.length === 0) turns.push({ messages: [] })
       const turn = turns.at(-1)!
       turn.messages.push(options ? { ...message, options } : message, ...rounds)
       turn.messageId = messageId
