@@ -126,13 +126,13 @@ async function nextMessage(team: Team, state: AgentState): Promise<ChatMessage> 
 async function conclude(
   team: Team,
   state: AgentState,
-  message: ChatMessage,
+  { role, content }: ChatMessage,
 ): Promise<AgentResultData> {
   const { responseFormat: schema, llm: own } = team.current(state)
   const conversation = [...state.history, ...state.messages]
-  const result: AgentResultData = { result: message.content, message }
+  const result: AgentResultData = { result: content, message: { role, content } }
   if (schema) {
-    const reading = await readStructured(extractText(message.content), schema)
+    const reading = await readStructured(extractText(content), schema)
     if ('value' in reading) result.object = reading.value
     else {
       const llm = requireLlm(own)

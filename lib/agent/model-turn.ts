@@ -45,9 +45,13 @@ export async function takeTurn(
   await withinWindow(prompt, ask)
 
   if (isLast || finishReason === 'content_filter' || !options.toolCall?.length) {
-    speech.say(finishNotice(finishReason, speech.text))
+    const notice = finishNotice(finishReason, speech.text)
+    speech.say(notice)
     if (isLast && !speech.text) speech.say(noAnswerNotice)
-    return { role: 'assistant', content: speech.text }
+    // Providers want the reasoning of a whole answer back too, and DeepSeek insists on it.
+    const { toolCall, ...reasoning } = options
+    const isKept = !notice && !toolCall?.length && Object.keys(reasoning).length > 0
+    return { role: 'assistant', content: speech.text, ...(isKept && { options: reasoning }) }
   }
   const message: ChatMessage = { role: 'assistant', content: speech.text, options }
   // The next turn's words must not run on from these.

@@ -1,6 +1,6 @@
 import { createAnthropic } from '@ai-sdk/anthropic'
 import { createGoogleGenerativeAI } from '@ai-sdk/google'
-import { describe, expect, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { z } from 'zod'
 import { withScope } from '../../lib/core/scope.ts'
 import {
@@ -13,6 +13,7 @@ import {
   toEmbeddingModel,
   tool,
 } from '../../lib/index.ts'
+import { testChat } from '../../lib/testing/index.ts'
 import { documentChat } from '../../workflows/index.ts'
 import { CannedIndex, passage } from '../canned-index.ts'
 import { runChat } from '../chat-run.ts'
@@ -102,6 +103,29 @@ describe.each(providers)('%s, set up by the environment alone', (_, protocol, mo
       calls!,
     ]
     expect((await agent().run('Well?', { chatHistory })).result).toBe('No idea')
+    expect(refusals).toEqual([])
+  })
+
+  test('goes on after a message that is blank, or has a blank part', async () => {
+    const { refusals } = await useStandIn(protocol, () => 'Yes')
+    const answer = { role: 'assistant' as const, content: 'Pardon?' }
+    const parts = ['', ' \n', 'Well?'].map((text) => ({ type: 'text' as const, text }))
+    const messages = [user(''), answer, user(' '), answer, user(parts)]
+    expect((await streamed(requireLlm(), { messages })).text).toBe('Yes')
+    expect(refusals).toEqual([])
+  })
+
+  test("gets the reasoning of a chat's last answer back, and shows it to no one", async () => {
+    const { requests, refusals } = await useStandIn(protocol, () => ({
+      reasoning: 'Hmm',
+      text: 'Yes',
+    }))
+    const chat = testChat({ workflow: () => agent(), suggestNextQuestions: false })
+    onTestFinished(chat.close)
+    await chat.send('One')
+    await chat.send('Two')
+    expect(JSON.stringify(requests.at(-1)?.body)).toContain('Hmm')
+    expect(JSON.stringify(await chat.messages())).not.toContain('Hmm')
     expect(refusals).toEqual([])
   })
 

@@ -1,7 +1,9 @@
 import { extractText } from '../extract-text.ts'
+import { startsTurn } from '../fit-messages.ts'
 import type { ChatMessage, MessageContent, MessageContentDetail, ToolCall } from '../types.ts'
 
 const missingResult = 'This call was cancelled and has no result.'
+const missingText = '(This message is empty.)'
 const missingAnswer = '(No answer was given.)'
 
 /**
@@ -9,7 +11,7 @@ const missingAnswer = '(No answer was given.)'
  * own id and exactly one result, right after it. Answers that failed or were stopped break both.
  */
 export function repaired(messages: readonly ChatMessage[]): ChatMessage[] {
-  return takingTurns(withResultsInPlace(messages))
+  return takingTurns(withResultsInPlace(messages)).map(withoutBlanks)
 }
 
 /** For a model that will not take the reasoning or signatures of another. */
@@ -19,6 +21,15 @@ export function withoutProviderData(messages: readonly ChatMessage[]): ChatMessa
     const { providerData, reasoningContent, ...options } = message.options
     options.toolCall &&= options.toolCall.map(({ id, name, input }) => ({ id, name, input }))
     return { ...message, options }
+  })
+}
+
+/** For a model that wants reasoning on every answer, also on those that it did not write. */
+export function withReasoningOnAll(messages: readonly ChatMessage[]): ChatMessage[] {
+  return messages.map((message) => {
+    const { role, options } = message
+    if (role !== 'assistant' || options?.reasoningContent) return message
+    return { ...message, options: { ...options, reasoningContent: ' ' } }
   })
 }
 
@@ -98,6 +109,15 @@ function takingTurns(messages: readonly ChatMessage[]): ChatMessage[] {
     else turns[turns.length - 1] = { ...message, content: joined(last.content, content) }
   }
   return turns
+}
+
+/** Anthropic and Gemini refuse a blank message or part, however far back it is. */
+function withoutBlanks(message: ChatMessage): ChatMessage {
+  if (!startsTurn(message)) return message
+  const parts = partsOf(message.content)
+  const kept = parts.filter((part) => part.type !== 'text' || /\S/.test(part.text))
+  if (kept.length === 0) return { ...message, content: missingText }
+  return kept.length < parts.length ? { ...message, content: kept } : message
 }
 
 function joined(first: MessageContent, second: MessageContent): MessageContent {

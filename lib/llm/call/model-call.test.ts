@@ -236,3 +236,20 @@ test('a template with no system role, or no greeting, gets plain turns', async (
   })
   expect(llm.requests[1]?.messages).toEqual([user('Be brief'), assistant('Hello'), user('Hi')])
 })
+
+describe('a model that wants reasoning on every answer', () => {
+  const message = 'The `reasoning_content` in the thinking mode must be passed back to the API.'
+  const messages = [user('One'), assistant('Written by another model'), user('Two')]
+
+  test('gets some on the answers that had none', async () => {
+    const llm = scriptedModel(({ messages }) =>
+      messages[1]?.options?.reasoningContent ? 'Yes' : { error: message },
+    )
+    expect((await streamed(llm, { messages })).text).toBe('Yes')
+  })
+
+  test('is not asked for ever if that does not help', async () => {
+    const llm = scriptedModel(() => ({ error: message }))
+    await expect(streamed(llm, { messages })).rejects.toThrow(message)
+  })
+})

@@ -5,11 +5,13 @@ import { fitHistory, isWorthHalving, promptBudget, startsTurn } from '../fit-mes
 import { type Advice, adviceOf, tooLongError } from '../model-error.ts'
 import { estimateMessageTokens, estimateToolTokens, fewestTokens } from '../tokens.ts'
 import type { ChatMessage, ChatParams, ChatResponseChunk } from '../types.ts'
-import { inPlainTurns, repaired, withoutProviderData } from './conversation.ts'
+import { inPlainTurns, repaired, withoutProviderData, withReasoningOnAll } from './conversation.ts'
 import { hasImage, withUsableImages } from './images.ts'
 import type { Profile } from './profile.ts'
 
 const aboutImages = /image|vision|multimodal|content.{0,30}must be a string/i
+const missesReasoning =
+  /reasoning_content.{0,60}(passed back|missing)|missing.{0,5}reasoning_content/i
 const aboutProviderData = /signature|encrypted|reasoning|thinking|extra_content|Item with id/i
 const aboutTurns =
   /signature|reasoning_content|thinking|tool.?(call|use|result|config)|function.?(call|response)|\broles?\b|alternate|system (message|prompt|instruction)|developer instruction|first message/i
@@ -25,6 +27,7 @@ export class Prompt {
   #sent: ChatMessage[] = []
   #refusedImages: 'earlier' | 'all' | undefined
   #timesShrunk = 0
+  #addedReasoning = false
 
   constructor(profile: Profile, { messages, tools }: ChatParams) {
     this.#profile = profile
@@ -63,6 +66,7 @@ export class Prompt {
     if (!isFlowhostError(error, 'model_rejected_request') || lacks === 'tools') return false
     return (
       (aboutImages.test(said) && this.#dropImages()) ||
+      (missesReasoning.test(said) && this.#addReasoning()) ||
       (aboutProviderData.test(said) && this.#change(withoutProviderData(this.messages))) ||
       (aboutTurns.test(said) && this.#change(inPlainTurns(this.messages))) ||
       // Servers have too many ways to refuse an image, and one would spoil every later turn.
@@ -107,6 +111,13 @@ export class Prompt {
     if (isDeepStrictEqual(messages, this.messages)) return false
     this.messages = messages
     return true
+  }
+
+  /** Only once, since the other remedies take it out again. */
+  #addReasoning(): boolean {
+    if (this.#addedReasoning) return false
+    this.#addedReasoning = true
+    return this.#change(withReasoningOnAll(this.messages))
   }
 
   /** A server seldom says which image it means, and the new one matters most. */
