@@ -98,10 +98,14 @@ export function silenceError(callee: Callee, milliseconds: number): ModelError {
   )
 }
 
-export function tooLongError({ model }: Callee, advice?: Advice & ErrorOptions): ModelError {
+export function tooLongError(
+  { model }: Callee,
+  advice?: Advice & ErrorOptions,
+  because = '',
+): ModelError {
   return new ModelError(
     'context_length_exceeded',
-    `The input is too long for the context length of "${model}". Shorten it, start a new chat, or use a model with a larger window.`,
+    `The input is too long for the context length of "${model}". Shorten it, start a new chat, or use a model with a larger window.${because}`,
     advice,
   )
 }

@@ -69,6 +69,24 @@ test.each([
     'model_not_found',
     /Check MODEL/,
   ],
+  [
+    422,
+    { detail: [{ msg: 'Bad value', input: 'What is a context window? My API key is invalid.' }] },
+    'model_rejected_request',
+    /Bad value$/,
+  ],
+  [
+    400,
+    gateway(400, '{"error":{"message":"Bad call","failed_generation":"That model was not found"}}'),
+    'model_rejected_request',
+    /Bad call$/,
+  ],
+  [
+    400,
+    { error: { message: "'max_tokens' is too large. The maximum context length is 4096 tokens." } },
+    'context_length_exceeded',
+    /'max_tokens' is too large/,
+  ],
   [404, { detail: 'Not Found' }, 'model_api_not_found', /OPENAI_BASE_URL/],
   [404, '<html>nginx</html>', 'model_api_not_found', /OPENAI_BASE_URL/],
   [500, { error: { message: 'Traceback in /srv/app.py' } }, 'model_unavailable', /log\.$/],
@@ -78,4 +96,17 @@ test.each([
     code,
     message: expect.stringMatching(message),
   })
+})
+
+test.each([
+  ['maximum prompt length is 9000 but the request contains 9500 tokens', 9000],
+  ['Range of input length should be [1, 9000]', 9000],
+  ['the model is loaded with context length of only 9000 tokens', 9000],
+  ['maximum context length is 9,000 tokens', 128_000],
+  ['Please reduce the length of the messages or completion.', 128_000],
+  ['prompt token count of 9500 exceeds the limit', 128_000],
+])('%j is about size, and leaves a window of %i', async (error, window) => {
+  const { llm } = await modelForTest([{ status: 400, error }])
+  await expect(streamed(llm)).rejects.toMatchObject({ code: 'context_length_exceeded' })
+  expect(llm.metadata.contextWindow).toBe(window)
 })

@@ -21,9 +21,9 @@ export interface Rejection {
 }
 
 const tooLong =
-  /context[_ ](length|size|window|limit)|(prompt|input) is too (long|large)|request[_ ]too[_ ]large|too many (input )?tokens|input token count|max_model_len/i
+  /context[_ ](length|size|window|limit)|(prompt|input) (is )?too (long|large)|request[_ ]too[_ ]large|too many (input )?tokens|(input|prompt) token count|max_model_len|maximum (prompt|allowed input) length|reduce the length of the messages|range of input length|exceeded model token limit/i
 const statedWindow =
-  /(?:context length (?:is|of) |"n_ctx":|tokens > |tokens allowed \(|\): Limit )(\d+)/i
+  /(?:(?:context|prompt) length (?:is|of) (?:only )?|"n_ctx":|tokens > |tokens allowed \(|\): Limit |input length should be \[1, )(\d+)(?!,?\d)/i
 const unknownModel =
   /model_not_found|DeploymentNotFound|(unknown|invalid|no such) model|model.{0,100}(not found|does not exist|not a valid|no longer available|decommissioned)|"model: /i
 const badKey = /invalid_api_key|API.key.{0,20}(not valid|invalid)|valid API key/i
@@ -47,7 +47,7 @@ const lacking: [Advice['lacks'], RegExp][] = [
 export function rejectionError(rejection: Rejection, callee: Callee): ModelError {
   const body = parsed(rejection.body)
   const status = rejection.status ?? statusIn(body)
-  const said = redact(JSON.stringify(body ?? ''), callee).slice(0, 4000)
+  const said = redact(JSON.stringify(body ?? '', withoutEchoes), callee).slice(0, 4000)
   const reason = redact(reasonIn(body) ?? (isRecord(body) ? said : ''), callee).slice(0, 300)
   const because = reason ? ` It said: ${reason}` : ''
   const who = nameOf(callee)
@@ -75,7 +75,7 @@ export function rejectionError(rejection: Rejection, callee: Callee): ModelError
   // A request that is larger than a whole minute's allowance would never get through.
   if (status === 413 || (isRateLimit ? /request too large/i : tooLong).test(said)) {
     const contextWindow = Number(statedWindow.exec(said)?.[1]) || undefined
-    return tooLongError(callee, { cause, said, contextWindow })
+    return tooLongError(callee, { cause, said, contextWindow }, because)
   }
   if (isRateLimit) {
     const when = retryAfterMs ? `in ${Math.ceil(retryAfterMs / 1000)} s` : 'shortly'
@@ -104,6 +104,12 @@ export function rejectionError(rejection: Rejection, callee: Callee): ModelError
   }
   const message = `The ${who} refused the request: ${reason || `status ${status}`}`
   return fail('model_rejected_request', message, { lacks })
+}
+
+/** Servers quote the request or the model's output, whose words say nothing about the cause. */
+function withoutEchoes(key: string, value: unknown): unknown {
+  if (key === 'input' || key === 'failed_generation') return undefined
+  return key === 'raw' ? parsed(value) : value
 }
 
 function parsed(value: unknown): unknown {
