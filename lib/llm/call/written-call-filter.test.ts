@@ -52,6 +52,7 @@ test.each([
       ['now', {}],
     ],
   ],
+  ['\n{"name": "browse", "arguments": {}}', '', [['browse', {}]]],
   ['{"name": "browse", "arguments": {}}', '', [['browse', {}]]],
   ['<tool_call>{"name": "search", "arguments": {"query', '', [['search', expect.any(String)]]],
   ['{"name": "search", "arguments": {"query', '', [['search', expect.any(String)]]],
@@ -69,6 +70,7 @@ test.each([
   'The <tool_call> tag holds a call.',
   '```js\nsearch({ query: 1 })\n```',
   'search(query) is the function that you want.',
+  'Send this:\n```json\n{"name": "get_weather", "arguments": {"city": "Oslo"}}\n```',
   'now',
 ])('%j stays text', (text) => {
   expectAlways(text, { shown: text, calls: [] })

@@ -44,7 +44,7 @@ export class WrittenCallFilter {
   finish(delta: string): { text: string; calls: ToolCall[] } {
     this.#nextLook = 0
     const shown = this.push(delta)
-    const calls = this.#isOpen ? readWrittenCalls(this.#held, this.#names) : []
+    const calls = this.#isOpen ? readWrittenCalls(this.#held, this.#names, !this.#atStart) : []
     return { text: calls.length > 0 ? shown : shown + this.#held, calls }
   }
 

@@ -44,12 +44,20 @@ export function isFollowedByProse(text: string): boolean {
   return gaps.some((gap) => !/^[\s,;\]`[]*([\w-]+[\s[]*)?([{(]|$)/.test(gap))
 }
 
-/** The calls in text that starts with one of `callOpenings`. There are none if it is plain data. */
-export function readWrittenCalls(text: string, names: readonly string[]): ToolCall[] {
+/**
+ * The calls in text that starts with one of `callOpenings`. There are none if it is plain data, or
+ * if it `followsProse` and names a tool that does not exist: then it is an answer about some API.
+ */
+export function readWrittenCalls(
+  text: string,
+  names: readonly string[],
+  followsProse: boolean,
+): ToolCall[] {
   const isMarked = markerOf(text) !== undefined
   const tagged = taggedCalls(text)
   const spans = spansIn(text)
   const calls = tagged.length > 0 ? tagged : bracketedCalls(text, spans, names, isMarked)
+  if (followsProse && !isMarked && calls.some(({ name }) => !names.includes(name))) return []
   if (calls.length > 0) return calls.map((call) => ({ id: newCallId(), ...call }))
 
   // Broken arguments go to the agent as text, and it tells the model what is wrong with them.
