@@ -72,9 +72,8 @@ it('says that tokens are unknown, and never that they are none', async () => {
   const run = await api.json(`/api/runs/${(await api.ask({ message: 'go' })).runId}`)
   expect(run.usage).toEqual({ inputTokens: null, outputTokens: null, unknownCalls: 1 })
   const body = { model: 'default', messages: [{ role: 'user', content: 'go' }] }
-  expect(await (await api.send('POST', '/v1/chat/completions', body)).json()).not.toHaveProperty(
-    'usage',
-  )
+  const { usage } = await (await api.send('POST', '/v1/chat/completions', body)).json()
+  expect(usage.unknown_calls).toBe(1)
 })
 
 it('lists invalid, unknown, denied and stopped calls, each under its step', async () => {

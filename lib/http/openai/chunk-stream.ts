@@ -6,7 +6,7 @@ import type { CompletionChunk, CompletionHead, Usage } from './responses.ts'
 export interface ChunkOptions {
   head: CompletionHead
   /** Given when the client has asked for a last chunk with the usage. */
-  usage?: () => Promise<Usage | undefined>
+  usage?: () => Promise<Usage>
   explain(error: unknown): Refusal
 }
 
@@ -37,8 +37,7 @@ async function* chunksOf(
     yield chunk({ role: 'assistant', content: '' }, null)
     for await (const content of texts) if (content) yield chunk({ content }, null)
     yield chunk({}, 'stop')
-    const used = await usage?.()
-    if (used) yield { ...base, choices: [], usage: used } satisfies CompletionChunk
+    if (usage) yield { ...base, choices: [], usage: await usage() } satisfies CompletionChunk
   } catch (error) {
     yield openAIError(explain(error))
   }

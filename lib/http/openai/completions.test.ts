@@ -14,6 +14,7 @@ import {
   getContext,
   startAgentEvent,
   stopAgentEvent,
+  toLLM,
   tool,
   toSourceEvent,
   workflowEvent,
@@ -50,6 +51,18 @@ describe.each([false, true])('with stream: %s', (stream) => {
       model: 'twice',
       choices: [{ finish_reason: 'stop', message: { role: 'assistant', content: 'Two words' } }],
       usage: { prompt_tokens: 20, completion_tokens: 10, total_tokens: 30 },
+    })
+  })
+
+  it('gives numbers for a model that reports no usage, and says that they lack its calls', async () => {
+    const llm = toLLM({ chat: () => 'Yes' })
+    const workflow = oneStep(async (prompt) => (await llm.complete({ prompt })).text)
+    const { usage } = await complete((await serve({ workflow })).client)
+    expect(usage).toEqual({
+      prompt_tokens: 0,
+      completion_tokens: 0,
+      total_tokens: 0,
+      unknown_calls: 1,
     })
   })
 

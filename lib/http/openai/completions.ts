@@ -29,11 +29,15 @@ interface Started {
 export function completionRoutes({ service, devMode }: CompletionOptions): Routes {
   const { answers, chats, uploads, workflows } = service
 
-  async function usageOf({ call, feed }: Started): Promise<Usage | undefined> {
-    const { inputTokens, outputTokens } = (await chats.run(call.caller, feed.address.runId)).usage
-    if (inputTokens === null || outputTokens === null) return undefined
-    const total_tokens = inputTokens + outputTokens
-    return { prompt_tokens: inputTokens, completion_tokens: outputTokens, total_tokens }
+  async function usageOf({ call, feed }: Started): Promise<Usage> {
+    const { usage } = await chats.run(call.caller, feed.address.runId)
+    const [input, output] = [usage.inputTokens ?? 0, usage.outputTokens ?? 0]
+    return {
+      prompt_tokens: input,
+      completion_tokens: output,
+      total_tokens: input + output,
+      unknown_calls: usage.unknownCalls,
+    }
   }
 
   function streamed(started: Started, withUsage: boolean): Response {
@@ -82,7 +86,7 @@ function headersOf({ address }: AnswerFeed): Record<string, string> {
   return { 'X-Chat-Id': address.chatId, 'X-Should-Retry': 'false' }
 }
 
-function toCompletion(head: CompletionHead, content: string, usage?: Usage): Completion {
+function toCompletion(head: CompletionHead, content: string, usage: Usage): Completion {
   const message = { role: 'assistant', content, refusal: null } as const
   const choices: Completion['choices'] = [
     { index: 0, message, logprobs: null, finish_reason: 'stop' },

@@ -24,6 +24,8 @@ const usageSchema = z.object({
   prompt_tokens: z.number(),
   completion_tokens: z.number(),
   total_tokens: z.number(),
+  /** Ours: model calls that reported nothing, and so are not counted. The format has no unknown. */
+  unknown_calls: z.number().optional(),
 })
 
 const headSchema = z.object({ id: z.string(), created: z.number(), model: z.string() })
@@ -38,8 +40,7 @@ export const completionSchema = headSchema.extend({
       finish_reason: z.literal('stop'),
     }),
   ),
-  /** Absent if the workflow's model reported none. */
-  usage: usageSchema.optional(),
+  usage: usageSchema,
 })
 
 export const completionChunkSchema = headSchema.extend({
