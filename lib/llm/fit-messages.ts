@@ -13,7 +13,11 @@ export function promptBudget({ contextWindow }: LLM['metadata']): number {
  * result. System messages and the current turn always stay, with their longest texts clipped.
  */
 export function fitMessages(messages: readonly ChatMessage[], budget: number): ChatMessage[] {
-  return clipLongest(fitHistory(messages, budget), budget, ({ options }) => !options?.toolResult)
+  return clipLongest(
+    withoutOldTurns(messages, budget),
+    budget,
+    ({ options }) => !options?.toolResult,
+  )
 }
 
 /** Whether size can still be why a prompt is refused, after it was made smaller once. */
@@ -22,7 +26,7 @@ export function isWorthHalving(tokens: number): boolean {
 }
 
 /** The part of `fitMessages` that leaves instructions and the user's latest words whole. */
-export function fitHistory(messages: readonly ChatMessage[], budget: number): ChatMessage[] {
+export function withoutOldTurns(messages: readonly ChatMessage[], budget: number): ChatMessage[] {
   let excess = estimateMessageTokens(messages) - budget
   if (excess <= 0) return [...messages]
 

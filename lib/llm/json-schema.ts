@@ -28,13 +28,3 @@ function convert(schema: ZodType): unknown {
   const load = createRequire(join(/* turbopackIgnore: true */ packageRoot, 'package.json'))
   return load('zod-to-json-schema').zodToJsonSchema(schema, { $refStrategy: 'none' })
 }
-
-/** One line that a model or a person can act on, such as `count: expected number`. */
-export function describeIssues(
-  issues: readonly { path: readonly PropertyKey[]; message: string }[],
-): string {
-  return issues
-    .slice(0, 10)
-    .map(({ path, message }) => (path.length ? `${path.map(String).join('.')}: ` : '') + message)
-    .join('; ')
-}

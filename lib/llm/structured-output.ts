@@ -1,8 +1,9 @@
 import type { ZodType } from 'zod'
 import { FlowhostError, isFlowhostError } from '../core/error.ts'
+import { describeIssues } from '../core/zod-issues.ts'
 import { extractText } from './extract-text.ts'
 import { findJson } from './find-json.ts'
-import { describeIssues, jsonSchemaOf } from './json-schema.ts'
+import { jsonSchemaOf } from './json-schema.ts'
 import { requireLlm } from './settings.ts'
 import type { ChatMessage, LLM, ModelSource } from './types.ts'
 
@@ -50,7 +51,7 @@ export async function readStructured<Output>(
   const json = findJson(reply)
   if (json === undefined) return { problem: 'the reply is not JSON' }
   const parsed = await schema.safeParseAsync(json)
-  return parsed.success ? { value: parsed.data } : { problem: describeIssues(parsed.error.issues) }
+  return parsed.success ? { value: parsed.data } : { problem: describeIssues(parsed.error, 10) }
 }
 
 export function formatInstruction(schema: ZodType): string {

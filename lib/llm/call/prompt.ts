@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isFlowhostError } from '../../core/error.ts'
 import { extractText } from '../extract-text.ts'
-import { fitHistory, isWorthHalving, promptBudget, startsTurn } from '../fit-messages.ts'
+import { isWorthHalving, promptBudget, startsTurn, withoutOldTurns } from '../fit-messages.ts'
 import { type Advice, adviceOf, tooLongError } from '../model-error.ts'
 import { estimateMessageTokens, estimateToolTokens, fewestTokens } from '../tokens.ts'
 import type { ChatMessage, ChatParams, ChatResponseChunk } from '../types.ts'
@@ -136,7 +136,7 @@ export class Prompt {
     if (this.#timesShrunk++ > 0 && !isWorthHalving(tokens)) return false
     const room = promptBudget(this.#profile.facts)
     const budget = (room < tokens ? room : tokens / 2) - estimateToolTokens(this.#tools)
-    const fitted = fitHistory(this.messages, budget)
+    const fitted = withoutOldTurns(this.messages, budget)
     if (estimateMessageTokens(fitted) <= budget && this.#change(fitted)) {
       this.#notices.add('The conversation was too long for the model, so some of it was left out.')
       return true

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { FlowhostError } from '../../core/error.ts'
 import { isRecord } from '../../core/json.ts'
+import { describeIssues } from '../../core/zod-issues.ts'
 import { plainWordsOf } from '../analysis/words.ts'
 import type { Metadata } from '../../documents/index.ts'
 import { FilterOperator, type MetadataFilters } from '../querying/retriever.ts'
@@ -35,8 +36,8 @@ export function toCondition(filters: MetadataFilters | undefined): Condition | u
   if (filters === undefined || filters === null) return undefined
   const parsed = filtersSchema.safeParse(filters)
   if (!parsed.success) {
-    const problems = z.prettifyError(parsed.error)
-    throw invalid(`Filters look like { filters: [{ key, value, operator }] }.\n${problems}`)
+    const problems = describeIssues(parsed.error)
+    throw invalid(`Filters look like { filters: [{ key, value, operator }] }. ${problems}`)
   }
   const conditions = parsed.data.filters.map(conditionOf)
   if (conditions.length === 0) return undefined
