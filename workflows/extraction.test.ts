@@ -13,6 +13,7 @@ it('shows the model each mistake until its output fits', async () => {
   expect(llm.requests[1]?.prompt).toMatch(/Four\.\n.*not JSON/)
   expect(llm.requests[2]?.prompt).toMatch(/expected number[^]*chairs/)
   expect(parts('data-extraction')).toEqual([{ result: { chairs: 4 }, attempts: 3 }])
+  expect(parts('data-event').at(-1)).toMatchObject({ description: 'Attempt 3 of at most 3' })
   expect(stop?.object).toEqual({ chairs: 4 })
   expect(text).toContain('"chairs": 4')
 })

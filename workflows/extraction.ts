@@ -74,7 +74,7 @@ export function extraction(options: ExtractionOptions = {}): Workflow {
     const { message } = await withProgress(
       rejected ? 'Correct the data' : 'Extract the data',
       () => model.chat({ messages }),
-      () => `ExtractionAttempt ${attempt} of at most ${maxAttempts}`,
+      () => `Attempt ${attempt} of at most ${maxAttempts}`,
     )
     return extracted.with({ text, attempt, output: extractText(message.content) })
   })
