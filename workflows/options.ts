@@ -31,11 +31,15 @@ export function retrieverOf(
   }
 }
 
+/** The same for every message and app, since each call opens the index of its own app. */
+let appReadTool: ReadTool | undefined
+
 /** The tool that reads a file in order, if the index has one. It too opens the index on first use. */
 export function readToolOf({ index }: SearchOptions): ReadTool | undefined {
   if (index) return index instanceof VectorStoreIndex ? index.readTool() : undefined
-  return tool({
+  return (appReadTool ??= tool({
+    // An empty index lends its description.
     ...new VectorStoreIndex().readTool().metadata,
     execute: async (request, context) => (await openIndex()).readTool().execute(request, context),
-  })
+  }))
 }
