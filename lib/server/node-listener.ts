@@ -1,9 +1,11 @@
 import { once } from 'node:events'
 import type { IncomingMessage, Server, ServerResponse } from 'node:http'
+import type { Writable } from 'node:stream'
 import { logger } from '../core/log.ts'
 import { type Api, below, type Connection } from '../http/api.ts'
 import { hostnameOf, isLoopback } from '../http/origins.ts'
 import { Refusal, refusalResponse } from '../http/refusal.ts'
+import { gzipInto } from './gzip.ts'
 
 /** Serves Node's `http` and Express. With `next`, it passes on the paths that it has no route for. */
 export type NodeListener = (
@@ -127,14 +129,16 @@ async function send(response: Response, outgoing: ServerResponse, stallMs: numbe
   const cancel = (): void => void reader.cancel().catch(() => {})
   if (outgoing.destroyed) return cancel()
   outgoing.once('close', cancel)
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    if (!outgoing.write(read.value)) await drained(outgoing, stallMs)
+  let read = await reader.read()
+  const sink = gzipInto(outgoing, read.value?.length ?? 0) ?? outgoing
+  for (; !read.done; read = await reader.read()) {
+    if (!sink.write(read.value)) await drained(sink, stallMs)
   }
-  outgoing.end()
+  sink.end()
 }
 
 /** Rejects when the client has left, or has read nothing for `stallMs`. */
-async function drained(outgoing: ServerResponse, stallMs: number): Promise<void> {
+async function drained(outgoing: Writable, stallMs: number): Promise<void> {
   const gone = new AbortController()
   const giveUp = (): void => gone.abort()
   const timer = setTimeout(giveUp, outgoing.destroyed ? 0 : stallMs)
