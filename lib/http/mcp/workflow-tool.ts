@@ -46,7 +46,11 @@ export const inputSchema = z.object({
 export const outputSchema = z.object({
   text: z.string().describe('The answer, in Markdown'),
   chatId: z.string(),
-  status: z.enum(['completed', 'waiting']).describe('"waiting" when a person has to answer'),
+  status: z
+    .enum(['completed', 'waiting'])
+    .describe(
+      '"waiting" until a person answers, or a time or an event comes. The text says which.',
+    ),
 })
 
 type Input = z.infer<typeof inputSchema>

@@ -66,6 +66,22 @@ describe.each([false, true])('with stream: %s', (stream) => {
     })
   })
 
+  it('says what a run waits for, and where its outcome will be', async () => {
+    const due = workflowEvent({ name: 'due' })
+    const workflow = () =>
+      createWorkflow()
+        .handle([startAgentEvent], () =>
+          getContext().sendEvent(due.with(), { at: new Date('2999-01-01') }),
+        )
+        .handle([due], () => stopAgentEvent.with({ result: 'Now' }))
+    const { api, client } = await serve({ workflow })
+    const content = (await contentOf(client)) ?? ''
+    expect(content).toMatch(/^The workflow is waiting for:\n\n- A timer.*until 2999-01-01/)
+    expect(await api.json(/\/api\/runs\/.+$/.exec(content)![0])).toMatchObject({
+      status: 'waiting',
+    })
+  })
+
   it('makes citations readable', async () => {
     const metadata = { file_path: 'data/herd.pdf', page_number: 2 }
     const { api, client } = await serve({

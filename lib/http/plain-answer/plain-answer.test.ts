@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import type { Frame } from '../../chat/stream/answer-writer.ts'
-import type { AnswerStatus, MessagePart } from '../../protocol/message.ts'
+import type { AnswerStatus, MessageMetadata, MessagePart } from '../../protocol/message.ts'
 import { PlainAnswer } from './plain-answer.ts'
 
 const audience = {
@@ -30,7 +30,7 @@ function whole(parts: MessagePart[], status: AnswerStatus = 'completed') {
 /** What each frame adds, and then what the end does. */
 function pieces(frames: Frame[]) {
   const answer = new PlainAnswer(audience)
-  return [...frames.map((frame) => answer.write(frame)), answer.end('completed')]
+  return [...frames.map((frame) => answer.write(frame)), answer.end({ status: 'completed' })]
 }
 
 const start = (id = 't'): Frame => ({ type: 'text-start', id })
@@ -138,4 +138,25 @@ it('shows an open question once, and how to answer it', () => {
     '```json\n2\n```',
     'Send "<the answer, as any JSON>"',
   ])
+})
+
+it("says what else a run waits for, and gives no advice on someone else's approval", () => {
+  const data = { toolCallId: 'c', toolName: 'refund', args: {}, status: 'pending' }
+  const metadata = {
+    status: 'waiting',
+    questions: [{ id: 'q', type: 'data-tool_approval', partId: 'c', forOthers: true }],
+    waits: [
+      { runId: 'r', kind: 'approval', label: 'refund' },
+      { runId: 'r', kind: 'timer', label: '[Remind](x)\n# me', dueAt: 0 },
+    ],
+  } satisfies MessageMetadata
+  const parts: MessagePart[] = [{ type: 'data-tool_approval', id: 'c', data }]
+  expect(PlainAnswer.of({ id: 'm', role: 'assistant', parts, metadata }, audience)).toBe(
+    [
+      'The workflow is waiting for:\n',
+      "- Someone else's approval: refund",
+      '- A timer: \\[Remind\\](x) # me, until 1970-01-01T00:00:00.000Z\n',
+      'Its outcome will arrive in the chat, and at GET https://chat.example/api/runs/r',
+    ].join('\n'),
+  )
 })

@@ -11,7 +11,7 @@ import {
 import { CitationFilter } from './citation-filter.ts'
 import { isCustom, isResult, nodesIn, noticeText, partText } from './part-text.ts'
 import { Sources } from './sources.ts'
-import { questionsIn, type ReplyAdvice, waitingText } from './waiting-text.ts'
+import { questionsIn, questionsText, type ReplyAdvice, waitsText } from './waiting-text.ts'
 
 export interface Audience {
   /** Where the client reaches this server, with no final slash. */
@@ -65,7 +65,11 @@ export class PlainAnswer {
   }
 
   /** Gives the rest. */
-  end({ status, questions: asked = [] }: Pick<MessageMetadata, 'status' | 'questions'>): string {
+  end({
+    status,
+    questions: asked = [],
+    waits = [],
+  }: Pick<MessageMetadata, 'status' | 'questions' | 'waits'>): string {
     const { baseUrl, adviseReply } = this.#audience
     this.#sources.complete()
     for (const text of this.#queue) text.closed = true
@@ -82,7 +86,8 @@ export class PlainAnswer {
         .map((part) => partText(part, this.#sources, baseUrl)),
       ...parts.map(noticeText),
       this.#sources.list(baseUrl),
-      status === 'waiting' ? waitingText(questions, adviseReply) : '',
+      questionsText(questions, adviseReply),
+      waitsText(waits, baseUrl),
     ]
     return text + blocks.map((block) => this.#paragraph(block)).join('')
   }
