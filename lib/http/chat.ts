@@ -44,7 +44,7 @@ export function chatRoutes(
         })
         // With no chat id of its own, a client that has left cannot come back for the answer.
         const mayReturn = body.id !== undefined
-        const leave = (): void => (mayReturn ? feed.close() : answers.abandon(caller, feed))
+        const leave = (): void => (mayReturn ? feed.close() : answers.abandon(feed))
         return streams ? stream(call, feed, leave) : finishedMessage(call, feed, leave)
       },
     },

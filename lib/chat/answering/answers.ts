@@ -136,7 +136,7 @@ export class Answers {
   }
 
   /** Stops following an answer that nobody can come back for, and cancels it. */
-  abandon(_caller: Caller, feed: AnswerFeed): void {
+  abandon(feed: AnswerFeed): void {
     const { chatId, runId: id, answerId } = feed.address
     feed.close()
     this.#runner.stopSuggesting(chatId)

@@ -72,7 +72,7 @@ export async function callWorkflow(
       const message = toMessage(input)
       const id = input.chatId ?? (await running.newChatId(caller, key))
       const feed = await service.answers.ask(caller, { id, workflow, message }, { hold: call.hold })
-      const leave = (): void => service.answers.abandon(caller, feed)
+      const leave = (): void => service.answers.abandon(feed)
       for (const signal of [cancelled, extra.signal]) {
         if (signal.aborted) leave()
         else signal.addEventListener('abort', leave)

@@ -47,13 +47,13 @@ export function completionRoutes({ service, devMode }: CompletionOptions): Route
       usage: withUsage ? () => usageOf(started) : undefined,
       explain: (error) => explain(error, devMode),
     })
-    const onDisconnect = (): void => answers.abandon(call.caller, feed)
+    const onDisconnect = (): void => answers.abandon(feed)
     return eventStream(call, { next, onDisconnect }, headersOf(feed))
   }
 
   async function whole(started: Started): Promise<Response> {
     const { call, feed, head } = started
-    const leave = (): void => answers.abandon(call.caller, feed)
+    const leave = (): void => answers.abandon(feed)
     try {
       const answer = await whileConnected(call.request, leave, () => answers.message(feed))
       refuseUnfinished(answer.metadata)
