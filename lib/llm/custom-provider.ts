@@ -1,4 +1,5 @@
 import { FlowhostError } from '../core/error.ts'
+import { isRecord } from '../core/json.ts'
 import { currentScope, inScope, type Scope } from '../core/scope.ts'
 import type { TokenUsage } from '../core/span.ts'
 import type { ModelRequest, Provider, ReplyPart } from './call/provider.ts'
@@ -28,26 +29,34 @@ export function customProvider(
     async send(request) {
       const inner = new InnerCalls(request.signal)
       const reply = await inner.watch(() => ask(request))
-      if (!reply && reply !== '') {
-        const message = `The chat() of "${name()}" returned nothing. Return text, or yield it.`
-        throw new FlowhostError('invalid_model', message)
-      }
-      return partsOf(reply, inner)
+      if (typeof reply === 'string' || isStream(reply) || hasText(reply))
+        return partsOf(reply, inner)
+      const message = `The chat() of "${name()}" must return text or { message }, or be an async generator.`
+      throw new FlowhostError('invalid_model', message)
     },
   }
+}
+
+function isStream(reply: unknown): reply is AsyncIterable<Piece | null | undefined> {
+  return Symbol.asyncIterator in Object(reply)
+}
+
+function hasText(reply: unknown): boolean {
+  return isRecord(reply) && ['message', 'text', 'delta'].some((field) => field in reply)
 }
 
 async function* partsOf(
   reply: Piece | AsyncIterable<Piece>,
   inner: InnerCalls,
 ): AsyncGenerator<ReplyPart[]> {
-  if (typeof reply === 'string' || !(Symbol.asyncIterator in reply)) yield [inner.toPart(reply)]
+  if (!isStream(reply)) yield [inner.toPart(reply)]
   else {
     const pieces = reply[Symbol.asyncIterator]()
     try {
       // A generator's body runs in the scope of whoever asks for its next piece.
       for (let next; !(next = await inner.watch(() => pieces.next())).done;) {
-        yield [inner.toPart(next.value)]
+        // Passing on another SDK's `delta.content` gives null or undefined now and then.
+        yield [inner.toPart(next.value ?? '')]
       }
     } finally {
       await pieces.return?.()
@@ -60,6 +69,8 @@ async function* partsOf(
 class InnerCalls {
   readonly #scope: Scope
   readonly #usages: (TokenUsage | undefined)[] = []
+  /** For a model that gives the body of a response. */
+  readonly #decoder = new TextDecoder()
   #isHeard = false
   #usage: TokenUsage | undefined
 
@@ -87,6 +98,7 @@ class InnerCalls {
 
   toPart(piece: Piece): ReplyPart {
     if (typeof piece === 'string') return { text: piece }
+    if (piece instanceof Uint8Array) return { text: this.#decoder.decode(piece, { stream: true }) }
     const { message, delta, text, reasoningDelta, retract, finishReason, usage, raw } = piece
     this.#usage = usage ?? this.#usage
     return {

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream'
 import { afterEach, describe, expect, test } from 'vitest'
 import { heard, streamed } from '../../test/model-call.ts'
 import { withScope } from '../core/scope.ts'
@@ -28,6 +29,21 @@ describe("a model of the user's own", () => {
     expect([result.text, reasoning]).toEqual(['One two', 'hm'])
     expect(spans).toMatchObject([{ name: 'mine', usage }])
   })
+
+  test('may yield nothing in between, or bytes that are cut anywhere', async () => {
+    const bytes = [...Buffer.from('é')].map((byte) => Uint8Array.of(byte))
+    const llm = toLLM({ chat: () => Readable.from(['a', undefined, ...bytes]) })
+    expect((await streamed(llm)).text).toBe('aé')
+  })
+
+  test.each([[undefined], [5], [{ content: 'Yes' }], [['Yes']], ['Yes'[Symbol.iterator]()]])(
+    'is told what to return, not taken as silent, when it gives %j',
+    async (reply) => {
+      await expect(
+        toLLM({ chat: () => reply as never }).complete({ prompt: 'Hi' }),
+      ).rejects.toThrow('must return text')
+    },
+  )
 
   test("gets the run's signal, and cannot hold the run up by ignoring it", async () => {
     const run = new AbortController()
