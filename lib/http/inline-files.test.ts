@@ -116,3 +116,12 @@ it('refuses a file that is too large or not base64, and keeps nothing of it', as
   })
   expect(readdirSync('output/uploads', { recursive: true })).toEqual(['.incoming'])
 })
+
+it('makes an upload of a data URL that is not base64', async () => {
+  const api = await startApi({ workflow: echo })
+  const url = 'data:text/plain;charset=utf-8,caf%C3%A9, 100% é'
+  const parts = [{ type: 'file', url, mediaType: 'text/plain' }]
+  await api.ask({ id: 'chat', message: { role: 'user', parts } })
+  const [stored] = (await api.chat('chat')).messages[0].parts
+  expect(await (await api.fetch(stored.url)).text()).toBe('café, 100% é')
+})

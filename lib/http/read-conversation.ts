@@ -7,7 +7,7 @@ import { bodyChunks, checked, collectJson } from './read-body.ts'
 import type { Call } from './resource.ts'
 
 const fileStart = /"url"\s{0,8}:\s{0,8}"data:[^",]{0,200};base64,/
-const dataUrl = /^data:([^;,]*)[^,]{0,200};base64,/
+const dataUrl = /^data:([^;,]*)[^,]{0,200}?(;base64)?,/
 
 type Fields = Record<string, unknown>
 
@@ -33,15 +33,21 @@ export async function readConversation<Schema extends z.ZodType>(
   }
 
   async function store({ part, file }: { part: Fields; file: Fields }): Promise<void> {
-    const [start, urlType] = dataUrl.exec(String(file.url)) ?? []
+    const [start, urlType, isBase64] = dataUrl.exec(String(file.url)) ?? []
     if (!start) return
     const mediaType = typeof file.mediaType === 'string' ? file.mediaType : urlType
-    const incoming = await inline.fileOf(String(file.url).slice(start.length))
+    const data = String(file.url).slice(start.length)
+    const incoming = await inline.fileOf(isBase64 ? data : percentToBase64(data))
     const name = nameOf(file.filename, mediaType)
     file.url = (await uploads.add(call.caller, name, incoming, { reuse: true })).url
     // OpenAI's shape has no other place for the type than the URL that was just replaced.
     if (part.type === 'image_url') file.mediaType = mediaType
   }
+}
+
+/** `decodeURIComponent` would refuse a stray `%`, and bytes that are no UTF-8. */
+function percentToBase64(data: string): string {
+  return Buffer.from(unescape(Buffer.from(data).toString('latin1')), 'latin1').toString('base64')
 }
 
 /** Each attached file, in the AI SDK's shape, OpenAI's, or that of a `data-file` part. */
