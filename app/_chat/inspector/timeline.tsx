@@ -92,10 +92,10 @@ function Row({ runId, row, totalMs }: Omit<TimelineProps, 'rows'> & { row: Trace
       </button>
       {isOpen && (
         <div className="grid gap-2 px-4 pt-1 pb-3">
+          {row.rewind && row.id && <RunAgain runId={runId} stepId={row.id} />}
           {payloads.map(([label, value]) => (
             <DataView key={label} label={label} value={value} />
           ))}
-          {row.rewind && row.id && <RunAgain runId={runId} stepId={row.id} />}
         </div>
       )}
     </li>
