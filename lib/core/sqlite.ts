@@ -16,6 +16,7 @@ export type SqlValue = string | number | boolean | Uint8Array | null | undefined
 export class Sqlite {
   readonly #database: Libsql.Database
   readonly #statements = new Map<string, Libsql.Statement>()
+  #usesLog = false
 
   /** Opens or creates `file`, or a private database for `:memory:`. */
   constructor(file: string) {
@@ -25,11 +26,14 @@ export class Sqlite {
     this.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}`)
   }
 
-  /** Call it after checking the file's version, since it writes to the file. */
+  /** Call it after checking the file's version, since it writes to the file. What is deleted is overwritten. */
   useWriteAheadLog(): void {
-    for (const deadline = Date.now() + busyTimeoutMs; ;) {
+    for (const deadline = Date.now() + busyTimeoutMs; !this.#usesLog;) {
       try {
-        return this.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
+        this.exec(
+          'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON',
+        )
+        this.#usesLog = true
       } catch (error) {
         // When two processes switch a new file at once, one is refused without the usual wait.
         if (codeOf(error) !== 'SQLITE_BUSY' || Date.now() > deadline) throw error
@@ -73,8 +77,19 @@ export class Sqlite {
   }
 
   close(): void {
+    if (this.#usesLog) this.#emptyLog()
     this.#statements.clear()
     this.#database.close()
+  }
+
+  /** The log holds old pages, deleted text among them, and the driver closes too late to remove it. */
+  #emptyLog(): void {
+    this.#usesLog = false
+    try {
+      this.exec('PRAGMA busy_timeout = 500; PRAGMA wal_checkpoint(TRUNCATE)')
+    } catch {
+      // Nothing is lost, and the next process to close the file empties it.
+    }
   }
 
   #prepare(sql: string): Libsql.Statement {

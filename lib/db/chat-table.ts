@@ -82,10 +82,6 @@ export class ChatTable {
     )
   }
 
-  async any(): Promise<boolean> {
-    return (await this.#sql.all('SELECT 1 FROM flowhost_chats LIMIT 1')).length > 0
-  }
-
   async rename(id: string, title: string): Promise<void> {
     await this.#change(id, 'title = ?, search_text = ?', [storable(title), searchable(title)])
   }
@@ -112,8 +108,9 @@ export class ChatTable {
   async delete(id: string): Promise<void> {
     await this.#sql.run(
       `DELETE FROM flowhost_log
-       WHERE answer_id IN (SELECT answer_id FROM flowhost_runs WHERE chat_id = ?)`,
-      [id],
+       WHERE answer_id IN (SELECT answer_id FROM flowhost_runs WHERE chat_id = ?
+         UNION SELECT id FROM flowhost_messages WHERE chat_id = ? AND asked_by IS NOT NULL)`,
+      [id, id],
     )
     await this.#sql.run('DELETE FROM flowhost_chats WHERE id = ?', [id])
   }

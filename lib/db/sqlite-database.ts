@@ -42,7 +42,6 @@ export async function openSqlite(file: string): Promise<Database> {
   const session: Database['session'] = (action) => inTurn(() => action(sql))
 
   let closed = false
-  let isReady = false
   const database: Database = {
     pollMs: 250,
     get damage() {
@@ -68,7 +67,7 @@ export async function openSqlite(file: string): Promise<Database> {
       if (closed) return
       closed = true
       await sync?.close()
-      await session(async () => closeClean(sqlite, isReady))
+      await session(async () => sqlite.close())
     },
   }
 
@@ -77,27 +76,13 @@ export async function openSqlite(file: string): Promise<Database> {
       const tables = await sql.all(`SELECT 1 FROM sqlite_master WHERE name = 'flowhost_format'`)
       if (tables.length > 0) await refuseNewerFormat(sql)
       attempt(() => sqlite.useWriteAheadLog())
-      await sql.script(
-        `PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = ${maxLogPages}`,
-      )
+      await sql.script(`PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = ${maxLogPages}`)
     })
     await database.transaction(migrate)
-    isReady = true
     return database
   } catch (error) {
     await database.close()
     throw error
-  }
-}
-
-/** The write-ahead log holds old pages, deleted text among them, until it is emptied. */
-function closeClean(sqlite: Sqlite, mayWrite: boolean): void {
-  try {
-    if (mayWrite) sqlite.exec('PRAGMA busy_timeout = 500; PRAGMA wal_checkpoint(TRUNCATE)')
-  } catch {
-    // Nothing is lost, and the next instance to stop empties it.
-  } finally {
-    sqlite.close()
   }
 }
 
