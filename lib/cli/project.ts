@@ -16,19 +16,24 @@ export type Exports = Record<string, unknown>
 
 /**
  * Runs `action` as the project's own server would: with its folders, models, store and registered
- * readers. Where there is no entry file, it has the working directory and the environment.
+ * readers. Where there is no entry file, it has the working directory and the environment. With
+ * `strict`, an entry file that does not load is an error, as it may name other stores.
  */
 export async function inProject<T>(
   action: (settings?: ServerSettings) => Promise<T>,
   entry?: string,
+  { strict = false } = {},
 ): Promise<T> {
-  const settings = await projectSettings(entry)
+  const settings = await projectSettings(entry, strict)
   if (!settings) return action()
   const app = createAppScope(settings)
   return inScope({ app }, () => action(settings).finally(() => app.index.close()))
 }
 
-async function projectSettings(entry: string | undefined): Promise<ServerSettings | undefined> {
+async function projectSettings(
+  entry: string | undefined,
+  strict: boolean,
+): Promise<ServerSettings | undefined> {
   try {
     const file = !entry && isFile(ejectedEntry) ? resolve(ejectedEntry) : findEntry('.', entry)
     const settings = await withLogsOnStandardError(() =>
@@ -42,6 +47,7 @@ async function projectSettings(entry: string | undefined): Promise<ServerSetting
   } catch (error) {
     if (entry) throw error
     if (isFlowhostError(error, 'no_entry')) return undefined
+    if (strict) throw error
     const cause = withoutSecrets(messageOf(error)).split('\n')[0]
     console.error(`Only .env applies, because the project's own options did not load: ${cause}`)
   }

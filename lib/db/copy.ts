@@ -1,138 +1,171 @@
-import { copyFile, mkdir, rename, rm } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { copyFile, mkdir, rename } from 'node:fs/promises'
 import { dirname } from 'node:path'
+import { copySqlite, removeSqlite } from '../core/sqlite-files.ts'
 import { Sqlite } from '../core/sqlite.ts'
 import type { Database, Sql, Value } from './database.ts'
+import type { Instance } from './lease-table.ts'
 import { migrate, refuseNewerFormat } from './migrations.ts'
 import { openSqlite, sqlOn } from './sqlite-database.ts'
 import { explainFailure, refuseEmptiedFile } from './sqlite-failure.ts'
 
-/** Messages can be megabytes each. */
-const rowsAtOnce = 20
-/** Leases and sign-ins are of the moment, and the format is set by the migrations. */
-const notCopied = /^flowhost_(instances|sessions|format)$/
+/** PostgreSQL if there is a URL, and otherwise the file. */
+export interface StoreLocation {
+  url?: string
+  file: string
+}
 
 type Row = Record<string, Value>
 
+/** Messages can be megabytes each. */
+const rowsAtOnce = 20
+/** Leases and sign-ins are of the moment. Every other table is copied, whatever a migration adds. */
+const passing = ['flowhost_instances', 'flowhost_sessions']
+
+/** Who uses a store, and whether it holds a chat. It is not changed, or migrated. */
+export async function lookInto(
+  store: StoreLocation,
+): Promise<{ instances: Instance[]; hasChats: boolean }> {
+  const found = await reading(store, async (sql) => ({
+    instances: await sql.all<Instance>(
+      `SELECT id, host, pid FROM flowhost_instances WHERE lease_until > ${sql.dialect.now}`,
+    ),
+    hasChats: (await sql.all('SELECT 1 FROM flowhost_chats LIMIT 1')).length > 0,
+  }))
+  return found ?? { instances: [], hasChats: false }
+}
+
 /** Writes the chats of one moment to the SQLite file `target`. The source is not changed, or migrated. */
-export async function copyOut(
-  source: { url?: string; file: string },
-  target: string,
-): Promise<void> {
-  if (source.url) return copyOutOfPostgres(source.url, target)
-  await refuseEmptiedFile(source.file)
-  withSqlite(source.file, (sqlite) => sqlite.run('VACUUM INTO ?', [target]))
-  withSqlite(target, (sqlite) => {
-    sqlite.exec('PRAGMA secure_delete = ON')
-    for (const table of allTables(sqlite).filter((name) => /instances|sessions/.test(name))) {
-      sqlite.exec(`DELETE FROM ${table}`)
-    }
+export async function copyOut(source: StoreLocation, target: string): Promise<void> {
+  await reading(source, async (from) => {
+    if (source.url) return withSqlite(target, (to) => copyOutOfPostgres(from, to))
+    copySqlite(source.file, target)
+  })
+  await withSqlite(target, async (sql) => {
+    await sql.script('PRAGMA secure_delete = ON')
+    const tables = await tablesOf(sql)
+    if (tables.length === 0) return migrate(sql)
+    for (const table of tables) if (passing.includes(table)) await sql.run(`DELETE FROM ${table}`)
   })
 }
 
-async function copyOutOfPostgres(url: string, target: string): Promise<void> {
-  const { openPostgres } = await import('./postgres-database.ts')
-  const source = await openPostgres(url, { asItIs: true })
-  const copy = new Sqlite(target)
-  try {
-    await source.transaction(async (sql) => {
-      await sql.script(`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY`)
-      copy.exec('BEGIN')
-      const to = sqlOn(copy)
-      await migrate(to, await refuseNewerFormat(sql))
-      for (const table of copiedTables(copy)) {
-        await sql.script(`DECLARE ${table}_rows NO SCROLL CURSOR FOR SELECT * FROM ${table}`)
-        for (let rows; (rows = await sql.all<Row>(`FETCH ${rowsAtOnce} FROM ${table}_rows`))[0];) {
-          await insertRows(to, table, rows)
-        }
-      }
-      copy.exec('COMMIT')
-    })
-  } finally {
-    copy.close()
-    await source.close()
+async function copyOutOfPostgres(from: Sql, to: Sql): Promise<void> {
+  await to.script('BEGIN')
+  await migrate(to, await refuseNewerFormat(from))
+  for (const table of await copiedTables(to)) {
+    await from.script(`DECLARE ${table}_rows NO SCROLL CURSOR FOR SELECT * FROM ${table}`)
+    await copyRows(to, table, () => from.all(`FETCH ${rowsAtOnce} FROM ${table}_rows`))
   }
+  await to.script('COMMIT')
 }
 
-/** Replaces all that `target` holds by the chats in the SQLite file `source`, which is left as it is. */
+/**
+ * Replaces all that `target` holds by the chats in the SQLite file `source`. `first` runs once they
+ * are known to be readable, and the target is as it was if that fails.
+ */
 export async function copyIn(
   source: string,
-  target: { url?: string; file: string },
+  target: StoreLocation,
+  first: () => Promise<void>,
 ): Promise<void> {
   const staged = `${target.file}.restoring`
   await mkdir(dirname(staged), { recursive: true })
-  await removeDatabase(staged)
+  await removeSqlite(staged)
   await copyFile(source, staged)
+  let postgres: Database | undefined
   try {
     // Opening brings it to the current format, and refuses a damaged or newer one.
     await (await openSqlite(staged)).close()
-    if (target.url) {
-      const { openPostgres } = await import('./postgres-database.ts')
-      await copyIntoPostgres(staged, await openPostgres(target.url))
-    } else {
-      await removeDatabase(target.file)
-      await rename(staged, target.file)
+    if (target.url) postgres = await openPostgres(target.url)
+    await first()
+    if (postgres) {
+      return await postgres.transaction((to) =>
+        withSqlite(staged, (from) => copyIntoPostgres(from, to)),
+      )
     }
+    await removeSqlite(target.file)
+    await rename(staged, target.file)
   } finally {
-    await removeDatabase(staged)
+    await postgres?.close()
+    await removeSqlite(staged)
   }
 }
 
-async function copyIntoPostgres(file: string, target: Database): Promise<void> {
-  const source = new Sqlite(file)
+async function copyIntoPostgres(from: Sql, to: Sql): Promise<void> {
+  const tables = await copiedTables(from)
+  await to.script(`TRUNCATE ${tables.join()}`)
+  for (const table of tables) {
+    let last: Value = 0
+    await copyRows(to, table, async () => {
+      const rows = await from.all<Row>(
+        `SELECT rowid AS _row, * FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ${rowsAtOnce}`,
+        [last],
+      )
+      last = rows.at(-1)?._row ?? last
+      return rows.map(({ _row, ...row }) => row)
+    })
+  }
+}
+
+async function copyRows(to: Sql, table: string, nextRows: () => Promise<Row[]>): Promise<void> {
+  for (let rows = await nextRows(); rows[0]; rows = await nextRows()) {
+    const columns = Object.keys(rows[0])
+    await to.insert(
+      `INSERT INTO ${table} (${columns.map((name) => `"${name}"`).join()}) VALUES ?`,
+      rows.map((row) => columns.map((name) => row[name] ?? null)),
+    )
+  }
+}
+
+/** On PostgreSQL, `action` sees one moment. It is not called for a store that no server has set up. */
+async function reading<T>(
+  { url, file }: StoreLocation,
+  action: (sql: Sql) => Promise<T>,
+): Promise<T | undefined> {
+  if (!url) {
+    if (!existsSync(file)) return undefined
+    await refuseEmptiedFile(file)
+    return withSqlite(file, async (sql) =>
+      (await tablesOf(sql)).length > 0 ? action(sql) : undefined,
+    )
+  }
+  const postgres = await openPostgres(url, { asItIs: true })
   try {
-    await target.transaction(async (sql) => {
-      const tables = copiedTables(source)
-      await sql.script(`TRUNCATE ${tables.join()}`)
-      for (const table of tables) {
-        const page = `SELECT rowid AS at, * FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ${rowsAtOnce}`
-        for (
-          let rows = source.all<Row>(page, [0]);
-          rows[0];
-          rows = source.all(page, [rows.at(-1)!.at])
-        ) {
-          await insertRows(
-            sql,
-            table,
-            rows.map(({ at, ...row }) => row),
-          )
-        }
-      }
+    return await postgres.transaction(async (sql) => {
+      await sql.script('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY')
+      const found = await sql.all(`SELECT 1 WHERE to_regclass('flowhost_format') IS NOT NULL`)
+      return found.length > 0 ? action(sql) : undefined
     })
   } finally {
-    source.close()
-    await target.close()
+    await postgres.close()
   }
 }
 
-function insertRows(sql: Sql, table: string, rows: Row[]): Promise<void> {
-  const columns = Object.keys(rows[0]!)
-  return sql.insert(
-    `INSERT INTO ${table} (${columns.join()}) VALUES ?`,
-    rows.map((row) => columns.map((name) => row[name] ?? null)),
+async function openPostgres(url: string, options?: { asItIs: boolean }): Promise<Database> {
+  return (await import('./postgres-database.ts')).openPostgres(url, options)
+}
+
+/** Those of a SQLite file, in the order in which they were made: a row comes after those that it refers to. */
+async function tablesOf(sql: Sql): Promise<string[]> {
+  const tables = await sql.all<{ name: string }>(
+    `SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'flowhost%' ORDER BY rowid`,
   )
+  return tables.map(({ name }) => name)
 }
 
-/** In the order in which they were made, so that a row comes after those that it refers to. */
-function allTables(sqlite: Sqlite): string[] {
-  const query = `SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'flowhost%' ORDER BY rowid`
-  return sqlite.all<{ name: string }>(query).map(({ name }) => name)
+/** The format is set by the migrations. */
+async function copiedTables(sql: Sql): Promise<string[]> {
+  return (await tablesOf(sql)).filter((name) => ![...passing, 'flowhost_format'].includes(name))
 }
 
-function copiedTables(sqlite: Sqlite): string[] {
-  return allTables(sqlite).filter((name) => !notCopied.test(name))
-}
-
-function withSqlite(file: string, action: (sqlite: Sqlite) => void): void {
+async function withSqlite<T>(file: string, action: (sql: Sql) => Promise<T>): Promise<T> {
   let sqlite: Sqlite | undefined
   try {
-    action((sqlite = new Sqlite(file)))
+    sqlite = new Sqlite(file)
+    return await action(sqlOn(sqlite))
   } catch (error) {
     throw explainFailure(error)
   } finally {
     sqlite?.close()
   }
-}
-
-async function removeDatabase(file: string): Promise<void> {
-  for (const suffix of ['-wal', '-shm', '']) await rm(file + suffix, { force: true })
 }

@@ -1,9 +1,12 @@
+import { open } from 'node:fs/promises'
+import { isFlowhostError } from '../../core/error.ts'
 import type { EmbeddingModel } from '../../llm/types.ts'
 import type { Chunk, Manifest, StoredChunk, VectorStore } from '../stores/vector-store.ts'
 import { embedTexts } from './embed.ts'
 import { embeddedText, withKeywords } from './indexed-chunks.ts'
 import { analysisVersion, checkModel } from './manifest.ts'
 import { chunksOf, storedRevisions } from './revisions.ts'
+import { fileName } from './source-folder.ts'
 
 const batchSize = 64
 
@@ -11,12 +14,12 @@ const batchSize = 64
 export async function* indexLines(store: VectorStore): AsyncGenerator<string> {
   const manifest = await store.manifest()
   if (!manifest) return
-  yield JSON.stringify(manifest)
+  yield `${JSON.stringify(manifest)}\n`
   for (const source of (await storedRevisions(store)).keys()) {
     for (const { embedding, ...chunk } of await wholeSource(store, source)) {
       const bytes =
         embedding && Buffer.from(embedding.buffer, embedding.byteOffset, embedding.byteLength)
-      yield JSON.stringify({ ...chunk, embedding: bytes?.toString('base64') })
+      yield `${JSON.stringify({ ...chunk, embedding: bytes?.toString('base64') })}\n`
     }
   }
 }
@@ -35,41 +38,78 @@ async function wholeSource(store: VectorStore, source: string): Promise<StoredCh
   }
 }
 
-/** Replaces what `store` holds by `lines`. Only what its first store could not give back is embedded. */
+/** The sources in a file of `indexLines`. Throws if restoring it would take a model other than `model`. */
+export async function surveyIndex(
+  file: string,
+  model: EmbeddingModel | undefined,
+): Promise<Set<string>> {
+  const sources = new Set<string>()
+  for await (const { manifest, chunks } of batchesIn(file)) {
+    if (unembedded(manifest, chunks).length > 0) checkModel(manifest, model)
+    for (const { source } of chunks) sources.add(source)
+  }
+  return sources
+}
+
+/** What only `store` has. A file in `data/` does not count, since it is read again. */
+export async function sourcesLostBy(store: VectorStore, kept: Set<string>): Promise<string[]> {
+  const stored = await storedRevisions(store).catch((error: unknown) => {
+    if (isFlowhostError(error, 'index_damaged')) return new Map<string, never>()
+    throw error
+  })
+  return [...stored.keys()].filter(
+    (source) => !kept.has(source) && !fileName(source)?.startsWith('data/'),
+  )
+}
+
+/** Replaces what `store` holds by a file of `indexLines`. Only what its first store could not give back is embedded. */
 export async function restoreIndex(
   store: VectorStore,
   model: EmbeddingModel | undefined,
-  lines: AsyncIterable<string>,
+  file: string,
 ): Promise<void> {
-  let manifest: Manifest | undefined
-  const batch: StoredChunk[] = []
-
-  async function flush(): Promise<void> {
-    const chunks = batch.splice(0)
-    const bare = manifest?.embedding ? chunks.filter(({ embedding }) => !embedding) : []
-    if (bare.length > 0) {
-      checkModel(manifest!, model)
+  await store.drop()
+  let isCreated = false
+  for await (const { manifest, chunks } of batchesIn(file)) {
+    if (!isCreated) await store.create({ ...manifest, analysis: analysisVersion })
+    isCreated = true
+    const bare = unembedded(manifest, chunks)
+    if (model && bare.length > 0) {
       const vectors = await embedTexts(
-        model!,
+        model,
         bare.map(({ node }) => embeddedText(node)),
       )
       for (const [index, chunk] of bare.entries()) chunk.embedding = vectors[index]
     }
-    if (chunks.length > 0) await store.add(await withKeywords(chunks))
+    await store.add(await withKeywords(chunks))
   }
+}
 
-  await store.drop()
-  for await (const line of lines) {
-    if (!manifest) {
-      manifest = { ...(JSON.parse(line) as Manifest), analysis: analysisVersion }
-      await store.create(manifest)
-      continue
+function unembedded(manifest: Manifest, chunks: StoredChunk[]): StoredChunk[] {
+  return manifest.embedding ? chunks.filter(({ embedding }) => !embedding) : []
+}
+
+async function* batchesIn(
+  path: string,
+): AsyncGenerator<{ manifest: Manifest; chunks: StoredChunk[] }> {
+  const file = await open(path)
+  let manifest: Manifest | undefined
+  const chunks: StoredChunk[] = []
+  try {
+    for await (const line of file.readLines()) {
+      if (!manifest) manifest = JSON.parse(line)
+      else if (chunks.push(toChunk(line)) === batchSize)
+        yield { manifest, chunks: chunks.splice(0) }
     }
-    const { embedding, ...chunk }: Chunk & { embedding?: string } = JSON.parse(line)
-    const vector = embedding
-      ? new Float32Array(new Uint8Array(Buffer.from(embedding, 'base64')).buffer)
-      : undefined
-    if (batch.push({ ...chunk, embedding: vector }) === batchSize) await flush()
+    if (manifest && chunks.length > 0) yield { manifest, chunks }
+  } finally {
+    await file.close()
   }
-  await flush()
+}
+
+function toChunk(line: string): StoredChunk {
+  const { embedding, ...chunk }: Chunk & { embedding?: string } = JSON.parse(line)
+  // A copy, since a Buffer may start at any byte of its pool.
+  const bytes = embedding ? new Uint8Array(Buffer.from(embedding, 'base64')) : undefined
+  return { ...chunk, embedding: bytes && new Float32Array(bytes.buffer) }
 }
