@@ -4,7 +4,9 @@ import type { User } from './caller.ts'
 
 /** The groups that are let in, or a function that says whether a user is. It must not be async. */
 export type AccessRule<Person = User> =
-  readonly string[] | { allows(user: Person): boolean }['allows']
+  | readonly string[]
+  // As a method, a rule for a richer user still fits where any user is expected.
+  | { allows(user: Person): boolean | undefined }['allows']
 
 export interface AccessRules<Person = User> {
   /** By path below `data/`. A document follows the rule of its longest matching prefix. */
@@ -22,9 +24,10 @@ export function admits(rule: AccessRule, user: User | null): boolean {
       return Array.isArray(user.groups) && user.groups.some((group) => rule.includes(group))
     }
     const verdict: unknown = rule(user)
-    if (!(verdict instanceof Promise)) return Boolean(verdict)
-    verdict.catch(() => {})
-    throw new Error('An access rule must not be async. Look up what it needs in auth.')
+    if (!verdict || verdict === true) return verdict === true
+    if (verdict instanceof Promise) verdict.catch(() => {})
+    // An empty list and a promise are both truthy.
+    throw new Error('An access rule must give true or false, and must not be async.')
   } catch (err) {
     logger().error({ err }, 'An access rule failed, so it denies')
     return false
@@ -46,6 +49,12 @@ export class Access {
   mayUse(user: User | null, workflow: string): boolean {
     const { workflows = {} } = this.#rules
     return !Object.hasOwn(workflows, workflow) || admits(workflows[workflow]!, user)
+  }
+
+  /** Whether any document or workflow is closed to them. */
+  restricts(user: User | null): boolean {
+    const { documents = {}, workflows = {} } = this.#rules
+    return [documents, workflows].flatMap(Object.values).some((rule) => !admits(rule, user))
   }
 
   /** For the scope's `mayRead`, which every way to a document obeys. */

@@ -34,9 +34,11 @@ export function visitor(id: string): Caller {
   return { owner: `visitor:${id}`, user: null }
 }
 
-/** How admins see an owner: a user's id, a short name for a browser, or null for no one. */
+/** How admins see an owner: a user's id, a schedule, a short name for a browser, or null for no one. */
 export function userOf(owner: string): string | null {
-  return owner.startsWith('user:') ? owner.slice('user:'.length) : owner.slice(0, 16) || null
+  // All of a browser's id is its credential.
+  if (owner.startsWith('visitor:')) return owner.slice(0, 16)
+  return owner.replace(/^user:/, '') || null
 }
 
 /** Visitors also reach what has no owner, since dropping their cookie would get them there. */

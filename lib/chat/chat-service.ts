@@ -78,7 +78,7 @@ export async function openChatService(options: ChatServiceOptions): Promise<Chat
     artifactEdits: new ArtifactEdits(store, limits),
     uploads,
     sessions: new Sessions(store),
-    feedback: new Feedback(store, access),
+    feedback: new Feedback(store, access, options.budget),
     shares: new Shares(store, access),
     waiting,
     rewinds: new Rewinds(runner, answers, runnerOptions),

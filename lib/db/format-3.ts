@@ -14,6 +14,11 @@ const people = `
     expires_at BIGINT NOT NULL
   );
 
+  CREATE TABLE flowhost_people (
+    owner TEXT PRIMARY KEY,
+    profile TEXT NOT NULL
+  );
+
   CREATE TABLE flowhost_usage (
     day TEXT NOT NULL,
     owner TEXT NOT NULL,

@@ -124,12 +124,12 @@ export class RunTable {
     )
   }
 
-  async workflowsOf(ids: string[]): Promise<string[]> {
-    const rows = await this.#sql.all<{ workflow: string }>(
-      `SELECT DISTINCT workflow FROM flowhost_runs WHERE id IN ${this.#sql.dialect.list}`,
+  /** Where the answers of these runs came from. */
+  originsOf(ids: string[]): Promise<Pick<RunRecord, 'workflow' | 'report'>[]> {
+    return this.#sql.all(
+      `SELECT workflow, report FROM flowhost_runs WHERE id IN ${this.#sql.dialect.list}`,
       [JSON.stringify(ids)],
     )
-    return rows.map(({ workflow }) => workflow)
   }
 
   /** The latest first. */
@@ -186,13 +186,13 @@ export class RunTable {
   /** Takes up a run that `finish` left resumable, with a new answer to the same message. */
   reopen(
     run: RunRecord,
-    next: Pick<RunRecord, 'holder' | 'answerId' | 'background'>,
+    next: Pick<RunRecord, 'holder' | 'answerId' | 'background' | 'request'>,
   ): Promise<RunRecord | undefined> {
     return this.#one(
       `UPDATE flowhost_runs SET status = 'running', epoch = epoch + 1, recoveries = 0, error = NULL,
-         questions = '[]', holder = ?, answer_id = ?, background = ?, updated_at = ?
+         questions = '[]', holder = ?, answer_id = ?, background = ?, request = ?, updated_at = ?
        WHERE id = ? AND epoch = ? AND status IN ('failed', 'cancelled') RETURNING ${columns}`,
-      [next.holder, next.answerId, next.background, Date.now(), run.id, run.epoch],
+      [next.holder, next.answerId, next.background, next.request, Date.now(), run.id, run.epoch],
     )
   }
 

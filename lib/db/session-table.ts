@@ -1,6 +1,12 @@
 import type { Sql } from './database.ts'
 
-/** Who is signed in. `id` is a hash of the cookie, so the store holds no credential. */
+/** A user as they were last seen. */
+export interface Profile {
+  name?: string
+  groups: string[]
+}
+
+/** Who is signed in, and who has been. `id` is a hash of the cookie, which the store never holds. */
 export class SessionTable {
   readonly #sql: Sql
 
@@ -27,5 +33,21 @@ export class SessionTable {
 
   async delete(id: string): Promise<void> {
     await this.#sql.run('DELETE FROM flowhost_sessions WHERE id = ?', [id])
+  }
+
+  async saveProfile(owner: string, profile: Profile): Promise<void> {
+    await this.#sql.run(
+      `INSERT INTO flowhost_people (owner, profile) VALUES (?, ?)
+       ON CONFLICT (owner) DO UPDATE SET profile = excluded.profile`,
+      [owner, JSON.stringify(profile)],
+    )
+  }
+
+  async profilesOf(owners: string[]): Promise<Map<string, Profile>> {
+    const rows = await this.#sql.all<{ owner: string; profile: string }>(
+      `SELECT owner, profile FROM flowhost_people WHERE owner IN ${this.#sql.dialect.list}`,
+      [JSON.stringify([...new Set(owners)])],
+    )
+    return new Map(rows.map(({ owner, profile }) => [owner, JSON.parse(profile)]))
   }
 }

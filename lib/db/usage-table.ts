@@ -26,6 +26,7 @@ export interface UsageKey {
 
 export type UsageChange = UsageKey & Partial<Counts>
 export type UsageRecord = UsageKey & Counts & { day: string }
+export type UsageTotal = Omit<UsageKey, 'owner'> & Counts
 
 /** In UTC, as `2027-01-31`. */
 export function dayOf(time: number): string {
@@ -88,7 +89,7 @@ export class UsageTable {
   }
 
   /** Over all days and users. */
-  totals(): Promise<(Omit<UsageKey, 'owner'> & Counts)[]> {
+  totals(): Promise<UsageTotal[]> {
     const sums = names.map((name) => `CAST(sum(${counters[name]}) AS BIGINT) AS "${name}"`)
     return this.#sql.all(
       `SELECT workflow, model, ${sums.join()} FROM flowhost_usage GROUP BY workflow, model ORDER BY workflow, model`,

@@ -1,6 +1,7 @@
 import contentDisposition from 'content-disposition'
 import type { z } from 'zod'
 import type { ChatService } from '../chat/chat-service.ts'
+import type { Page, Rows } from '../chat/people/oversight.ts'
 import {
   feedbackQuerySchema,
   type RatedAnswer,
@@ -8,18 +9,18 @@ import {
   type testCaseSchema,
   usageQuerySchema,
 } from '../protocol/people.ts'
+import { csvLines } from './csv.ts'
 import { readQuery } from './read-body.ts'
 import { Refusal } from './refusal.ts'
-import { forAdmins, type Routes } from './resource.ts'
+import { type Call, forAdmins, type Routes } from './resource.ts'
 
-/** An export has the latest rows up to this many, whatever the page size. */
-const exportedRows = 5000
+type List<Row> = (page: Page) => Promise<Rows<Row>>
 
 const columns = {
   usage:
-    'day user workflow model questions answers failures workMs inputTokens outputTokens unknownCalls',
-  runs: 'id user workflow status errorCode createdAt updatedAt',
-  feedback: 'ratedAt user workflow rating comment question answer sources withheld',
+    'day user userName workflow model questions answers failures workMs inputTokens outputTokens unknownCalls',
+  runs: 'id user userName workflow origin status errorCode createdAt updatedAt',
+  feedback: 'ratedAt user userName workflow rating comment question answer sources withheld',
 }
 
 export function adminRoutes({ oversight, feedback }: ChatService): Routes {
@@ -28,92 +29,90 @@ export function adminRoutes({ oversight, feedback }: ChatService): Routes {
       GET: forAdmins(async (call) => {
         const query = readQuery(call, usageQuerySchema)
         const rows = await oversight.usage(query)
-        return query.format === 'csv' ? csv('usage', rows) : Response.json({ rows })
+        return query.format === 'csv' ? csv(call, 'usage', [rows]) : Response.json({ rows })
       }),
     },
 
     '/api/admin/runs': {
-      GET: forAdmins(async (call) => {
+      GET: forAdmins((call) => {
         const query = readQuery(call, runQuerySchema)
-        const page = pageOf(query)
-        const runs = await oversight.failedRuns(page)
+        const only = query.status ?? query.kind
+        const list = (page: Page) => oversight.runs(only ? [only] : ['failed', 'background'], page)
         return query.format === 'csv'
-          ? csv('runs', runs)
-          : Response.json({ runs, nextCursor: after(page, runs) })
+          ? csv(call, 'runs', allOf(list))
+          : onePage('runs', list, query)
       }),
     },
 
     '/api/admin/feedback': {
-      GET: forAdmins(async (call) => {
+      GET: forAdmins((call) => {
         const query = readQuery(call, feedbackQuerySchema)
-        const page = pageOf(query)
-        const rated = await feedback.list(call.caller, page)
-        if (query.format === 'json')
-          return Response.json({ feedback: rated, nextCursor: after(page, rated) })
-        if (query.format === 'csv') return csv('feedback', rated)
-        const lines = rated.flatMap(toCase).map((each) => `${JSON.stringify(each)}\n`)
-        return download('cases.jsonl', 'application/jsonl', lines.join(''))
+        const list = (page: Page) => feedback.list(call.caller, page)
+        if (query.format === 'json') return onePage('feedback', list, query)
+        if (query.format === 'csv') return csv(call, 'feedback', allOf(list))
+        return download(call, 'cases.jsonl', 'application/jsonl', caseLines(allOf(list)))
       }),
     },
   }
 }
 
-function pageOf({
-  cursor = '0',
-  limit,
-  format,
-}: {
-  cursor?: string
-  limit: number
-  format: string
-}): { offset: number; limit: number } {
-  if (/^\d{1,9}$/.test(cursor))
-    return { offset: Number(cursor), limit: format === 'json' ? limit : exportedRows }
-  throw new Refusal(400, 'invalid_request', 'Pass the "nextCursor" of the page before as "cursor".')
+async function onePage<Row>(
+  name: string,
+  list: List<Row>,
+  { cursor = '0', limit }: { cursor?: string; limit: number },
+): Promise<Response> {
+  if (!/^\d{1,9}$/.test(cursor)) {
+    const message = 'Pass the "nextCursor" of the page before as "cursor".'
+    throw new Refusal(400, 'invalid_request', message)
+  }
+  const offset = Number(cursor)
+  const { rows, hasMore } = await list({ offset, limit })
+  return Response.json({ [name]: rows, nextCursor: hasMore ? String(offset + limit) : null })
 }
 
-function after(
-  { offset, limit }: { offset: number; limit: number },
-  rows: unknown[],
-): string | null {
-  return rows.length < limit ? null : String(offset + limit)
+async function* allOf<Row>(list: List<Row>, limit = 1000): AsyncGenerator<Row[]> {
+  for (let offset = 0; ; offset += limit) {
+    const { rows, hasMore } = await list({ offset, limit })
+    yield rows
+    if (!hasMore) return
+  }
+}
+
+async function* caseLines(pages: AsyncIterable<RatedAnswer[]>): AsyncGenerator<string> {
+  for await (const rows of pages) {
+    for (const rated of rows) if (rated.question) yield `${JSON.stringify(toCase(rated))}\n`
+  }
 }
 
 /** A good answer becomes what is expected. For a bad one, a person has to write that in. */
-function toCase({
-  question,
-  workflow,
-  rating,
-  answer,
-  sources,
-  comment,
-}: RatedAnswer): z.input<typeof testCaseSchema>[] {
-  if (!question) return []
+function toCase(rated: RatedAnswer): Partial<z.input<typeof testCaseSchema>> {
+  const { question, workflow, rating, answer, sources, comment, user: id, groups } = rated
+  const user = id && groups ? { id, groups } : undefined
   const expected =
     rating === 'up' ? { sources, reference: answer } : { sources: [], badAnswer: answer }
-  return [{ question, workflow, phrases: [], ...expected, comment }]
+  return { question, workflow, user, phrases: [], ...expected, comment }
 }
 
-async function csv(name: keyof typeof columns, rows: object[]): Promise<Response> {
-  const { stringify } = await import('csv-stringify/sync')
-  const text = stringify(rows, {
-    columns: columns[name].split(' '),
-    header: true,
-    bom: true,
-    record_delimiter: 'windows',
-    quoted_string: true,
-    cast: {
-      // A spreadsheet would run such text as a formula, also after the blanks that it trims.
-      string: (value) => (/^[\s\0]*[=+\-@＝＋－＠]|^[\t\r\n]/.test(value) ? `'${value}` : value),
-      number: (value, { column }) =>
-        String(column).endsWith('At') ? new Date(value).toISOString() : String(value),
-      boolean: String,
-    },
-  })
-  return download(`${name}.csv`, 'text/csv', text)
+function csv(
+  call: Call,
+  name: keyof typeof columns,
+  pages: AsyncIterable<object[]> | object[][],
+): Promise<Response> {
+  return download(call, `${name}.csv`, 'text/csv', csvLines(columns[name].split(' '), pages))
 }
 
-function download(name: string, type: string, body: string): Response {
+/** It is made whole before it is sent, so that a failure is an error and not a file that ends early. */
+async function download(
+  { hold }: Call,
+  name: string,
+  type: string,
+  pieces: AsyncIterable<string>,
+): Promise<Response> {
+  let body = ''
+  for await (const piece of pieces) {
+    hold.take(piece.length)
+    body += piece
+  }
   const headers = {
     'Content-Type': `${type}; charset=utf-8`,
     'Content-Disposition': contentDisposition(name),

@@ -26,7 +26,7 @@ describe('the API key', () => {
     vi.stubEnv('FLOWHOST_API_KEY', 'open-sesame')
     const api = await startApi({ workflow: echo })
     for (const [pattern, resource] of Object.entries(api.routes)) {
-      if (pattern === '/api/health' || pattern === '/api/session') continue
+      if (['/api/health', '/api/session', '/api/events/:token'].includes(pattern)) continue
       for (const method of Object.keys(resource)) {
         const response = api.with({ authorization: 'Bearer wrong' }).fetch(pattern, { method })
         expect(await refusal(response), pattern).toMatchObject({

@@ -63,10 +63,13 @@ export function createApi(options: ApiOptions): Api {
     const { pattern, handler, params } = router.find(request.method, path)
     refuseForeignOrigin(origins, request)
     if (pattern.startsWith('/api/dev/')) refuseUnlessLocal(request, connection)
+    if (!loopbackOnly) signIn?.onExposed?.()
     const basePath = mountedAt || options.basePath
     const caller = await callerOf(request, handler, basePath, path + url.search)
     // With no sign-in, whoever develops on this machine manages it.
-    const isAdmin = signIn ? access.isAdmin(caller.user) : devMode && connection?.local === true
+    const isAdmin = signIn
+      ? access.isAdmin(caller.user)
+      : devMode && isDeveloper(request, connection)
     const isLetIn = isAdmin || (handler.openTo === 'admins or key' && apiKey?.fits(request))
     if (handler.openTo?.startsWith('admins') && !isLetIn) throw nothingAt(path)
     return withScope({ mayRead: access.documentsOf(caller.user) }, () =>
@@ -120,9 +123,15 @@ function refuse(path: string | undefined, refusal: Refusal): Response {
   return Response.json(openAIError(refusal), { status: refusal.status, headers: refusal.headers })
 }
 
-/** These routes run code, so not even an origin that `cors` allows may call them. */
+/** Dev mode runs code and changes documents, so not even an origin that `cors` allows may use it. */
+function isDeveloper({ headers }: Request, connection: Connection | undefined): boolean {
+  const origin = headers.get('origin')
+  const isOwnPage = origin === null || origin.split('//')[1] === headers.get('host')?.toLowerCase()
+  return isOwnPage && connection?.local === true
+}
+
 function refuseUnlessLocal(request: Request, connection: Connection | undefined): void {
   refuseForeignOrigin({ loopbackOnly: true, allowedHosts: [], cors: [] }, request)
-  if (connection?.local) return
+  if (isDeveloper(request, connection)) return
   throw new Refusal(403, 'not_local', 'Dev mode answers only requests from this machine.')
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { User } from '../chat/caller.ts'
 import { FlowhostError } from '../core/error.ts'
+import { currentScope, inScope } from '../core/scope.ts'
 import { limitedBody } from './read-body.ts'
 import { type Handler, type Method, openToAll, type Routes } from './resource.ts'
 
@@ -80,6 +81,23 @@ function toHandler(name: string, handler: RouteHandler): Handler {
       throw new FlowhostError('invalid_route', `The route "${name}" must return a Response.`)
     }
     // The headers of a redirect, or of what `fetch` gave, cannot be added to.
-    return new Response(response.body, response)
+    return new Response(response.body && inCallersScope(response.body), response)
   }
+}
+
+/** A body that is made as it is read must still have the caller's app and access rules. */
+function inCallersScope(body: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
+  const scope = currentScope()
+  const reader = body.getReader()
+  return new ReadableStream(
+    {
+      async pull(controller) {
+        const { done, value } = await inScope(scope, () => reader.read())
+        if (done) controller.close()
+        else controller.enqueue(value)
+      },
+      cancel: (reason) => reader.cancel(reason),
+    },
+    { highWaterMark: 0 },
+  )
 }

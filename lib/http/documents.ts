@@ -1,12 +1,15 @@
 import { z } from 'zod'
 import { toSourceNode } from '../chat/authoring/sources.ts'
+import { withScope } from '../core/scope.ts'
 import { settlesWithin } from '../core/settles-within.ts'
 import { fileLimits } from '../documents/file-limits.ts'
-import { type DocumentList, documentQuerySchema } from '../protocol/people.ts'
-import { listDocuments, syncDocuments } from '../rag/indexing/app-index.ts'
+import { type DocumentList, documentQuerySchema, type LibraryDocument } from '../protocol/people.ts'
+import { indexingFailure, listDocuments, syncDocuments } from '../rag/indexing/app-index.ts'
 import { removeDocument, writeDocument } from '../rag/indexing/document-files.ts'
 import { openIndex } from '../rag/indexing/open-index.ts'
+import { foldPath } from '../rag/stores/condition.ts'
 import { bodyChunks, readQuery } from './read-body.ts'
+import { toRefusal } from './refusal.ts'
 import { forAdmins, type Routes } from './resource.ts'
 
 /** A small change is searchable when its response arrives. A large one goes on as `reading`. */
@@ -18,34 +21,22 @@ export function documentRoutes(): Routes {
   return {
     '/api/documents': {
       async GET(call) {
-        const { q = '', status, cursor, limit } = readQuery(call, documentQuerySchema)
-        const all = await listDocuments()
-        const counts = { indexed: 0, reading: 0, skipped: 0 }
-        for (const document of all) counts[document.status]++
-        const rest = all.filter(
-          (document) =>
-            (cursor === undefined || document.path > cursor) &&
-            (status === undefined || document.status === status) &&
-            folded(document.path).includes(folded(q)),
-        )
-        const documents = rest.slice(0, limit)
-        const nextCursor = rest.length > limit ? documents.at(-1)!.path : null
-        return Response.json({ documents, counts, nextCursor } satisfies DocumentList)
+        const query = readQuery(call, documentQuerySchema)
+        return Response.json(pageOf(await documents(), query))
       },
     },
 
     '/api/documents/*': {
       PUT: forAdmins(async (call) => {
-        const path = await writeDocument(
-          call.params['*'] ?? '',
-          bodyChunks(call, fileLimits().fileBytes),
-        )
+        const { '*': path = '' } = call.params
+        await writeDocument(path, bodyChunks(call, fileLimits().fileBytes))
         const synced = syncDocuments()
-        if (!call.url.searchParams.has('later')) await settlesWithin(syncWaitMs, synced)
-        const state = call.url.searchParams.has('later')
-          ? undefined
-          : (await listDocuments()).find((document) => document.path === path)
-        return Response.json(state ?? { path, status: 'reading', warnings: [] })
+        const reading: LibraryDocument = { path, status: 'reading', warnings: [] }
+        if (call.url.searchParams.has('later')) return Response.json(reading)
+        await settlesWithin(syncWaitMs, synced)
+        // An admin learns what became of their own file, also in a folder that is closed to them.
+        const all = await withScope({ mayRead: undefined }, documents)
+        return Response.json(all.find((document) => document.path === path) ?? reading)
       }),
 
       DELETE: forAdmins(async ({ params }) => {
@@ -57,17 +48,34 @@ export function documentRoutes(): Routes {
 
     '/api/admin/search': {
       GET: forAdmins(async (call) => {
-        const found = await (
-          await openIndex()
-        )
-          .asRetriever()
-          .retrieve(readQuery(call, searchQuerySchema).q)
-        return Response.json({ nodes: found.map(toSourceNode) })
+        const { q } = readQuery(call, searchQuerySchema)
+        const index = await openIndex()
+        return Response.json({ nodes: (await index.asRetriever().retrieve(q)).map(toSourceNode) })
       }),
     },
   }
 }
 
-function folded(text: string): string {
-  return text.normalize('NFC').toLowerCase()
+/** While indexing fails, a file would otherwise seem to be read for ever. */
+async function documents(): Promise<LibraryDocument[]> {
+  const all = await listDocuments()
+  const failure = indexingFailure()
+  if (!failure) return all
+  const { code = 'indexing_failed', message = "Indexing failed. The server's log has the cause." } =
+    toRefusal(failure.error) ?? {}
+  return all.map((each) => (each.status === 'reading' ? { ...each, code, reason: message } : each))
+}
+
+function pageOf(
+  all: LibraryDocument[],
+  { q = '', status, cursor = '', limit }: z.output<typeof documentQuerySchema>,
+): DocumentList {
+  const counts = { indexed: 0, reading: 0, skipped: 0 }
+  for (const document of all) counts[document.status]++
+  const wanted = foldPath(q)
+  const rest = all
+    .filter(({ path }) => path > cursor && foldPath(path).includes(wanted))
+    .filter((document) => status === undefined || document.status === status)
+  const nextCursor = rest.length > limit ? rest[limit - 1]!.path : null
+  return { documents: rest.slice(0, limit), counts, nextCursor }
 }

@@ -1,6 +1,5 @@
 import { createHash, scryptSync, timingSafeEqual } from 'node:crypto'
 import { type Caller, type Identity, nobody, signedIn, visitor } from '../chat/caller.ts'
-import { FlowhostError } from '../core/error.ts'
 import { sessionRequestSchema } from '../protocol/api.ts'
 import { anonymousId } from './anonymous-cookie.ts'
 import type { SignIn } from './auth/provider.ts'
@@ -77,14 +76,6 @@ export async function identify(
   }
   const user = await signIn.identify(request)
   if (!user) throw notSignedIn(request, signIn, place)
-  if (
-    typeof user.id !== 'string' ||
-    !user.id ||
-    !user.id.isWellFormed() ||
-    user.id.includes('\0')
-  ) {
-    throw new FlowhostError('invalid_option', 'The auth hook must return { id: string } or null.')
-  }
   return signedIn(user)
 }
 

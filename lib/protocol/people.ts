@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { ratingSchema, uiMessageSchema } from './message.ts'
+import { chatWaitSchema } from './waiting.ts'
 
 /** `GET /api/me`. With `auth`, it has the user's fields. */
 export const meSchema = z.object({
@@ -27,7 +28,7 @@ export const documentSchema = z.object({
   /** Below `data/`. */
   path: z.string(),
   status: z.enum(['indexed', 'reading', 'skipped']),
-  /** Why it is skipped. */
+  /** Why it is skipped, or why reading it does not get on. */
   reason: z.string().optional(),
   code: z.string().optional(),
   /** What is missing from an indexed file. */
@@ -59,6 +60,9 @@ export const sharedChatSchema = z.object({
   messages: z.array(uiMessageSchema),
 })
 
+/** The name is the user's as they were last seen, or else their email address. */
+const who = { user: z.string().nullable(), userName: z.string().optional() }
+
 const day = z.iso.date()
 export const usageQuerySchema = z.object({
   from: day.optional(),
@@ -66,12 +70,12 @@ export const usageQuerySchema = z.object({
   format: z.enum(['json', 'csv']).default('json'),
 })
 
-/** `GET /api/admin/usage`. An answer counts under the first model that it called. */
+/** `GET /api/admin/usage`. Tokens count under the model that used them, and the rest under an answer's last model. */
 export const usageListSchema = z.object({
   rows: z.array(
     z.object({
       day: z.string(),
-      user: z.string().nullable(),
+      ...who,
       workflow: z.string(),
       model: z.string().nullable(),
       inputTokens: z.number(),
@@ -98,7 +102,7 @@ export const feedbackListSchema = z.object({
     z.object({
       chatId: z.string(),
       messageId: z.string(),
-      user: z.string().nullable(),
+      ...who,
       workflow: z.string().optional(),
       ratedAt: z.number(),
       rating: ratingSchema,
@@ -109,25 +113,35 @@ export const feedbackListSchema = z.object({
       answer: z.string().optional(),
       /** The files that the answer cites. */
       sources: z.array(z.string()),
+      /** The user's, so that an exported case is asked with their rights. */
+      groups: z.array(z.string()).optional(),
     }),
   ),
   nextCursor,
 })
 
-export const runQuerySchema = z.object({
-  ...pageQuery,
-  format: z.enum(['json', 'csv']).default('json'),
-})
+/** With no filter, both the failed runs and those in the background are listed. */
+export const runQuerySchema = z
+  .object({
+    ...pageQuery,
+    status: z.literal('failed').optional(),
+    kind: z.literal('background').optional(),
+    format: z.enum(['json', 'csv']).default('json'),
+  })
+  .refine(({ status, kind }) => !(status && kind), 'Give "status" or "kind", not both')
 
 /** `GET /api/admin/runs`. An error's own words may quote a chat, so only its code is given. */
 export const runListSchema = z.object({
   runs: z.array(
     z.object({
       id: z.string(),
-      user: z.string().nullable(),
+      ...who,
       workflow: z.string(),
       status: z.enum(['running', 'waiting', 'completed', 'cancelled', 'failed']),
       errorCode: z.string().nullable(),
+      /** `api` or `schedule:<name>`, for a run that no chat message started. */
+      origin: z.string().nullable(),
+      waits: z.array(chatWaitSchema.pick({ kind: true, dueAt: true })),
       createdAt: z.number(),
       updatedAt: z.number(),
     }),
@@ -135,18 +149,22 @@ export const runListSchema = z.object({
   nextCursor,
 })
 
+const texts = z.array(z.string().trim().min(1)).default([])
+
 /** A line of the file that `flowhost test` takes. */
 export const testCaseSchema = z
   .object({
     question: z.string().min(1),
     workflow: z.string().optional(),
     /** Who asks, as `auth` would give them. */
-    user: z.looseObject({ id: z.string() }).optional(),
+    user: z
+      .looseObject({ id: z.string().min(1), groups: z.array(z.string()).optional() })
+      .optional(),
     /** Files that the answer must cite, by name or by path. */
-    sources: z.array(z.string()).default([]),
+    sources: texts,
     /** Words that the answer must hold, and must not, whatever their case. */
-    phrases: z.array(z.string()).default([]),
-    forbiddenPhrases: z.array(z.string()).default([]),
+    phrases: texts,
+    forbiddenPhrases: texts,
     /** For the judge: a good answer, a bad one, and what a person said of it. */
     reference: z.string().optional(),
     badAnswer: z.string().optional(),

@@ -1,6 +1,6 @@
 export type { ApprovalHook } from '../chat/waiting/announcer.ts'
 export type { Schedule } from '../chat/waiting/schedule.ts'
-export { oidc, type OidcOptions } from '../http/auth/oidc.ts'
+export { oidc, type OidcAuth, type OidcOptions } from '../http/auth/oidc.ts'
 export { trustedHeaders, type TrustedHeadersOptions } from '../http/auth/trusted-headers.ts'
 export type { CustomRoutes, RouteContext, RouteHandler } from '../http/custom-routes.ts'
 export type { Auth } from '../http/identify.ts'

@@ -100,6 +100,8 @@ export class AnswerJob {
     return this.#host.onModelNews
   }
 
+  readonly onRead = (path: string): void => void this.#reporter.documents.add(path)
+
   /** `launch` calls the factory, and starts or resumes its workflow with the given options. */
   start(launch: (options: RunOptions) => Promise<{ run: WorkflowRun<unknown, unknown> }>): void {
     const { limits, devMode, rewindable, controller } = this.#options

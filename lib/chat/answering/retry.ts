@@ -8,6 +8,7 @@ import { ServerMessage } from '../authoring/server-message.ts'
 import { owned } from '../caller.ts'
 import { MessageTree } from '../conversations/message-tree.ts'
 import { type Accepted, admit, inputFor, makeWay, type Turn } from './accept.ts'
+import { requestOf } from './run-request.ts'
 
 /**
  * Takes up again a run that failed or was stopped after a person had replied to it. Starting over
@@ -26,7 +27,7 @@ export async function acceptRetry(tables: Tables, turn: Turn): Promise<Accepted 
 
   await makeWay(tables, await runs.unfinishedIn(chat.id))
   await admit(tables, turn, tree)
-  const accepted = await reopen(tables, tree, answer, ended, { holder: turn.holder, background: 0 })
+  const accepted = await reopen(tables, tree, answer, ended, { ...turn, background: 0 })
   if (accepted) await chats.advance(chat.id, ended.parentId, ended.workflow)
   return accepted
 }
@@ -44,7 +45,7 @@ export async function acceptLateRetry(
   const answer = await tree.find(ended.answerId)
   const accepted =
     answer?.metadata.resumable &&
-    (await reopen(tables, tree, answer, ended, { holder: turn.holder, background: 1 }))
+    (await reopen(tables, tree, answer, ended, { ...turn, background: 1 }))
   if (accepted) return { ...accepted, firstSeq: firstSeqOfLate(accepted.run.answerId) }
   throw new FlowhostError('nothing_waiting', 'This run has no point that it could go on from.')
 }
@@ -54,10 +55,12 @@ async function reopen(
   tree: MessageTree,
   answer: MessageRecord,
   ended: RunRecord,
-  next: Pick<RunRecord, 'holder' | 'background'>,
+  { caller, holder, background }: Pick<Turn, 'caller' | 'holder'> & Pick<RunRecord, 'background'>,
 ): Promise<Accepted | undefined> {
   const { messages, runs } = tables
-  const run = await runs.reopen(ended, { ...next, answerId: randomUUID() })
+  // It goes on with the rights that its user has now.
+  const request = JSON.stringify({ ...requestOf(ended), user: caller.user })
+  const run = await runs.reopen(ended, { holder, background, request, answerId: randomUUID() })
   if (!run) return undefined
   const metadata = { ...answer.metadata, resumable: undefined }
   await messages.update(run.chatId, { ...answer, metadata })

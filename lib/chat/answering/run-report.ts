@@ -10,6 +10,8 @@ export interface Report {
   forgivenMs?: number
   steps?: number
   graph?: Graph
+  /** The files that its searches and tools have drawn on. */
+  documents?: string[]
   /** Format 1 kept a run's spans and its tokens here. */
   trace?: TraceEntry[]
   usage?: { inputTokens: number; outputTokens: number }
@@ -31,13 +33,15 @@ export class Reporter {
   readonly #earlier: Report
   readonly #startedAt = Date.now()
   #steps: number
-  /** The first chat model that this answer called. */
+  readonly documents: Set<string>
+  /** The last chat model that this answer called: the one that wrote it, or that failed it. */
   model: string | undefined
 
   constructor(held: HeldRun, devMode: boolean) {
     this.#held = held
     this.#devMode = devMode
     this.#earlier = parseReport(held.record.report)
+    this.documents = new Set(this.#earlier.documents)
     this.#steps = this.#earlier.steps ?? this.#earlier.trace?.filter(isStep).length ?? 0
   }
 
@@ -52,7 +56,7 @@ export class Reporter {
   }
 
   add({ input, output, error, ...span }: TraceSpan): void {
-    if (span.kind === 'model') this.model ??= span.name
+    if (span.kind === 'model') this.model = span.name
     if (isStep(span) && ++this.#steps > listedSteps) return
     const showsPayloads = this.#devMode && this.#steps <= stepsWithPayloads
     this.#held.addSpan(
@@ -62,7 +66,7 @@ export class Reporter {
 
   report(graph = this.#earlier.graph): Report {
     const workMs = this.#earlier.workMs + this.ownMs
-    return { ...this.#earlier, workMs, steps: this.#steps, graph }
+    return { ...this.#earlier, workMs, steps: this.#steps, graph, documents: [...this.documents] }
   }
 }
 

@@ -206,6 +206,7 @@ export class Runner {
         mayRead: access.documentsOf(request.user),
         keepFile: (name, bytes) =>
           uploads.addGenerated({ id: record.chatId, owner: record.owner }, name, bytes),
+        onRead: job.onRead,
         onModelNews: job.onModelNews,
         maxReplyBytes: limits.outputBytes,
         saveSummary: (id, summary) =>

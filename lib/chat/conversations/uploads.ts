@@ -43,7 +43,7 @@ export class Uploads {
     { reuse = false } = {},
   ): Promise<Upload> {
     if (file.size === 0) throw new FlowhostError('empty_file', 'The file is empty.')
-    const { upload, isNew } = await this.#keep(owner, givenName, file, reuse)
+    const { upload, isNew } = await this.#keep(owner, givenName, file, reuse ? [owner] : undefined)
     const { id, name, type, url } = upload
     if (!isNew || type.startsWith('image/')) return upload
 
@@ -64,7 +64,7 @@ export class Uploads {
     const file = new IncomingFile(Infinity)
     try {
       await file.write(bytes)
-      const { upload } = await this.#keep(chat.owner, name, file, true)
+      const { upload } = await this.#keep(chat.owner, name, file, [chat.owner, chat.id])
       await this.#store.transaction(({ uploads }) => uploads.attach(chat.id, [upload.id]))
       return upload.url
     } finally {
@@ -72,15 +72,16 @@ export class Uploads {
     }
   }
 
+  /** Within `reusedIn`, the same name and bytes get the same id. */
   async #keep(
     owner: string,
     givenName: string,
     file: IncomingFile,
-    reuse: boolean,
+    reusedIn: string[] | undefined,
   ): Promise<{ upload: Upload; isNew: boolean }> {
     const name = plainName(givenName)
-    const hash = createHash('sha256').update(JSON.stringify([owner, name, file.digest()]))
-    const id = newUploadId(name, reuse ? hash.digest() : undefined)
+    const seed = reusedIn && JSON.stringify([...reusedIn, name, file.digest()])
+    const id = newUploadId(name, seed ? createHash('sha256').update(seed).digest() : undefined)
     const type = mime.getType(id) ?? 'application/octet-stream'
     const upload = { id, name, size: file.size, type, url: urlOfUpload(id) }
 

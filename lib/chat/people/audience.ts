@@ -1,27 +1,32 @@
 import { isRecord } from '../../core/json.ts'
 import type { Tables } from '../../db/chat-store.ts'
 import type { UIMessage } from '../../protocol/message.ts'
-import { mayRead } from '../../rag/indexing/app-index.ts'
+import { Gate } from '../../rag/indexing/access.ts'
 import type { Access } from '../access.ts'
+import { parseReport } from '../answering/run-report.ts'
 import type { User } from '../caller.ts'
 
-const fileLink = /\/api\/files\/data\/([^\s"'<>)#?]+)/g
+const fileLink = /\/api\/files\/(data\/[^\s"<>#?]+)/g
 
-/** Whether `user` could have got these messages themselves: from their sources, by their workflows. */
+/**
+ * Whether `user` could have got this conversation themselves: by its workflows, from all that its
+ * runs read and all that it shows.
+ */
 export async function maySee(
   { runs }: Tables,
   access: Access,
   user: User | null,
-  messages: Pick<UIMessage, 'parts' | 'metadata'>[],
+  conversation: UIMessage[],
 ): Promise<boolean> {
-  const rules = access.documentsOf(user)
-  const documents = new Set<string>()
-  for (const { parts } of messages) collectDocuments(parts, documents)
-  if (![...documents].every((path) => mayRead(rules, path))) return false
-  const workflows = await runs.workflowsOf(
-    messages.flatMap(({ metadata }) => metadata?.runId ?? []),
+  if (!access.restricts(user)) return true
+  const origins = await runs.originsOf(
+    conversation.flatMap(({ metadata }) => metadata?.runId ?? []),
   )
-  return workflows.every((workflow) => access.mayUse(user, workflow))
+  if (!origins.every(({ workflow }) => access.mayUse(user, workflow))) return false
+  const documents = new Set(origins.flatMap(({ report }) => parseReport(report).documents ?? []))
+  for (const { parts } of conversation) collectDocuments(parts, documents)
+  const gate = new Gate(access.documentsOf(user))
+  return [...documents].every((path) => gate.admits(path))
 }
 
 /** Finds sources in parts of any type, a custom one or a document's own list included. */
@@ -32,7 +37,7 @@ function collectDocuments(value: unknown, found: Set<string>): void {
     for (const item of value) collectDocuments(item, found)
   } else if (isRecord(value)) {
     for (const path of [value.filePath, value.file_path]) {
-      if (typeof path === 'string' && /^data\//i.test(path)) found.add(path.slice('data/'.length))
+      if (typeof path === 'string') found.add(path)
     }
     collectDocuments(Object.values(value), found)
   }
@@ -40,7 +45,7 @@ function collectDocuments(value: unknown, found: Set<string>): void {
 
 function decoded(path: string): string {
   try {
-    return decodeURIComponent(path).replaceAll('\0', '')
+    return decodeURIComponent(path)
   } catch {
     return path
   }

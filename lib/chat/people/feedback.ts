@@ -1,14 +1,17 @@
 import { FlowhostError } from '../../core/error.ts'
 import type { ChatStore, Tables } from '../../db/chat-store.ts'
 import type { RatedMessage } from '../../db/feedback-table.ts'
-import type { MessageRecord } from '../../db/message-table.ts'
 import { withoutCitations } from '../../protocol/citation.ts'
+import type { UIMessage } from '../../protocol/message.ts'
 import type { FeedbackRequest, RatedAnswer } from '../../protocol/people.ts'
 import type { Access } from '../access.ts'
-import { getMessageTextContent, ServerMessage } from '../authoring/server-message.ts'
+import { getMessageTextContent } from '../authoring/server-message.ts'
 import { citedFiles } from '../authoring/sources.ts'
-import { type Caller, owned, userOf } from '../caller.ts'
+import { type Caller, owned } from '../caller.ts'
+import { MessageTree } from '../conversations/message-tree.ts'
+import type { Hold, MemoryBudget } from '../memory-budget.ts'
 import { maySee } from './audience.ts'
+import { type Page, type Rows, whoIs } from './oversight.ts'
 
 const longestText = 20_000
 
@@ -16,10 +19,12 @@ const longestText = 20_000
 export class Feedback {
   readonly #store: ChatStore
   readonly #access: Access
+  readonly #budget: MemoryBudget
 
-  constructor(store: ChatStore, access: Access) {
+  constructor(store: ChatStore, access: Access, budget: MemoryBudget) {
     this.#store = store
     this.#access = access
+    this.#budget = budget
   }
 
   rate(
@@ -32,72 +37,76 @@ export class Feedback {
       owned(caller, await chats.get(chatId), 'chat')
       const message = await messages.get(chatId, messageId)
       if (message?.role !== 'assistant') {
-        throw new FlowhostError(
-          'not_found',
-          `This chat has no answer ${JSON.stringify(messageId)}.`,
-        )
+        throw new FlowhostError('not_found', 'This chat has no answer with that id.')
       }
       const given = rating ? { rating, comment: comment || undefined } : undefined
-      await messages.update(chatId, {
-        ...message,
-        metadata: { ...message.metadata, feedback: given },
-      })
+      const metadata = { ...message.metadata, feedback: given }
+      await messages.update(chatId, { ...message, metadata })
       await feedback.mark(chatId, messageId, given !== undefined)
     })
   }
 
   /** The latest first, as `admin` may see them. */
-  async list(admin: Caller, page: { offset: number; limit: number }): Promise<RatedAnswer[]> {
-    const answers: RatedAnswer[] = []
-    for (const rated of await this.#store.use(({ feedback }) => feedback.list(page))) {
-      // One at a time, so that a long list holds up no answer.
-      const answer = await this.#store.use((tables) => this.#describe(tables, admin, rated))
-      if (answer) answers.push(answer)
+  async list(admin: Caller, page: Page): Promise<Rows<RatedAnswer>> {
+    const listed = await this.#store.use(({ feedback }) => feedback.list(page))
+    const rows: RatedAnswer[] = []
+    // One at a time, so that a long list holds up no answer, and one chat is in memory.
+    for (const rated of listed) {
+      const hold = this.#budget.hold()
+      const answer = await this.#store
+        .use((tables) => this.#describe(tables, admin, rated, hold))
+        .finally(() => hold.release())
+      if (answer) rows.push(answer)
     }
-    return answers
+    return { rows, hasMore: listed.length === page.limit }
   }
 
+  /** Gives nothing for what was deleted or taken back since it was listed. */
   async #describe(
     tables: Tables,
     { user }: Caller,
     { owner, ...rated }: RatedMessage,
+    hold: Hold,
   ): Promise<RatedAnswer | undefined> {
-    const answer = await tables.messages.get(rated.chatId, rated.messageId)
+    const tree = await MessageTree.open(tables.messages, rated.chatId, hold)
+    const answer = await tree.find(rated.messageId)
     if (!answer?.metadata.feedback) return undefined
     const { rating, comment } = answer.metadata.feedback
-    const exchange = await exchangeOf(tables, rated.chatId, answer)
-    const [workflow] = await tables.runs.workflowsOf([answer.metadata.runId ?? ''])
-    const known = { ...rated, user: userOf(owner), workflow, rating }
-    if (!(await maySee(tables, this.#access, user, exchange)))
-      return { ...known, withheld: true, sources: [] }
+    const [origin] = await tables.runs.originsOf([answer.metadata.runId ?? ''])
+    const profiles = await tables.sessions.profilesOf([owner])
+    const known = { ...rated, ...whoIs(owner, profiles), workflow: origin?.workflow, rating }
 
-    const textOf = (message: MessageRecord): string =>
-      getMessageTextContent(message).slice(0, longestText).toWellFormed()
-    const texts = { question: textOf(exchange[0]!), answer: withoutCitations(textOf(answer)) }
+    // An answer may repeat what an earlier one read.
+    const conversation = await tree.conversationTo(answer.id)
+    if (!(await maySee(tables, this.#access, user, conversation))) {
+      return { ...known, withheld: true, sources: [] }
+    }
+    const exchange = exchangeIn(conversation)
     return {
       ...known,
       withheld: false,
       comment,
-      ...texts,
+      question: exchange.filter(({ role }) => role === 'user').map(textOf)[0],
+      answer: withoutCitations(textOf(answer)),
       sources: citedFiles(exchange.flatMap(({ parts }) => parts)),
+      groups: profiles.get(owner)?.groups,
     }
   }
 }
 
-/** From the question to `answer`, with any pauses and replies between them. */
-async function exchangeOf(
-  { messages }: Tables,
-  chatId: string,
-  answer: MessageRecord,
-): Promise<MessageRecord[]> {
-  const exchange = [answer]
-  for (
-    let first = answer;
-    first.role !== 'user' || new ServerMessage(first).humanResponse.length > 0;
-  ) {
-    const parent = await messages.get(chatId, first.parentId ?? '')
-    if (!parent) break
-    exchange.unshift((first = parent))
-  }
-  return exchange
+/** The last answer, the earlier ones of its run, and the question that began that run. */
+function exchangeIn(conversation: UIMessage[]): UIMessage[] {
+  const last = conversation.at(-1)!
+  const { runId } = last.metadata ?? {}
+  const answers = runId ? conversation.filter(({ metadata }) => metadata?.runId === runId) : [last]
+  // What comes late does not answer the message before it, which its owner has not offered.
+  const question = answers[0]!.metadata?.late
+    ? undefined
+    : conversation[conversation.indexOf(answers[0]!) - 1]
+  return question?.role === 'user' ? [question, ...answers] : answers
+}
+
+function textOf(message: Pick<UIMessage, 'parts'>): string {
+  const text = getMessageTextContent(message)
+  return text.length > longestText ? `${text.slice(0, longestText).toWellFormed()}…` : text
 }

@@ -87,14 +87,8 @@ function forViewers({ id, role, parts, metadata }: UIMessage): UIMessage[] {
     const isCard = isPart(part, 'event') && isRecord(part.data)
     return [isCard ? { ...part, data: { ...(part.data as object), data: undefined } } : part]
   })
-  return [
-    {
-      id,
-      role,
-      parts: shown,
-      metadata: { status: metadata?.status, createdAt: metadata?.createdAt },
-    },
-  ]
+  const { status, createdAt, late } = metadata ?? {}
+  return [{ id, role, parts: shown, metadata: { status, createdAt, late } }]
 }
 
 function noSuchLink(): FlowhostError {

@@ -202,7 +202,7 @@ it('says so when the issuer is down, and tries again', async () => {
   })
   const response = api.with({ authorization: 'Bearer a' }).fetch('/api/me')
   expect(await refusal(response)).toMatchObject({ status: 503, code: 'issuer_unavailable' })
-  expect(await browser.go(login)).toBe(`${home}/?signIn=failed`)
+  expect(await browser.go(login)).toBe(`${home}/?signIn=unavailable`)
 })
 
 it('refuses settings that could not work, by name', () => {

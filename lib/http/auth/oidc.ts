@@ -32,6 +32,11 @@ export interface OidcOptions<Person extends Identity = User> {
   toUser?(user: User, claims: Record<string, unknown>): Person | null | Promise<Person | null>
 }
 
+/** An `Auth`. Were it a function type, TypeScript would type the factory's user before it knows `Person`. */
+export interface OidcAuth<Person extends Identity = User> {
+  (request: Request): ReturnType<Auth<Person>>
+}
+
 const isSafeUrl = (url: string): boolean =>
   URL.canParse(url) &&
   (url.startsWith('https:') || (url.startsWith('http:') && isLoopback(new URL(url).hostname)))
@@ -66,7 +71,7 @@ const variables = {
 /** Signs people in with OpenID Connect, and takes the issuer's bearer tokens from programs. */
 export function oidc<Person extends Identity = User>(
   options: OidcOptions<Person> = {},
-): Auth<Person> {
+): OidcAuth<Person> {
   warnOfUnknownOptions('oidc()', options, [...Object.keys(settingsSchema.shape), 'toUser'])
   const filled = Object.entries(variables).map(([name, variable]) => [
     name,

@@ -55,7 +55,7 @@ export function browserSignIn(options: BrowserSignInOptions): Pick<SignIn, 'iden
       return redirect(url, cookie(call, attemptCookie(attempt.state), kept, attemptSeconds))
     } catch (error) {
       await logFailure(error)
-      return redirect(`${call.basePath}/?signIn=failed`)
+      return redirect(`${call.basePath}/?signIn=unavailable`)
     }
   }
 

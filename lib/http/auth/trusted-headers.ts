@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer'
+import { z } from 'zod'
 import type { User } from '../../chat/caller.ts'
 import { FlowhostError } from '../../core/error.ts'
 import { logger } from '../../core/log.ts'
-import { warnOfUnknownOptions } from '../../core/unknown-options.ts'
+import { describeIssues } from '../../core/zod-issues.ts'
 import { type Auth, sameSecret } from '../identify.ts'
 import { provided } from './provider.ts'
 
@@ -17,19 +18,33 @@ export interface TrustedHeadersOptions {
   secret?: { header: string; value: string }
 }
 
+const header = z
+  .string('Give the name of a header')
+  .regex(/^[\w!#$%&'*+.^`|~-]+$/, 'Give the name of a header')
+
+/** Strict, since a mistyped `secret` would leave the server open. */
+const optionsSchema = z.strictObject({
+  id: header,
+  name: header.optional(),
+  email: header.optional(),
+  groups: header.optional(),
+  secret: z.strictObject({ header, value: z.string().min(1) }).optional(),
+})
+
 /** Believes what a proxy in front of the server says. The proxy must replace these headers on every request. */
 export function trustedHeaders(options: TrustedHeadersOptions): Auth<User> {
-  const { id, name, email, groups, secret } = options
-  warnOfUnknownOptions('trustedHeaders()', options, ['id', 'name', 'email', 'groups', 'secret'])
-  if (!id || (secret && !(secret.header && secret.value))) {
-    const message =
-      'trustedHeaders() needs the name of the "id" header, and a "secret" needs its "header" and "value".'
-    throw new FlowhostError('invalid_option', message)
+  const { error } = optionsSchema.safeParse(options)
+  if (error) {
+    throw new FlowhostError(
+      'invalid_option',
+      `Bad option of trustedHeaders(). ${describeIssues(error)}`,
+    )
   }
+  const { id, name, email, groups, secret } = options
 
   const identify: Auth<User> = ({ headers }) => {
-    const read = (header?: string): string | undefined =>
-      (header && textOf(headers.get(header))) || undefined
+    const read = (field?: string): string | undefined =>
+      (field && textOf(headers.get(field))) || undefined
     const user = read(id)
     if (!user || (secret && !sameSecret(read(secret.header), secret.value))) return null
     const listed = read(groups)
@@ -38,12 +53,16 @@ export function trustedHeaders(options: TrustedHeadersOptions): Auth<User> {
     return { id: user, name: read(name), email: read(email), groups: listed?.filter(Boolean) ?? [] }
   }
   return provided(identify, ({ loopbackOnly }) => {
-    if (!loopbackOnly && !secret) {
+    let isSafeOrSaid = secret !== undefined
+    function onExposed(): void {
+      if (isSafeOrSaid) return
+      isSafeOrSaid = true
       logger().warn(
         `This server can be reached around its proxy, and anyone who does can claim to be any user with the header "${id}". Listen on 127.0.0.1, or give trustedHeaders() a "secret" that only the proxy sends.`,
       )
     }
-    return { identify }
+    if (!loopbackOnly) onExposed()
+    return { identify, onExposed }
   })
 }
 

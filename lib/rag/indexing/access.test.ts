@@ -8,12 +8,14 @@ import { SimpleDirectoryReader } from '../../documents/index.ts'
 import { matchesMetadata } from '../stores/condition.ts'
 import { EmbeddedVectorStore } from '../stores/index.ts'
 import { listTableFiles } from '../tables/table-files.ts'
-import { Gate, mayRead } from './access.ts'
+import { type DocumentAccess, Gate } from './access.ts'
 import { listDocuments } from './document-list.ts'
 import { openIndex, VectorStoreIndex } from './index.ts'
 
 const rules = (entries: Record<string, boolean>) =>
   Object.entries(entries).map(([prefix, allowed]) => ({ prefix, allowed }))
+const mayRead = (access: DocumentAccess | undefined, path: string) =>
+  new Gate(access).admits(`data/${path}`)
 const outsider = { mayRead: rules({ 'hr/': false, 'hr/public/': true }) }
 
 function project(): string {

@@ -15,17 +15,26 @@ declare module '../../core/scope.ts' {
   interface Scope {
     /** Absent when everything may be read. */
     mayRead?: DocumentAccess
+    /** Hears the path of each file that a search or a tool draws on. */
+    onRead?: (path: string) => void
   }
-}
-
-/** Whether a path below `data/` may be read. Of a link, both ends must be allowed. */
-export function mayRead(access: DocumentAccess | undefined, pathBelowData: string): boolean {
-  return new Gate(access).admits(projectPath('data', pathBelowData.replace(/^[\\/]+/, '')))
 }
 
 /** The rules of the current scope. Links are followed anew by each gate, so do not keep one. */
 export function currentGate(): Gate {
   return new Gate(currentScope().mayRead)
+}
+
+/** Tells the run what it has read, which decides whom its chat can be shown to. */
+export function noteRead(node: TextNodeInit): void {
+  for (const path of pathsOf(node)) currentScope().onRead?.(path)
+}
+
+/** Readers put a file's path in both places, and a transformation may have dropped one. */
+function pathsOf({ metadata, sourceId }: TextNodeInit): string[] {
+  return [metadata?.file_path, sourceId?.replace(/#\d+$/, '')].filter(
+    (path) => typeof path === 'string',
+  )
 }
 
 export class Gate {
@@ -46,7 +55,7 @@ export class Gate {
     this.#rules = { written: inOrder(tidied), real: inOrder(followed), realData }
   }
 
-  /** Takes any file: one that is not in `data/` is open. */
+  /** Takes any file: one that is not in `data/` is open. Of a link, both ends must be allowed. */
   admits(path: string): boolean {
     if (!this.#rules) return true
     const { written, real, realData } = this.#rules
@@ -68,10 +77,8 @@ export class Gate {
     return verdict
   }
 
-  /** Readers put a file's path in both places, and a transformation may have dropped one. */
-  admitsNode({ metadata, sourceId }: TextNodeInit): boolean {
-    const paths = [metadata?.file_path, sourceId?.replace(/#\d+$/, '')]
-    return paths.every((path) => typeof path !== 'string' || this.admits(path))
+  admitsNode(node: TextNodeInit): boolean {
+    return pathsOf(node).every((path) => this.admits(path))
   }
 
   /**

@@ -13,7 +13,7 @@ import { shortId } from './short-id.ts'
 import type { SyncReport } from './sync-report.ts'
 import { type Upload, uploadSource, writeUpload } from './uploads.ts'
 
-export { type DocumentAccess, mayRead } from './access.ts'
+export type { DocumentAccess } from './access.ts'
 export { type DocumentState, listDocuments } from './document-list.ts'
 export type { SyncProgress, SyncReport } from './sync-report.ts'
 export type { AppIndexOptions, ProjectIndex, Upload }
@@ -39,6 +39,11 @@ export function startIndexing(options: IndexingOptions = {}): Indexing {
 export function syncDocuments(): Promise<SyncReport | undefined> {
   const index = projectIndex()
   return index.keeper?.syncNow() ?? inScope({}, () => index.syncData())
+}
+
+/** Why the server's latest sync failed, if it did. It is tried again by itself. */
+export function indexingFailure(): { error: unknown } | undefined {
+  return projectIndex().keeper?.failure
 }
 
 /**

@@ -3,6 +3,8 @@ import { lstat, mkdir, realpath, rename, rm, rmdir, writeFile } from 'node:fs/pr
 import { dirname, join, sep } from 'node:path'
 import { codeOf, FlowhostError } from '../../core/error.ts'
 import { projectPath } from '../../core/project-folders.ts'
+import { isHidden, listFiles } from '../../documents/list-files.ts'
+import { currentGate } from './access.ts'
 
 const reasons: Record<string, [code: string, message: string]> = {
   EISDIR: ['path_taken', 'A folder has that name.'],
@@ -14,24 +16,23 @@ const reasons: Record<string, [code: string, message: string]> = {
   EROFS: ['data_read_only', 'data/ is on a read-only disk.'],
 }
 
-/** Adds or replaces a file in `data/`, whole or not at all. Gives its path below `data/`. */
+/** Adds or replaces a file in `data/`, whole or not at all. */
 export async function writeDocument(
   path: string,
   content: AsyncIterable<Uint8Array>,
-): Promise<string> {
-  // It is hidden, so no sync reads half of it.
-  const partial = projectPath('data', `.${randomUUID()}.partial`)
+): Promise<void> {
+  const file = await placeOf(path)
+  // Hidden, so no sync reads half of it, and beside the file, since a folder may be another disk.
+  const partial = join(/* turbopackIgnore: true */ dirname(file), `.${randomUUID()}.partial`)
   try {
-    const file = await placeOf(path)
-    await mkdir(projectPath('data'), { recursive: true })
-    await writeFile(partial, content, { flush: true })
-    if ((await lstat(partial)).size === 0)
-      throw new FlowhostError('empty_file', 'The file is empty.')
     await mkdir(dirname(file), { recursive: true })
+    await writeFile(partial, content, { flush: true })
+    const { size } = await lstat(partial)
+    if (size === 0) throw new FlowhostError('empty_file', 'The file is empty.')
     await rename(partial, file)
-    return path
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {})
+    await removeEmptyFolders(file)
     throw explained(error)
   }
 }
@@ -39,29 +40,40 @@ export async function writeDocument(
 /** Removes a file or a folder from `data/`, and the folders that this leaves empty. */
 export async function removeDocument(path: string): Promise<void> {
   const file = await placeOf(path.replace(/\/$/, ''))
-  await rm(file, { recursive: true }).catch((error: unknown) => {
-    const isMissing = codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR'
-    throw isMissing
-      ? new FlowhostError('not_found', 'There is no such file in data/.')
-      : explained(error)
+  const stats = await lstat(file).catch(() => undefined)
+  if (!stats) throw new FlowhostError('not_found', 'There is no such file in data/.')
+  if (stats.isDirectory()) await refuseUnseenLoss(file)
+  await rm(file, { recursive: true, force: true }).catch((error: unknown) => {
+    throw explained(error)
   })
-  for (let folder = dirname(file); folder !== projectPath('data'); folder = dirname(folder)) {
-    if (
-      await rmdir(folder).then(
-        () => false,
-        () => true,
-      )
-    )
-      break
+  await removeEmptyFolders(file)
+}
+
+/** Someone who is shown a part of a folder would take that for all of it. */
+async function refuseUnseenLoss(folder: string): Promise<void> {
+  const gate = currentGate()
+  const files = await listFiles(folder)
+  const closed = files.filter(({ path }) => !gate.admits(path))
+  if (closed.length === 0 || !gate.admits(folder)) return
+  const message = 'This folder also holds files that you cannot see. Remove the others one by one.'
+  throw new FlowhostError('holds_closed_files', message)
+}
+
+async function removeEmptyFolders(file: string): Promise<void> {
+  try {
+    const data = projectPath('data')
+    for (let folder = dirname(file); folder !== data; folder = dirname(folder)) await rmdir(folder)
+  } catch {
+    // This one holds something else.
   }
 }
 
 /** Throws unless `path` is a plain name inside `data/`, with no link that leads out of it. */
 async function placeOf(path: string): Promise<string> {
   const names = path.split('/')
-  if (names.some((name) => !name.trim() || /^\.|[\\\p{Cc}]/u.test(name))) {
+  if (names.some((name) => !name.trim() || isHidden(name) || /[\\\p{Cc}]/u.test(name))) {
     const message =
-      'Name a file by its path below data/. No part of it may be empty, start with a dot or hold a backslash.'
+      'Name a file by its path below data/. No part of it may be empty, hold a backslash, or be a hidden name such as .git or Thumbs.db.'
     throw new FlowhostError('invalid_name', message)
   }
   const data = await realpath(projectPath('data')).catch(() => undefined)

@@ -13,7 +13,7 @@ import {
 import { type Condition, toCondition } from '../stores/condition.ts'
 import { toUnitScore } from '../stores/fusion.ts'
 import type { Hit, Manifest, StoreQuery, VectorStore } from '../stores/vector-store.ts'
-import { currentGate } from './access.ts'
+import { currentGate, noteRead } from './access.ts'
 import { embedQuery } from './embed.ts'
 import { checkAnalysis, checkModel } from './manifest.ts'
 import { sharedPartition } from './revisions.ts'
@@ -76,6 +76,7 @@ export class StoreRetriever implements Retriever {
       () => this.#search(text, model),
       (found) => ({ output: found.map(({ node, score }) => ({ id: node.id_, score })) }),
     )
+    for (const { node } of hits) noteRead(node)
     const nodes = await this.#index.toNodes(hits.map(({ node }) => node))
     return nodes.map((node, index) => ({ node, score: hits[index]!.score }))
   }

@@ -8,6 +8,7 @@ import { type TableQuery, tableQuery } from '../../documents/tables/table-query.
 import type { TableJob, TableReport } from '../../documents/tables/table-worker.ts'
 import { WorkerPool } from '../../documents/worker-pool.ts'
 import { type Tool, tool, ToolError } from '../../tools/index.ts'
+import { noteRead } from '../indexing/access.ts'
 import { findTableFile, folderOf, listTableFiles, type TableFile } from './table-files.ts'
 import { citationOf } from './table-tool-citation.ts'
 
@@ -72,6 +73,7 @@ async function answer(query: TableQuery, options: TableToolOptions): Promise<Tab
   })
   if (!report || !('rowRanges' in report)) throw new Error('The table worker gave no result.')
   const node = citationOf(file, query, report)
+  noteRead(node)
   return {
     content: `${JSON.stringify({ file: file.name, ...report, rowRanges: undefined })}\nCite this as [citation:${node.id_}].`,
     sourceNodes: [{ node, score: 1 }],

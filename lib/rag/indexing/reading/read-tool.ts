@@ -8,6 +8,7 @@ import { citationInstructions, formatPassages } from '../../querying/passages.ts
 import type { QueryToolMetadata, QueryToolResult } from '../../querying/query-tool.ts'
 import type { MetadataFilters } from '../../querying/retriever.ts'
 import { toCondition } from '../../stores/condition.ts'
+import { noteRead } from '../access.ts'
 import type { SearchedIndex } from '../store-retriever.ts'
 import { type Entry, Shelf } from './shelf.ts'
 
@@ -60,6 +61,7 @@ export function readTool(index: SearchedIndex, options: ReadToolOptions): ReadTo
 
       const entry = await find(shelf, request.file)
       const { stored, next } = await read(shelf, entry, request, maxTokens)
+      for (const node of stored) noteRead(node)
       const sourceNodes = (await index.toNodes(stored)).map((node) => ({ node, score: 1 }))
       // This comes first, so that it survives if the result is cut to fit a small model.
       const status = next
