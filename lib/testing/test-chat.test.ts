@@ -1,10 +1,19 @@
 import { readdirSync } from 'node:fs'
-import { agent, tool } from 'flowhost'
+import {
+  agent,
+  createWorkflow,
+  externalEvent,
+  getContext,
+  startAgentEvent,
+  stopAgentEvent,
+  tool,
+  workflowEvent,
+} from 'flowhost'
 import { scriptedModel, testChat, type TestChatOptions } from 'flowhost/testing'
 import { digest } from 'flowhost/workflows'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { z } from 'zod'
-import { oneStep } from '../../test/chat-workflows.ts'
+import { oneStep, say } from '../../test/chat-workflows.ts'
 import { temporaryProject } from '../../test/temporary-folder.ts'
 
 function open(options: TestChatOptions) {
@@ -60,4 +69,50 @@ it('gives the cause of a failure', async () => {
     status: 'failed',
     error: expect.stringContaining('No such table'),
   })
+})
+
+it('goes on after an outside event and a timer, each with an answer of its own', async () => {
+  const [paid, rang] = [
+    externalEvent({ name: 'paid', schema: z.number() }),
+    workflowEvent<number>(),
+  ]
+  let url = ''
+  const workflow = () =>
+    createWorkflow()
+      .handle([startAgentEvent], () => void ({ url } = getContext().listenFor(paid)))
+      .handle([paid], ({ data }) => {
+        say('Received')
+        getContext().sendEvent(rang.with(data), { delayMs: 1000 })
+      })
+      .handle([rang], ({ data }) => stopAgentEvent.with({ result: `Paid ${data}` }))
+  const chat = open({ workflow })
+  expect((await chat.send('Pay')).waits).toMatchObject([{ kind: 'event', label: 'paid' }])
+  await expect(chat.outcome(1)).rejects.toThrow('within 1 ms')
+  await expect(chat.deliver(url, 'seven')).rejects.toThrow('number')
+  let answer = await chat.deliver(url, 7)
+  // On a slow machine the timer is due before the run has paused.
+  if (answer.status === 'waiting') answer = await chat.outcome()
+  expect(answer.status).toBe('completed')
+  expect(JSON.stringify(await chat.messages())).toContain('Received')
+})
+
+it('lets another user decide on a call, if they are among its approvers', async () => {
+  const refund = tool({
+    name: 'refund',
+    description: 'Refunds',
+    parameters: z.object({ amount: z.number() }),
+    needsApproval: true,
+    approvers: ['finance'],
+    execute: ({ amount }) => `Refunded ${amount}`,
+  })
+  const llm = scriptedModel([
+    { toolCalls: [{ name: 'refund', args: { amount: 9 } }] },
+    ({ prompt }) => prompt,
+  ])
+  const chat = open({ workflow: () => agent({ tools: [refund] }), llm, user: { id: 'ann' } })
+  await chat.send('Refund me')
+  for (const as of [undefined, { id: 'bob' }])
+    await expect(chat.approve({}, { as })).rejects.toThrow('No tool call')
+  const answer = await chat.approve({ amount: 5 }, { as: { id: 'eve', groups: ['finance'] } })
+  expect(answer.text).toContain('Refunded 5')
 })
