@@ -2,8 +2,10 @@ import Ajv from 'ajv/dist/2020.js'
 import { expect, it } from 'vitest'
 import published from '../docs/openapi.json' with { type: 'json' }
 import { openApiDocument, toPathTemplate } from '../scripts/openapi/document.ts'
+import { type Auth, oidc } from '../lib/index.ts'
 import { emit, oneStep } from './chat-workflows.ts'
 import type { Client } from './client.ts'
+import { freePort } from './free-port.ts'
 import { startApi } from './start-api.ts'
 import { temporaryProject } from './temporary-folder.ts'
 
@@ -19,11 +21,14 @@ const documented = Object.entries(paths).flatMap(([path, methods]) =>
 )
 const ajv = new Ajv({ strict: false, validateFormats: false }).addSchema(published, 'api')
 
+// No issuer is there, so a browser is sent back to the page.
+const signIn = oidc({ issuer: `http://127.0.0.1:${await freePort()}`, clientId: 'none' })
+
 const artifact = { type: 'code', created_at: 1, data: { file_name: 'a', code: '', language: '' } }
 const component = 'export default () => null'
 const workflowFile = `import { agent } from 'flowhost'\nexport const workflowFactory = () => agent()`
 
-function serveEverything() {
+function serveEverything(auth?: Auth) {
   temporaryProject({
     'data/a.txt': 'A cria',
     'output/a.txt': 'A cria',
@@ -33,6 +38,7 @@ function serveEverything() {
     'src/app/workflow.ts': workflowFile,
   })
   return startApi({
+    auth,
     workflow: oneStep(() => (emit({ type: 'data-artifact', data: artifact }), 'Done')),
     uiConfig: { devMode: true, enableFileUpload: true, componentsDir: 'components' },
   })
@@ -49,9 +55,13 @@ function checkedCalls(client: Client, called: Set<string>) {
   return async (name: string, { at = '', body = undefined as unknown, status = 200 } = {}) => {
     const [method = '', path = ''] = name.split(' ')
     const { requestBody, responses } = paths[path]![method.toLowerCase()]!
-    if (body && status < 400) expectToFit(requestBody, body, name)
-    const url = path.includes('{') ? path.replace(/\{\w+\}/, at) : path + at
-    const response = await client.send(method, url, body)
+    if (body && status < 400 && !requestBody?.content?.['*/*']) expectToFit(requestBody, body, name)
+    // `at` has the values of the path's parameters, with spaces between them, or else a query.
+    const values = at.split(' ')
+    const url = path.includes('{') ? path.replace(/\{\w+\}/g, () => values.shift()!) : path + at
+    const headers = { 'content-type': 'application/json' }
+    const init = { method, headers, body: JSON.stringify(body), redirect: 'manual' as const }
+    const response = await client.fetch(url, init)
     const text = await response.text()
     expect(response.status, `${name}: ${text}`).toBe(status)
     called.add(name)
@@ -72,7 +82,7 @@ it('is what the schemas give now: if not, run `npx tsx scripts/openapi.ts`', () 
 })
 
 it('lists the mounted routes and no others', async () => {
-  const { routes } = await serveEverything()
+  const { routes } = await serveEverything(signIn)
   const mounted = Object.entries(routes).flatMap(([pattern, resource]) =>
     Object.keys(resource).map((method) => `${method} ${toPathTemplate(pattern)}`),
   )
@@ -95,7 +105,16 @@ it('describes a real response of every operation', async () => {
   await call('POST /api/chats/{id}/artifacts', { ...chat, body: { artifact } })
   await call('PATCH /api/chats/{id}', { ...chat, body: { title: 'Herd' } })
   expect((await call('GET /api/chats', { at: '?limit=1' })).chats).toHaveLength(1)
-  await call('GET /api/chats/{id}', chat)
+  const answer = (await call('GET /api/chats/{id}', chat)).messages[1].id
+  await call('PUT /api/chats/{id}/messages/{messageId}/feedback', {
+    at: `chat ${answer}`,
+    body: { rating: 'up' },
+  })
+  expect((await call('GET /api/admin/feedback')).feedback).toHaveLength(1)
+  const token = (await call('POST /api/chats/{id}/share', chat)).url.split('/').at(-1)
+  await call('GET /api/shares/{token}', { at: token })
+  await call('GET /api/files/shared/{token}/{id}', { at: `${token} none`, status: 404 })
+  await call('DELETE /api/chats/{id}/share', { ...chat, status: 204 })
   await call('DELETE /api/chats/{id}', { ...chat, status: 204 })
 
   await call('POST /api/files', { body: { name: 'a.bin', base64: 'AAAA' } })
@@ -113,6 +132,16 @@ it('describes a real response of every operation', async () => {
   await call('POST /api/preview', { body: { language: 'html', code: '<p>' } })
   await call('GET /api/chat/config/llamacloud', { status: 404 })
 
+  await call('GET /api/me')
+  await call('PUT /api/documents/{path}', { at: 'b.txt', body: 'A llama' })
+  await call('GET /api/documents')
+  await call('GET /api/admin/search', { at: '?q=cria' })
+  await call('DELETE /api/documents/{path}', { at: 'b.txt', status: 204 })
+  await call('GET /api/admin/usage')
+  await call('GET /api/admin/runs')
+  await call('GET /api/admin/runs', { at: '?format=csv' })
+  await call('GET /api/metrics')
+
   await call('GET /v1/models')
   await call('GET /v1/models/{model}', { at: 'default' })
   await call('GET /v1/models/{model}', { at: 'other', status: 404 })
@@ -129,5 +158,10 @@ it('describes a real response of every operation', async () => {
   await call('GET /api/dev/files/workflow')
   await call('PUT /api/dev/files/workflow', { body: { content: '<' }, status: 400 })
   await call('PUT /api/dev/files/workflow', { body: { content: `${workflowFile}\n` } })
+
+  const signingIn = checkedCalls(await serveEverything(signIn), called)
+  await signingIn('GET /api/auth/login', { status: 303 })
+  await signingIn('GET /api/auth/callback', { status: 303 })
+  await signingIn('POST /api/auth/logout')
   expect([...called].toSorted()).toEqual(documented.toSorted())
 })

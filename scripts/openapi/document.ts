@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import manifest from '../../package.json' with { type: 'json' }
-import { type Operation, operations, type Outcome } from './operations.ts'
+import type { Operation, Outcome } from './operation.ts'
+import { operations } from './operations.ts'
 import { requestSchemas, responseSchemas } from './schemas.ts'
 
 const uri = (name: string): string => `#/components/schemas/${name}`
@@ -31,7 +32,7 @@ export function openApiDocument(): object {
     openapi: '3.1.0',
     info: { title: 'Flowhost', description: manifest.description, version: manifest.version },
     servers: [{ url: 'http://localhost:3000' }],
-    // The key is needed only where FLOWHOST_API_KEY is set.
+    // The key is needed only where FLOWHOST_API_KEY is set. With oidc(), it is the issuer's token.
     security: [{}, { apiKey: [] }],
     paths: Object.fromEntries(paths),
     components: {
@@ -46,7 +47,7 @@ export function toPathTemplate(pattern: string): string {
 }
 
 function describeOperation(path: string, tag: string, operation: Operation): object {
-  const { id, summary, body, form, open, outcomes } = operation
+  const { id, summary, body, bytes, form, open, outcomes } = operation
   const refusal: Outcome = {
     description: 'A refusal',
     json: path.startsWith('/v1/') ? 'OpenAIError' : 'Refusal',
@@ -55,13 +56,14 @@ function describeOperation(path: string, tag: string, operation: Operation): obj
     status,
     describeOutcome(outcome),
   ])
+  const content = bytes ? { '*/*': {} } : body && { ...jsonOf(body), ...(form && fileForm) }
   return {
     operationId: id,
     summary,
     tags: [tag],
     security: open ? [] : undefined,
     parameters: parametersOf(path, operation),
-    requestBody: body && { required: true, content: { ...jsonOf(body), ...(form && fileForm) } },
+    requestBody: content && { required: true, content },
     responses: Object.fromEntries(responses),
   }
 }
@@ -74,10 +76,12 @@ function describeOutcome({ description, json, type }: Outcome): object {
 function parametersOf(path: string, { query, headers = [] }: Operation): object[] {
   const text = { type: 'string' }
   const inPath = path.match(/(?<=\{)\w+/g) ?? []
-  const inQuery = (query && z.toJSONSchema(query, { io: 'input' }).properties) ?? {}
+  const { properties = {}, required = [] } = query ? z.toJSONSchema(query, { io: 'input' }) : {}
   return [
     ...inPath.map((name) => ({ name, in: 'path', required: true, schema: text })),
-    ...Object.entries(inQuery).map(([name, schema]) => ({ name, in: 'query', schema })),
+    ...Object.entries(properties).map(([name, schema]) => {
+      return { name, in: 'query', required: required.includes(name) || undefined, schema }
+    }),
     ...headers.map((name) => ({ name, in: 'header', schema: text })),
   ]
 }

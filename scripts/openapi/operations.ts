@@ -1,52 +1,9 @@
 import { z } from 'zod'
 import { chatListQuerySchema } from '../../lib/http/chats.ts'
-import type { Method } from '../../lib/http/resource.ts'
-import type { requestSchemas, responseSchemas } from './schemas.ts'
-
-export interface Outcome {
-  description: string
-  json?: keyof typeof responseSchemas
-  /** The media type of a body that is not JSON. */
-  type?: string
-}
-
-export interface Operation {
-  id: string
-  summary: string
-  query?: z.ZodObject
-  headers?: string[]
-  body?: keyof typeof requestSchemas
-  /** Whether it also takes a multipart form with a `file`. */
-  form?: boolean
-  /** Whether it needs neither the API key nor `auth`. */
-  open?: boolean
-  /** By status. Any other is a refusal. */
-  outcomes: Record<number, Outcome>
-}
-
-type Resources = Record<string, Partial<Record<Method, Operation>>>
+import { file, operation, type Resources, unchanged } from './operation.ts'
+import { admin, people } from './people.ts'
 
 const events = 'text/event-stream'
-const unchanged = { description: 'It still has that ETag' }
-
-function operation(
-  id: string,
-  summary: string,
-  json: Outcome['json'],
-  more?: Partial<Operation>,
-): Operation {
-  return { id, summary, outcomes: { 200: { description: 'Done', json } }, ...more }
-}
-
-function file(id: string, folder: string): Operation {
-  const outcomes = {
-    200: { description: 'The file', type: '*/*' },
-    206: { description: 'The range', type: '*/*' },
-    304: unchanged,
-  }
-  const headers = ['Range', 'If-Range', 'If-None-Match']
-  return { id, summary: `Download a file from ${folder}`, headers, outcomes }
-}
 
 function components(path: string, name: string, what: string): Resources {
   const query = z.object({ compile: z.enum(['true', 'false']).default('true') })
@@ -184,4 +141,4 @@ const integrations: Resources = {
 }
 
 /** By tag, and then by the router's own patterns. */
-export const operations: Record<string, Resources> = { chatting, page, integrations }
+export const operations: Record<string, Resources> = { chatting, people, admin, page, integrations }

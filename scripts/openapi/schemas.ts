@@ -12,6 +12,7 @@ import type { CompiledComponent, WorkflowFile } from '../../lib/protocol/compone
 import { uiMessageSchema } from '../../lib/protocol/message.ts'
 import { pageConfigSchema } from '../../lib/protocol/page-config.ts'
 import * as parts from '../../lib/protocol/parts.ts'
+import * as people from '../../lib/protocol/people.ts'
 import type { LlamaCloudSelector } from '../../lib/rag/llama-cloud/selector.ts'
 
 // The server has only types for the next few, since it never parses them.
@@ -67,6 +68,7 @@ export const requestSchemas = {
   ArtifactEditRequest: artifactEditRequestSchema,
   UploadRequest: jsonUploadSchema,
   SessionRequest: api.sessionRequestSchema,
+  FeedbackRequest: people.feedbackRequestSchema,
   PreviewRequest: previewRequestSchema,
   WorkflowChange: workflowChangeSchema,
   CompletionRequest: completionRequestSchema,
@@ -86,7 +88,21 @@ export const responseSchemas = {
   Run: api.runSchema,
   Upload: api.uploadSchema,
   Config: pageConfigSchema,
-  Health: z.object({ status: z.literal('ok') }),
+  Health: z.object({
+    status: z.literal('ok'),
+    warnings: z.array(api.refusalSchema.shape.error).optional(),
+  }),
+  Me: people.meSchema,
+  SignOut: z.object({ url: z.string() }),
+  Feedback: people.feedbackRequestSchema,
+  Share: people.shareSchema,
+  SharedChat: people.sharedChatSchema,
+  Document: people.documentSchema,
+  DocumentList: people.documentListSchema,
+  SearchResult: z.object({ nodes: z.array(parts.sourceNodeSchema) }),
+  UsageList: people.usageListSchema,
+  RunList: people.runListSchema,
+  FeedbackList: people.feedbackListSchema,
   Component: component,
   ComponentList: z.array(z.union([component, componentFile])),
   Preview: preview,
