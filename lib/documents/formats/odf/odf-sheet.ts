@@ -1,6 +1,6 @@
 import type { Part } from '../../blocks.ts'
 import { oneLine } from '../../render-runs.ts'
-import { childrenOf, type Element, findAll, textOf } from '../markup.ts'
+import { childOf, childrenOf, type Element, findAll, textOf } from '../markup.ts'
 import { runsOf } from '../paragraphs.ts'
 import { type Formatted, percentage, timeOf, withoutNoise } from '../sheets/number-format.ts'
 import { bytesPerCell, mostColumns, Sheet } from '../sheets/sheet.ts'
@@ -59,7 +59,13 @@ export function readOdfSheet(table: Element, file: OdfFile, text: OdfText): Part
   }
 
   const shapes = findAll(table, 'frame', 'custom-shape', 'rect', 'ellipse')
-  return sheet.parts(shapes.flatMap((shape) => text.blocks(shape)))
+  // These are anchored to the page, and so belong to no cell.
+  const controls = {
+    name: '',
+    attributes: {},
+    children: childrenOf(childOf(table, 'shapes'), 'control'),
+  }
+  return sheet.parts([controls, ...shapes].flatMap((shape) => text.blocks(shape)))
 }
 
 /** A cell that is not text. The file holds its value, and also how its format showed that. */

@@ -53,6 +53,8 @@ export class OdfText {
     const { name, attributes } = element
     if (name === 'p' || name === 'h') return this.#paragraph(element, marker, list)
     if (name === 'list') return this.#list(element, list)
+    if (name === 'control')
+      return paragraphBlock([{ text: this.#file.controls.get(attributes.control) ?? '' }], {})
     if (name === 'table') return [this.table(element)]
     if (name === 'object' || name === 'object-ole') {
       const object = this.#file.objectIn(element)

@@ -80,7 +80,7 @@ function shapesIn(parent: Element | undefined, text: OdfText): Shape[] {
     const [, left = x, top = y] = /translate\s*\(\s*([^\s,]+)[\s,]+([^\s)]+)/.exec(transform) ?? []
     // A bullet before each line of a slide says nothing.
     const blocks = text
-      .blocks(shape)
+      .blocks({ name: '', attributes: {}, children: [shape] })
       .map((block): Block =>
         block.kind === 'item' && isBullet(block.marker)
           ? { kind: 'paragraph', runs: block.runs }

@@ -174,6 +174,18 @@ test.each([
   expect(runQuery((await tablesOf('a.xls', content))[0], sumOf('stock')).rows).toEqual([[7]])
 })
 
+test.each([
+  '<office:spreadsheet><table:table>FORM<table:shapes>BOX</table:shapes></table:table></office:spreadsheet>',
+  '<office:presentation><draw:page>FORMBOX</draw:page></office:presentation>',
+])('a checkbox that is anchored to the page is read too: %#', async (body) => {
+  const form =
+    '<office:forms><form:checkbox form:id="c" form:label="Paid" form:current-state="checked"/></office:forms>'
+  const file = odfFile(
+    body.replace('FORM', form).replace('BOX', '<draw:control draw:control="c"/>'),
+  )
+  expect(await parseText('a.ods', file)).toBe('☒ Paid')
+})
+
 test('repeats of an empty cell cost nothing, and those of a full one count as unpacked', async () => {
   const sheet = (cell: string) =>
     odfFile(`<office:spreadsheet><table:table><table:table-row><table:table-cell><text:p>a</text:p></table:table-cell></table:table-row>
