@@ -9,12 +9,13 @@ import { growth } from './measures/growth.ts'
 import { ingest } from './measures/ingest.ts'
 import { load } from './measures/load.ts'
 import { page } from './measures/page.ts'
+import { reading } from './measures/reading.ts'
 import { search } from './measures/search.ts'
 import { start } from './measures/start.ts'
 import { buildServers } from './server-process.ts'
 
 const measures = new Map<string, () => AsyncGenerator<Figure>>(
-  Object.entries({ answers, load, growth, start, asleep, engine, ingest, search, page }),
+  Object.entries({ answers, load, growth, start, asleep, engine, ingest, reading, search, page }),
 )
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...measures.keys()]
 const chosen = names.flatMap((name) => measures.get(name) ?? [])

@@ -1,5 +1,5 @@
 import type { Box } from '../formats/pdf/layout/geometry.ts'
-import { type PixelRun, pixelsIn } from './blobs.ts'
+import type { PixelRun } from './blobs.ts'
 import type { Picture } from './picture.ts'
 
 // This file finds words by their shapes alone, and loads neither Tesseract nor sharp.
@@ -50,19 +50,25 @@ function wordsAmong(marks: Box[], view: (box: Box) => Box): Word[] {
 }
 
 function isOnPaper(picture: Picture, { box, size }: Word, isUpright: boolean): boolean {
-  const count = (area: Box, isCounted: (grey: number) => boolean): number =>
-    rowsIn(picture, area).reduce(
-      (sum, run) => sum + pixelsIn(picture, run).filter(isCounted).length,
-      0,
-    )
   const reach = Math.max(2, size / 4)
-  const around = isUpright ? widened(box, reach, 0) : widened(box, 0, reach)
-  const inRim = (isCounted: (grey: number) => boolean): number =>
-    count(around, isCounted) - count(box, isCounted)
+  const within = shadesIn(picture, box)
+  const around = shadesIn(picture, isUpright ? widened(box, reach, 0) : widened(box, 0, reach))
   return (
-    inRim((grey) => grey > paperGrey) >= inRim(() => true) * 0.85 &&
-    count(box, (grey) => grey < 110) > count(box, () => true) * 0.05
+    around.paper - within.paper >= (around.all - within.all) * 0.85 &&
+    within.ink > within.all * 0.05
   )
+}
+
+function shadesIn(picture: Picture, area: Box): { paper: number; ink: number; all: number } {
+  let [paper, ink, all] = [0, 0, 0]
+  for (const { y, left, right } of rowsIn(picture, area)) {
+    for (let x = left; x < right; x += 1, all += 1) {
+      const grey = picture.pixels[y * picture.width + x]!
+      if (grey > paperGrey) paper += 1
+      else if (grey < 110) ink += 1
+    }
+  }
+  return { paper, ink, all }
 }
 
 export function countOf(words: Word[]): number {
