@@ -1,6 +1,7 @@
 import { FlowhostError } from '../core/error.ts'
 import { formatBytes } from '../core/format-bytes.ts'
 import { currentScope } from '../core/scope.ts'
+import { adminAdvice } from './admin-advice.ts'
 import { skip } from './skipped.ts'
 
 /** What reading one file may cost. */
@@ -63,6 +64,6 @@ export function checkFileSize(size: number, { fileBytes }: FileLimits): void {
   const [actual, limit] = [size, fileBytes].map(formatBytes)
   throw skip(
     'too-large',
-    `The file is ${actual}, over the limit of ${limit}. Split it, or raise fileBytes.`,
+    `The file is ${actual}, over the limit of ${limit}. Split it. ${adminAdvice('raise fileBytes.')}`,
   )
 }

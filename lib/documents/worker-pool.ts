@@ -2,6 +2,7 @@ import { AsyncResource } from 'node:async_hooks'
 import { availableParallelism } from 'node:os'
 import { FlowhostError } from '../core/error.ts'
 import { inScope } from '../core/scope.ts'
+import { adminAdvice } from './admin-advice.ts'
 import type { FileLimits } from './file-limits.ts'
 import { skip } from './skipped.ts'
 import { Places } from './worker-places.ts'
@@ -176,6 +177,6 @@ function converse<Job, Item, Result>(
 export function timedOut({ parseTimeMs }: JobOptions['limits']): FlowhostError {
   return skip(
     'timeout',
-    `Reading the file took over ${parseTimeMs / 1000} s. Split it, or raise parseTimeMs.`,
+    `Reading the file took over ${parseTimeMs / 1000} s. Split it. ${adminAdvice('raise parseTimeMs.')}`,
   )
 }

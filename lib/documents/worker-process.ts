@@ -3,6 +3,7 @@ import { Socket } from 'node:net'
 import { type FlowhostError, messageOf } from '../core/error.ts'
 import { formatBytes } from '../core/format-bytes.ts'
 import { startProcess } from '../core/worker-thread.ts'
+import { adminAdvice } from './admin-advice.ts'
 import { megabyte } from './file-limits.ts'
 import { skip } from './skipped.ts'
 import { outOfMemoryWords, type Reply, type Request } from './worker-protocol.ts'
@@ -73,7 +74,7 @@ export class WorkerProcess<Job, Item> {
       const limit = formatBytes(this.memoryBytes)
       return skip(
         'too-large',
-        `Reading the file needs over ${limit} of memory. Split it, or raise parseMemoryBytes.`,
+        `Reading the file needs over ${limit} of memory. Split it. ${adminAdvice('raise parseMemoryBytes.')}`,
       )
     }
     const thrown = /^\w*Error\b.{0,300}/m.exec(this.#errorOutput)?.[0]

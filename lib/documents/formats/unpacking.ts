@@ -2,6 +2,7 @@ import { constants } from 'node:buffer'
 import type { ZlibOptions } from 'node:zlib'
 import { codeOf } from '../../core/error.ts'
 import { formatBytes } from '../../core/format-bytes.ts'
+import { adminAdvice } from '../admin-advice.ts'
 import { skip } from '../skipped.ts'
 
 /** Counts the bytes that come out of one file, however deep in its attachments they lie. */
@@ -18,7 +19,7 @@ export class Unpacking {
     if (this.#spent + bytes <= this.#limit) return
     throw skip(
       'too-large',
-      `The file unpacks to over ${formatBytes(this.#limit)}. Split it, or raise unpackedBytes.`,
+      `The file unpacks to over ${formatBytes(this.#limit)}. Split it. ${adminAdvice('raise unpackedBytes.')}`,
     )
   }
 

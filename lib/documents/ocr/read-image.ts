@@ -1,6 +1,7 @@
 import sharp, { type Metadata } from 'sharp'
 import { messageOf } from '../../core/error.ts'
 import { formatBytes } from '../../core/format-bytes.ts'
+import { adminAdvice } from '../admin-advice.ts'
 import type { Part } from '../blocks.ts'
 import { PageSequence } from '../formats/pdf/layout/page-sequence.ts'
 import type { Reading } from '../reading.ts'
@@ -9,7 +10,7 @@ import { isBmp, readBmp } from './bmp.ts'
 import { ocrLanguages } from './languages.ts'
 import { type Picture, resized, toPicture } from './picture.ts'
 import { recognise } from './recognise.ts'
-import { ocrAdvice, UnreadPages } from './unread-pages.ts'
+import { ocrAdvice, ocrIsOff, UnreadPages } from './unread-pages.ts'
 
 /** More pixels than this add time, and nothing to read. */
 const mostPixels = 25_000_000
@@ -17,7 +18,7 @@ const mostPixels = 25_000_000
 /** The text in an image, by OCR. A TIFF with several pages gives a part for each. */
 export async function readImage(bytes: Buffer, reading: Reading): Promise<Part[]> {
   if (ocrLanguages().length === 0) {
-    throw skip('unsupported-format', 'Images are read by OCR, which OCR_LANGUAGES turns off.')
+    throw skip('unsupported-format', ocrIsOff)
   }
   const header = isBmp(bytes) ? undefined : await headerOf(bytes, 0, reading)
   // The pages of the other formats are the frames of an animation.
@@ -65,7 +66,7 @@ async function headerOf(bytes: Buffer, page: number, { limits }: Reading): Promi
     const limit = formatBytes(limits.unpackedBytes)
     throw skip(
       'too-large',
-      `The image unpacks to over ${limit}. Scale it down, or raise unpackedBytes.`,
+      `The image unpacks to over ${limit}. Scale it down. ${adminAdvice('raise unpackedBytes.')}`,
     )
   }
   return header

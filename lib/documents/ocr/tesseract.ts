@@ -3,6 +3,7 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { messageOf } from '../../core/error.ts'
+import { adminAdvice } from '../admin-advice.ts'
 import { skip } from '../skipped.ts'
 import { ocrSettings } from './languages.ts'
 import type { Picture } from './picture.ts'
@@ -93,7 +94,10 @@ export async function loadEngine(): Promise<{ core: Core; api: Api }> {
   }
   const api = new core.TessBaseAPI()
   if (api.Init(null, languages, neuralEngine) !== 0) {
-    throw skip('no-text-layer', `The OCR model for "${languages}" is damaged. Install it again.`)
+    throw skip(
+      'no-text-layer',
+      notSetUp(`the model for "${languages}" is damaged. Install it again.`),
+    )
   }
   for (const { name } of models) core.FS.unlink(`/${name}.traineddata`)
   loaded = { languages, core, api }
@@ -113,5 +117,9 @@ function modelPath(language: string, root: string): string {
   const advice = isName
     ? `is not installed. Run: npm install ${name}`
     : 'is not a language. Use codes of three letters, such as eng,deu.'
-  throw skip('no-text-layer', `The file needs OCR, but "${language}" in OCR_LANGUAGES ${advice}`)
+  throw skip('no-text-layer', notSetUp(`"${language}" in OCR_LANGUAGES ${advice}`))
+}
+
+function notSetUp(advice: string): string {
+  return `The file needs OCR, which is not set up. ${adminAdvice(advice)}`
 }

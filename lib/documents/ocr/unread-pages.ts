@@ -1,13 +1,16 @@
 import { type FlowhostError, isFlowhostError } from '../../core/error.ts'
+import { adminAdvice } from '../admin-advice.ts'
 import type { Reading } from '../reading.ts'
 import { skip } from '../skipped.ts'
 import { ocrLanguages } from './languages.ts'
 
+export const ocrIsOff = `Reading a picture needs OCR, which is off. ${adminAdvice('OCR_LANGUAGES turns off OCR.')}`
+
 const reasons = {
   damaged: () => 'The file is damaged there.',
-  'ocr-off': () => 'Reading a picture needs OCR, which OCR_LANGUAGES turns off.',
+  'ocr-off': () => ocrIsOff,
   'ocr-limit': () =>
-    'The file has more scanned pages than ocrPages allows. Split it, or raise that.',
+    `The file has too many scanned pages. Split it. ${adminAdvice('raise ocrPages.')}`,
   illegible: () => `OCR found no text that it can read. ${ocrAdvice()}`,
   doubtful: () => `OCR is unsure of many words. ${ocrAdvice()}`,
   symbols: () => 'A font does not say what some of its symbols mean. They are shown as \ufffd.',
@@ -74,7 +77,7 @@ export class UnreadPages {
 }
 
 export function ocrAdvice(): string {
-  return `It reads clear print in the languages of OCR_LANGUAGES (${ocrLanguages().join(',')}).`
+  return `It reads clear print in these languages: ${ocrLanguages().join(', ')}. ${adminAdvice('add others to OCR_LANGUAGES.')}`
 }
 
 /** 1, 2, 3 and 7 become `1-3, 7`. */

@@ -10,7 +10,9 @@ import { Settings } from '../../llm/settings.ts'
 import { EmbeddedVectorStore } from '../stores/index.ts'
 import { checkIndex, createAppIndex, type Indexing, startIndexing } from './app-index.ts'
 import type { IndexingOptions } from './background-sync.ts'
+import { listDocuments } from './document-list.ts'
 import { openIndex } from './index.ts'
+import { projectIndex } from './project-index.ts'
 import { syncDisplay } from './sync-display.ts'
 
 afterEach(() => void (Settings.embedModel = undefined))
@@ -45,6 +47,17 @@ it('gives each application its own documents and uploads', async () => {
   expect(await withScope({ app: second }, () => found('apple', ['u']))).toEqual(['apple 1'])
   expect(readdirSync(first!.root)).toEqual(['data'])
   expect(await vectorStore.ends()).toHaveLength(1)
+})
+
+it('gives advice about settings to the log and the command line, and not to users', async () => {
+  temporaryProject({ 'data/a.png': 'picture' })
+  vi.stubEnv('OCR_LANGUAGES', 'none')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const message = 'Reading a picture needs OCR, which is off.'
+  const { skipped } = await projectIndex().sync('data')
+  expect(skipped[0]?.message).toContain('OCR_LANGUAGES')
+  expect(await listDocuments()).toMatchObject([{ reason: message }])
+  expect(await upload('u', 'b.png', 'picture')).toMatchObject({ message })
 })
 
 it('writes nothing while there are no files, then follows the folder', async () => {

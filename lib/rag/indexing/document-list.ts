@@ -1,3 +1,4 @@
+import { withoutAdminAdvice } from '../../documents/admin-advice.ts'
 import type { ListedFile } from '../../documents/list-files.ts'
 import { currentGate } from './access.ts'
 import { FileCache, type KnownFile, type Reason, stampOf } from './file-cache.ts'
@@ -70,11 +71,15 @@ async function knownAsItIs(
 
 function statusOf(known: KnownFile | undefined, stored: StoredRevision[] = []): Status {
   if (known && holdsContent(stored, known.revision)) {
-    return { status: 'indexed', warnings: known.warnings ?? [] }
+    const warnings = (known.warnings ?? []).map(({ code, message }) => ({
+      code,
+      message: withoutAdminAdvice(message),
+    }))
+    return { status: 'indexed', warnings }
   }
   return known?.skip ? skipped(known.skip) : { status: 'reading', warnings: [] }
 }
 
 function skipped({ code, message }: Reason): Status {
-  return { status: 'skipped', reason: message, code, warnings: [] }
+  return { status: 'skipped', reason: withoutAdminAdvice(message), code, warnings: [] }
 }

@@ -1,6 +1,8 @@
 import mime from 'mime'
 import { isFlowhostError } from '../../core/error.ts'
+import { logger } from '../../core/log.ts'
 import { fileUrl } from '../../core/project-folders.ts'
+import { withoutAdminAdvice } from '../../documents/admin-advice.ts'
 import { listFiles } from '../../documents/list-files.ts'
 import type { VectorStore } from '../stores/vector-store.ts'
 import type { Reason } from './file-cache.ts'
@@ -26,10 +28,16 @@ export function uploadSource(id: string): string {
 }
 
 /** Gives the reason why the upload cannot be searched, or what is missing from it. */
-export async function writeUpload(
-  { store, embedModel }: Target,
-  upload: Upload,
-): Promise<Reason | undefined> {
+export async function writeUpload(index: Target, upload: Upload): Promise<Reason | undefined> {
+  const problem = await write(index, upload)
+  if (!problem) return undefined
+  const message = withoutAdminAdvice(problem.message)
+  if (message !== problem.message)
+    logger().warn({ upload: upload.id, code: problem.code }, problem.message)
+  return { ...problem, message }
+}
+
+async function write({ store, embedModel }: Target, upload: Upload): Promise<Reason | undefined> {
   const source = uploadSource(upload.id)
   const metadata = { file_name: upload.name, url: upload.url, upload_id: upload.id }
   try {
