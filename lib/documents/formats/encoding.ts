@@ -45,7 +45,10 @@ function unmarkedUtf16(sample: Uint8Array): string | undefined {
       share: count(text, /[\t-\u06ff\u3000-\u30ff]/g) / text.length,
     }))
     .sort((a, b) => b.share - a.share)
-  return best && best.share > (hasZeros ? 0 : 0.25) ? best.name : undefined
+  // A stray zero in a text of single bytes is no evidence.
+  const isPlain =
+    isUtf8(sample) && sample.every((byte) => byte > 31 || [0, 9, 10, 13].includes(byte))
+  return best && best.share > (hasZeros && !isPlain ? 0 : 0.25) ? best.name : undefined
 }
 
 /** Statistics need a few hundred bytes. Below that, the shape of the bytes says more. */

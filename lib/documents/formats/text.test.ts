@@ -89,3 +89,8 @@ test('HTML is decoded as it declares, unless it was saved again as UTF-8', async
 test('HTML with thousands of unclosed tags is read', async () => {
   expect(await parseText('a.html', '<font>word '.repeat(5000))).toBe('word '.repeat(5000).trim())
 })
+
+test('a stray zero does not turn a text into UTF-16', () => {
+  const text = 'Product,Net,Gross\nname,weight,weight\nTea,1.5,2.5\n'
+  expect(decodeText(Buffer.from(text.replace('name', 'name\0')))).toBe(text)
+})
