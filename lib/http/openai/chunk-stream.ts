@@ -1,7 +1,7 @@
 import type { EventSource } from '../event-stream.ts'
 import type { Refusal } from '../refusal.ts'
 import { openAIError } from './error.ts'
-import type { CompletionChunk, CompletionHead, Usage } from './responses.ts'
+import type { CompletionChunk, CompletionHead, Usage } from './schemas.ts'
 
 export interface ChunkOptions {
   head: CompletionHead

@@ -11,7 +11,7 @@ import type { Call, Routes } from '../resource.ts'
 import { completionEvents } from './chunk-stream.ts'
 import { findModel } from './models.ts'
 import { completionRequestSchema, toChatRequest } from './request.ts'
-import type { Completion, CompletionHead, Usage } from './responses.ts'
+import type { Completion, CompletionHead, Usage } from './schemas.ts'
 import { streamPlainText } from './text-stream.ts'
 
 export interface CompletionOptions {

@@ -1,5 +1,5 @@
 import { Refusal } from '../refusal.ts'
-import type { OpenAIError } from './responses.ts'
+import type { OpenAIError } from './schemas.ts'
 
 /** A refusal that is about one field of the request. */
 export class ParameterRefusal extends Refusal {

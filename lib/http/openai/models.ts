@@ -2,7 +2,7 @@ import type { Workflows } from '../../chat/answering/workflows.ts'
 import type { User } from '../../chat/caller.ts'
 import type { Routes } from '../resource.ts'
 import { ParameterRefusal } from './error.ts'
-import type { Model } from './responses.ts'
+import type { Model } from './schemas.ts'
 
 export function modelRoutes(workflows: Workflows): Routes {
   return {
