@@ -6,10 +6,16 @@ import { InlineFiles } from './inline-files.ts'
 import { bodyChunks, checked, collectJson } from './read-body.ts'
 import type { Call } from './resource.ts'
 
-const fileStart = /"url"\s{0,8}:\s{0,8}"data:[^",]{0,200};base64,/
+const fileStart = /"(?:url|image_url|file_data)"\s{0,8}:\s{0,8}"data:[^",]{0,200};base64,/
 const dataUrl = /^data:([^;,]*)[^,]{0,200}?(;base64)?,/
 
 type Fields = Record<string, unknown>
+
+/** An attached file, and the field of it that holds its URL. */
+interface Attachment {
+  file: Fields
+  field: string
+}
 
 /**
  * Reads a request that holds messages. Files that a user attached as `data:` URLs become uploads,
@@ -32,16 +38,16 @@ export async function readConversation<Schema extends z.ZodType>(
     await inline.discard()
   }
 
-  async function store({ part, file }: { part: Fields; file: Fields }): Promise<void> {
-    const [start, urlType, isBase64] = dataUrl.exec(String(file.url)) ?? []
+  async function store({ file, field }: Attachment): Promise<void> {
+    const [start, urlType, isBase64] = dataUrl.exec(String(file[field])) ?? []
     if (!start) return
     const mediaType = typeof file.mediaType === 'string' ? file.mediaType : urlType
-    const data = String(file.url).slice(start.length)
+    const data = String(file[field]).slice(start.length)
     const incoming = await inline.fileOf(isBase64 ? data : percentToBase64(data))
     const name = nameOf(file.filename, mediaType)
-    file.url = (await uploads.add(call.caller, name, incoming, { reuse: true })).url
-    // OpenAI's shape has no other place for the type than the URL that was just replaced.
-    if (part.type === 'image_url') file.mediaType = mediaType
+    file[field] = (await uploads.add(call.caller, name, incoming, { reuse: true })).url
+    // OpenAI's shapes have no other place for the type than the URL that was just replaced.
+    file.mediaType = mediaType
   }
 }
 
@@ -51,17 +57,24 @@ function percentToBase64(data: string): string {
 }
 
 /** Each attached file, in the AI SDK's shape, OpenAI's, or that of a `data-file` part. */
-function attachmentsIn(json: unknown): { part: Fields; file: Fields }[] {
+function attachmentsIn(json: unknown): Attachment[] {
   if (!isRecord(json)) return []
-  return [json.messages, json.message]
+  return [json.messages, json.message, json.input]
     .flat()
     .filter(isRecord)
     .filter(({ role = 'user' }) => role === 'user')
     .flatMap(({ parts, content }) => [parts, content].flat().filter(isRecord))
     .flatMap((part) => {
-      const places: Fields = { file: part, image_url: part.image_url, 'data-file': part.data }
-      const file = places[String(part.type)]
-      return isRecord(file) ? { part, file } : []
+      const places: Record<string, [unknown, string]> = {
+        file: [part, 'url'],
+        'data-file': [part.data, 'url'],
+        image_url: [part.image_url, 'url'],
+        input_image: [part, 'image_url'],
+        input_file: [part, 'file_data'],
+      }
+      const type = String(part.type)
+      const [file, field = ''] = Object.hasOwn(places, type) ? places[type]! : []
+      return isRecord(file) ? { file, field } : []
     })
 }
 

@@ -22,6 +22,7 @@ import { mcpRoutes } from '../http/mcp/routes.ts'
 import { metricsRoutes } from '../http/metrics.ts'
 import { completionRoutes } from '../http/openai/completions.ts'
 import { modelRoutes } from '../http/openai/models.ts'
+import { responseRoutes } from '../http/openai/responses.ts'
 import { isLoopback, type OriginPolicy } from '../http/origins.ts'
 import { peopleRoutes } from '../http/people.ts'
 import { previewRoutes } from '../http/preview.ts'
@@ -132,6 +133,7 @@ async function assemble(
     ...artifactRoutes(service.artifactEdits),
     ...modelRoutes(workflows),
     ...completionRoutes({ service, devMode }),
+    ...responseRoutes({ service, devMode }),
     ...mcpRoutes({ service, limits, devMode }),
     ...fileRoutes(service.uploads),
     ...uploadRoutes(service.uploads),

@@ -2,6 +2,7 @@ import { FlowhostError } from '../../core/error.ts'
 import type { ChatStore, Tables } from '../../db/chat-store.ts'
 import type { ChatQuery, ChatRecord } from '../../db/chat-table.ts'
 import type { Chat, ChatList, ChatSummary, RunReport } from '../../protocol/api.ts'
+import type { UIMessage } from '../../protocol/message.ts'
 import { isAnswering, runActive } from '../answering/accept.ts'
 import type { Answers } from '../answering/answers.ts'
 import { describeWork, parseReport } from '../answering/run-report.ts'
@@ -81,6 +82,21 @@ export class Chats {
       return deleteChat(tables, id)
     })
     await removeUploadedFiles(unused)
+  }
+
+  /** The conversation up to a run's last answer, or that answer `alone`. */
+  answerOf(
+    caller: Caller,
+    runId: string,
+    hold: Hold,
+    { alone }: { alone: boolean },
+  ): Promise<{ chatId: string; messages: UIMessage[] }> {
+    return this.#store.use(async ({ runs, messages }) => {
+      const { chatId, answerId } = owned(caller, await runs.get(runId), 'run')
+      const tree = await MessageTree.open(messages, chatId, hold)
+      const { id } = tree.outlineOf(answerId)
+      return { chatId, messages: alone ? [(await tree.find(id))!] : await tree.conversationTo(id) }
+    })
   }
 
   /** Admins also see the runs of schedules that have no user. */

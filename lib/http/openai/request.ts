@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { getMessageTextContent } from '../../chat/authoring/server-message.ts'
 import { isRecord } from '../../core/json.ts'
 import { type ChatRequest, chatRequestSchema } from '../../protocol/chat-request.ts'
 import { ParameterRefusal } from './error.ts'
@@ -27,15 +28,18 @@ type Message = z.infer<typeof messageSchema>
 
 const forcesCall = (choice: unknown): boolean => choice !== 'auto' && choice !== 'none'
 const ownTools = "A workflow calls its own tools, and never the client's."
+export const ownForm = 'A workflow decides the form of its answer.'
 
-/** Each of these promises the client something of the answer, which a workflow would not keep. */
-const unsupported: Record<string, { when(value: unknown): boolean; because: string }> = {
+/** Fields that promise the client something of the answer, which a workflow would not keep. */
+export type Unsupported = Record<string, { when(value: unknown): boolean; because: string }>
+
+const unsupported: Unsupported = {
   n: { when: (count) => count !== 1, because: 'A workflow gives one answer.' },
   tool_choice: { when: forcesCall, because: ownTools },
   function_call: { when: forcesCall, because: ownTools },
   response_format: {
     when: (format) => !isRecord(format) || format.type !== 'text',
-    because: 'A workflow decides the form of its answer.',
+    because: ownForm,
   },
   stop: {
     when: (sequences) => [sequences].flat().some(Boolean),
@@ -48,12 +52,28 @@ const unsupported: Record<string, { when(value: unknown): boolean; because: stri
   },
 }
 
-export function toChatRequest(request: CompletionRequest): ChatRequest {
-  for (const [name, { when, because }] of Object.entries(unsupported)) {
+export function refuseUnsupported(request: Record<string, unknown>, more?: Unsupported): void {
+  for (const [name, { when, because }] of Object.entries({ ...unsupported, ...more })) {
     if (request[name] === undefined || request[name] === null || !when(request[name])) continue
     const message = `This value of "${name}" is not supported. ${because} Leave it out.`
     throw new ParameterRefusal(400, 'unsupported_parameter', name, message)
   }
+}
+
+/**
+ * Open WebUI asks the chat's own model for titles, tags and the like, and quotes the chat. A
+ * workflow would take what it quotes as a request, and might act on it a second time.
+ */
+export function refuseChore({ messages = [] }: ChatRequest): void {
+  const text = messages.length > 0 ? getMessageTextContent(messages.at(-1)!) : ''
+  if (!text.startsWith('### Task:') || !text.includes('<chat_history>')) return
+  const message =
+    'This asks for a title or tags, which no workflow is run for. In Open WebUI, set TASK_MODEL_EXTERNAL to a plain model.'
+  throw new ParameterRefusal(400, 'not_for_a_workflow', 'model', message)
+}
+
+export function toChatRequest(request: CompletionRequest): ChatRequest {
+  refuseUnsupported(request)
   // These mean something to a chat, and every completion is a new one.
   const { id, message, parentId, trigger, stream, messages, ...extra } = request
   return chatRequestSchema.parse({
@@ -67,10 +87,12 @@ function toChatMessage({ role, content }: Message): object {
   const parts = (typeof content === 'string' ? [textPart(content)] : (content ?? [])).map((part) =>
     part.type === 'refusal' ? textPart(part.refusal) : part,
   )
-  if (role === 'tool' || role === 'function') {
-    return { role: 'user', content: [textPart('A tool returned:'), ...parts] }
-  }
+  if (role === 'tool' || role === 'function') return toolResultMessage(parts)
   return { role: role === 'developer' ? 'system' : role, content: parts }
+}
+
+export function toolResultMessage(parts: object[]): object {
+  return { role: 'user', content: [textPart('A tool returned:'), ...parts] }
 }
 
 function textPart(text: string): { type: 'text'; text: string } {

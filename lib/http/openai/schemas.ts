@@ -55,9 +55,48 @@ export const completionChunkSchema = headSchema.extend({
   usage: usageSchema.nullish(),
 })
 
+export const responseSchema = z.object({
+  id: z.string(),
+  object: z.literal('response'),
+  created_at: z.number(),
+  status: z.enum(['in_progress', 'completed', 'failed']),
+  model: z.string(),
+  output: z.array(
+    z.object({
+      id: z.string(),
+      type: z.literal('message'),
+      role: z.literal('assistant'),
+      status: z.enum(['in_progress', 'completed']),
+      content: z.array(
+        z.object({
+          type: z.literal('output_text'),
+          text: z.string(),
+          annotations: z.array(z.unknown()),
+        }),
+      ),
+    }),
+  ),
+  error: z.object({ code: z.string(), message: z.string() }).nullable(),
+  incomplete_details: z.null(),
+  parallel_tool_calls: z.literal(false),
+  tool_choice: z.literal('none'),
+  tools: z.array(z.unknown()),
+  usage: z
+    .object({
+      input_tokens: z.number(),
+      input_tokens_details: z.object({ cached_tokens: z.number() }),
+      output_tokens: z.number(),
+      output_tokens_details: z.object({ reasoning_tokens: z.number() }),
+      total_tokens: z.number(),
+      unknown_calls: usageSchema.shape.unknown_calls,
+    })
+    .optional(),
+})
+
 export type OpenAIError = z.infer<typeof openAIErrorSchema>
 export type Model = z.infer<typeof modelSchema>
 export type Usage = z.infer<typeof usageSchema>
 export type CompletionHead = z.infer<typeof headSchema>
 export type Completion = z.infer<typeof completionSchema>
 export type CompletionChunk = z.infer<typeof completionChunkSchema>
+export type ResponseObject = z.infer<typeof responseSchema>
