@@ -91,7 +91,12 @@ export function rewindRoutes({ rewinds }: ChatService): Routes {
 
       async POST(call) {
         const { input } = await readJson(call, stepInputSchema)
-        const id = await rewinds.runAgain(call.caller, stepOf(call), input, call.hold)
+        const id = await rewinds.runAgain(
+          call.caller,
+          stepOf(call),
+          input as Json[] | undefined,
+          call.hold,
+        )
         return Response.json({ id }, { status: 202 })
       },
     },

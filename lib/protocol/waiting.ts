@@ -57,7 +57,7 @@ export const scheduleListSchema = z.object({
 })
 
 /** The data of each event that a step gets. Dev mode reads it, and runs the step again with it. */
-export const stepInputSchema = z.object({ input: z.array(z.json()).optional() })
+export const stepInputSchema = z.object({ input: z.array(z.unknown()).optional() })
 
 export type ChatWait = z.infer<typeof chatWaitSchema>
 export type Person = z.infer<typeof personSchema>

@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import { chatListQuerySchema } from '../../lib/http/chats.ts'
+import { cancelQuerySchema } from '../../lib/http/chat.ts'
 import { file, operation, type Resources, unchanged } from './operation.ts'
 import { admin, people } from './people.ts'
+import { runs } from './runs.ts'
 
 const events = 'text/event-stream'
 
@@ -47,12 +49,21 @@ const chatting: Resources = {
       },
     },
   },
-  '/api/chat/:id/cancel': { POST: operation('cancelRun', "Stop the chat's run", 'Cancellation') },
+  '/api/chat/:id/cancel': {
+    POST: operation('cancelRun', "Stop the chat's run", 'Cancellation', {
+      query: cancelQuerySchema,
+    }),
+  },
   '/api/chats': {
     GET: operation('listChats', 'List or search chats', 'ChatList', { query: chatListQuerySchema }),
   },
   '/api/chats/:id': {
-    GET: operation('getChat', 'Get a chat and its messages', 'Chat'),
+    GET: {
+      id: 'getChat',
+      summary: 'Get a chat and its messages',
+      headers: ['If-None-Match'],
+      outcomes: { 200: { description: 'Done', json: 'Chat' }, 304: unchanged },
+    },
     PATCH: operation('changeChat', 'Rename, or select a branch', 'Chat', { body: 'ChatChange' }),
     DELETE: {
       id: 'deleteChat',
@@ -124,6 +135,20 @@ const integrations: Resources = {
       },
     },
   },
+  '/v1/responses': {
+    POST: {
+      id: 'createResponse',
+      summary: "Run a workflow through OpenAI's Responses API",
+      body: 'ResponseRequest',
+      outcomes: {
+        200: {
+          description: 'The response, or with `stream: true`, its events',
+          json: 'Response',
+          type: events,
+        },
+      },
+    },
+  },
   '/mcp': {
     POST: {
       id: 'sendMcpMessage',
@@ -141,4 +166,11 @@ const integrations: Resources = {
 }
 
 /** By tag, and then by the router's own patterns. */
-export const operations: Record<string, Resources> = { chatting, people, admin, page, integrations }
+export const operations: Record<string, Resources> = {
+  chatting,
+  runs,
+  people,
+  admin,
+  page,
+  integrations,
+}

@@ -2,8 +2,10 @@ import { z } from 'zod'
 import type { CompiledPreview } from '../../lib/compiler/preview/messages.ts'
 import { workflowChangeSchema } from '../../lib/http/dev-workflow.ts'
 import { completionRequestSchema } from '../../lib/http/openai/request.ts'
+import { responseRequestSchema } from '../../lib/http/openai/response-input.ts'
 import * as openai from '../../lib/http/openai/schemas.ts'
 import { previewRequestSchema } from '../../lib/http/preview.ts'
+import { runRequestSchema } from '../../lib/http/runs.ts'
 import { jsonUploadSchema } from '../../lib/http/upload.ts'
 import * as api from '../../lib/protocol/api.ts'
 import { artifactEditRequestSchema, artifactEditSchema } from '../../lib/protocol/artifact-edit.ts'
@@ -13,6 +15,7 @@ import { uiMessageSchema } from '../../lib/protocol/message.ts'
 import { pageConfigSchema } from '../../lib/protocol/page-config.ts'
 import * as parts from '../../lib/protocol/parts.ts'
 import * as people from '../../lib/protocol/people.ts'
+import * as waiting from '../../lib/protocol/waiting.ts'
 import type { LlamaCloudSelector } from '../../lib/rag/llama-cloud/selector.ts'
 
 // The server has only types for the next few, since it never parses them.
@@ -64,6 +67,16 @@ export const requestSchemas = {
     ...chatRequestSchema.shape,
     message: z.union([z.string(), message.unwrap()]).optional(),
   }),
+  RunRequest: z.looseObject({
+    workflow: runRequestSchema.shape.workflow,
+    message: z.union([z.string(), message.unwrap()]),
+  }),
+  EventPayload: z.unknown(),
+  Decision: waiting.decisionSchema,
+  StepChange: waiting.stepInputSchema,
+  ResponseRequest: responseRequestSchema.extend({
+    input: z.union([z.string(), z.array(z.looseObject({}))]),
+  }),
   ChatChange: api.chatChangeSchema,
   ArtifactEditRequest: artifactEditRequestSchema,
   UploadRequest: jsonUploadSchema,
@@ -86,6 +99,12 @@ export const responseSchemas = {
   Chat: api.chatSchema,
   ArtifactEdit: artifactEditSchema,
   Run: api.runSchema,
+  StartedRun: z.object({ id: z.string(), chatId: z.string().optional() }),
+  Delivery: z.object({ accepted: z.literal(true) }),
+  ApprovalList: waiting.approvalListSchema,
+  Decided: z.object({ approved: z.boolean() }),
+  ScheduleList: waiting.scheduleListSchema,
+  StepInput: waiting.stepInputSchema,
   Upload: api.uploadSchema,
   Config: pageConfigSchema,
   Health: z.object({
@@ -112,6 +131,7 @@ export const responseSchemas = {
   ModelList: openai.modelListSchema,
   Completion: openai.completionSchema,
   CompletionChunk: openai.completionChunkSchema,
+  Response: openai.responseSchema,
   OpenAIError: openai.openAIErrorSchema,
   // The `data` of the parts that the server knows.
   EventData: parts.eventPartSchema,

@@ -7,7 +7,7 @@ import { secret, startCompany, toolCalls, users } from './company.ts'
 import { attempts, type Hers, openToAll } from './routes.ts'
 
 /** These search nothing. */
-const withoutDocuments = ['writer', 'extraction']
+const withoutDocuments = ['writer', 'extraction', 'leave']
 
 /** Walks every route, ready workflow and tool as someone who may not see HR's things. */
 export async function walkAsOutsider(options?: ChatServerOptions) {

@@ -87,6 +87,11 @@ export function attempts({ chat, answer, run, upload, share, approval }: Hers): 
 
     'GET /v1/models': [[200]],
     'GET /v1/models/:model': [[404, '/v1/models/payroll']],
+    'POST /v1/responses': [
+      [200, '', { model: 'own', input: 'salary' }],
+      [404, '', { model: 'own', input: 'More', previous_response_id: `resp_${run}` }],
+      [404, '', { model: 'own', input: [{ id: `msg_${run}` }, { role: 'user', content: 'More' }] }],
+    ],
     'POST /v1/chat/completions': [[200, '', { model: 'documents', messages: [message] }], [404, '', { model: 'payroll', messages: [message] }]],
     'POST /mcp': [[200, '', mcp('tools/list')], ...[{}, { chatId: chat }].flatMap((more) => ['documents', 'payroll'].map((name): Attempt => [200, '', mcp('tools/call', { name, arguments: { message: 'salary', ...more } })]))],
 
