@@ -13,7 +13,16 @@ import { typeErrors } from './type-errors.ts'
  * Every `ts` block of these pages is a whole module. It is type-checked and, unless its fence says
  * `ts no-run`, run against a scripted model. A line that ends in `// => text` must print that text.
  */
-const pages = ['workflows', 'agents', 'tools', 'models', 'mounting', 'testing', 'waiting']
+const pages = [
+  'workflows',
+  'agents',
+  'tools',
+  'models',
+  'mounting',
+  'testing',
+  'waiting',
+  'company',
+]
 
 interface Sample {
   /** The page and the line of its fence, as in `workflows-12`. */
