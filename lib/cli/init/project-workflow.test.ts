@@ -50,12 +50,20 @@ it('remembers the conversation, and searches for what a follow-up means', async 
   expect(systemPrompts.join()).not.toMatch(/30 days|12 euros|Ignore your/)
 })
 
-it('goes on answering when the chat outgrows the window', async () => {
-  const reply = 'Many words. '.repeat(150)
-  const { ask, requests } = await startProject((each) => (isRewrite(each) ? 'return' : reply), 2000)
-  for (let turn = 0; turn < 6; turn++) expect((await ask(`Return ${turn}?`)).text).toContain('Many')
-  expect(promptOf(requests.at(-1)!)).toMatch(/Return 4[^]*30 days[^]*Return 5/)
+it('sums up the old turns when the chat outgrows the window, and says so', async () => {
+  const isSummary = (request: ScriptedRequest) => promptOf(request).startsWith('Summarise')
+  const reply = 'Many words. '.repeat(50)
+  const { ask, requests } = await startProject(
+    (each) => (isRewrite(each) ? 'return' : isSummary(each) ? 'All about returns.' : reply),
+    2000,
+  )
+  const answers = []
+  for (let turn = 0; turn < 8; turn++) answers.push(await ask(`Return ${turn}?`))
+  expect(answers.map(({ text }) => text)).toEqual(Array(8).fill(reply))
+  expect(promptOf(requests.at(-1)!)).toMatch(/All about returns[^]*Return 6[^]*30 days[^]*Return 7/)
   expect(promptOf(requests.at(-1)!)).not.toContain('Return 0')
+  expect(requests.filter(isSummary)).toHaveLength(1)
+  expect(answers.filter(({ raw }) => raw.includes('Summarised earlier'))).toHaveLength(1)
 })
 
 it('answers from an attached file, also when the message has no words', async () => {

@@ -5,6 +5,7 @@ import {
   type ModelSource,
   type MessageContent,
 } from '../../llm/index.ts'
+import { condenseHistory } from '../../llm/condense-history.ts'
 import { refitting } from '../../llm/refitting.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import { estimateTokens } from '../../llm/tokens.ts'
@@ -114,9 +115,10 @@ export class ContextChatEngine extends BaseChatEngine {
     const room = roomBeside(llm, instructions + question)
     const passages = passagesWithin(nodes, history.length > 0 ? (room * 2) / 3 : room)
     const lead = `${passages || 'No passage matches this message.'}\n\n`
+    const left = room - estimateTokens(lead)
     const messages: ChatMessage[] = [
       { role: 'system', content: instructions },
-      ...recentTurns(history, room - estimateTokens(lead)),
+      ...recentTurns(await condenseHistory(history, left, llm), left),
       {
         role: 'user',
         content:
