@@ -8,6 +8,7 @@ import type { Client } from './client.ts'
 import { freePort } from './free-port.ts'
 import { startApi } from './start-api.ts'
 import { temporaryProject } from './temporary-folder.ts'
+import { askingLeave, waiter } from './waiting-workflows.ts'
 
 type Described = {
   description?: string
@@ -28,7 +29,7 @@ const artifact = { type: 'code', created_at: 1, data: { file_name: 'a', code: ''
 const component = 'export default () => null'
 const workflowFile = `import { agent } from 'flowhost'\nexport const workflowFactory = () => agent()`
 
-function serveEverything(auth?: Auth) {
+function serveEverything(auth?: Auth, workflows = {}) {
   temporaryProject({
     'data/a.txt': 'A cria',
     'output/a.txt': 'A cria',
@@ -39,6 +40,8 @@ function serveEverything(auth?: Auth) {
   })
   return startApi({
     auth,
+    workflows,
+    schedules: [{ name: 'yearly', cron: '0 0 1 1 *', message: 'Hi' }],
     workflow: oneStep(() => (emit({ type: 'data-artifact', data: artifact }), 'Done')),
     uiConfig: { devMode: true, enableFileUpload: true, componentsDir: 'components' },
   })
@@ -99,7 +102,10 @@ it('describes a real response of every operation', async () => {
   const messages = [{ role: 'user', content: 'Hi' }]
   const { metadata } = await call('POST /api/chat', { body: { messages, stream: false } })
   await call('POST /api/chat', { body: {}, status: 400 })
-  await call('GET /api/runs/{id}', { at: metadata.runId })
+  const { trace } = await call('GET /api/runs/{id}', { at: metadata.runId })
+  const step = { at: `${metadata.runId} ${trace[0].id}` }
+  await call('GET /api/dev/runs/{id}/steps/{step}', step)
+  await call('POST /api/dev/runs/{id}/steps/{step}', { ...step, body: {}, status: 202 })
   await call('GET /api/chat/{id}/stream', { ...chat, status: 204 })
   await call('POST /api/chat/{id}/cancel', chat)
   await call('POST /api/chats/{id}/artifacts', { ...chat, body: { artifact } })
@@ -153,11 +159,34 @@ it('describes a real response of every operation', async () => {
   const isChunk = ajv.getSchema('api#/components/schemas/CompletionChunk')!
   const chunks: string[] = events.match(/(?<=^data: )\{.*/gm)
   expect(chunks.filter((chunk) => !isChunk(JSON.parse(chunk)))).toEqual([])
+  await call('POST /v1/responses', { body: { model: 'default', input: 'Hi' } })
   await call('POST /mcp', { body: { jsonrpc: '2.0', id: 1, method: 'tools/list' } })
 
   await call('GET /api/dev/files/workflow')
   await call('PUT /api/dev/files/workflow', { body: { content: '<' }, status: 400 })
   await call('PUT /api/dev/files/workflow', { body: { content: `${workflowFile}\n` } })
+
+  const waiting = await serveEverything(undefined, {
+    pay: () => waiter(),
+    leave: () => askingLeave(),
+  })
+  const requester = checkedCalls(await waiting.visitor(), called)
+  const other = checkedCalls(await waiting.visitor(), called)
+  const ask = (workflow: string, message: string) =>
+    requester('POST /api/chat', { body: { id: 'chat', workflow, message, stream: false } })
+  const hook = (await ask('pay', 'pay')).parts[0].text.split('/').at(-1)
+  await ask('leave', '3')
+  expect((await requester('GET /api/chats/{id}', chat)).waits).toHaveLength(2)
+  await other('POST /api/events/{token}', { at: hook, body: { amount: 1 }, status: 202 })
+  const [approval] = (await other('GET /api/approvals')).approvals
+  await other('POST /api/approvals/{id}', { at: approval.id, body: { approved: true } })
+  await other('GET /api/admin/schedules')
+  const started = await other('POST /api/runs', {
+    body: { workflow: 'pay', message: 'pay' },
+    status: 202,
+  })
+  await other('POST /api/runs/{id}/cancel', { at: started.id })
+  await other('POST /api/runs/{id}/retry', { at: started.id, status: 409 })
 
   const signingIn = checkedCalls(await serveEverything(signIn), called)
   await signingIn('GET /api/auth/login', { status: 303 })

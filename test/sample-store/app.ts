@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { agent, type LLM, openIndex, tool } from '../../lib/index.ts'
 import { digest } from '../../workflows/index.ts'
 import { echo, oneStep } from '../chat-workflows.ts'
+import { waiter } from '../waiting-workflows.ts'
 
 const order = tool({
   name: 'order',
@@ -23,6 +24,7 @@ export function sampleApp(llm: LLM) {
       echo,
       search,
       digest: () => digest(),
+      waits: () => waiter(),
       orders: () => agent({ llm, tools: [order] }),
     },
     uiConfig: { enableFileUpload: true },

@@ -4,6 +4,7 @@ import { expect, it } from 'vitest'
 import { ingestCommand } from '../../lib/cli/ingest.ts'
 import { searchCommand } from '../../lib/cli/search.ts'
 import { reply } from '../client.ts'
+import { later } from '../later.ts'
 import { modelForTest } from '../model-for-test.ts'
 import { runCommand } from '../run-command.ts'
 import { startApi } from '../start-api.ts'
@@ -23,7 +24,8 @@ it.each(readdirSync(fixtures))('opens the store of %s whole', async (format) => 
   const model = await modelForTest(['Done'])
   const api = await startApi(sampleApp(model.llm))
 
-  expect((await api.json('/api/chats')).chats).toHaveLength(4)
+  const hasWaits = format >= 'format-3'
+  expect((await api.json('/api/chats')).chats).toHaveLength(hasWaits ? 5 : 4)
   expect(await api.texts('branches')).toEqual(['green', 'You said green'])
   await api.send('PATCH', '/api/chats/branches', { branch: 'red' })
   expect(await api.texts('branches')).toEqual(['red', 'You said red'])
@@ -40,4 +42,11 @@ it.each(readdirSync(fixtures))('opens the store of %s whole', async (format) => 
 
   expect((await api.ask({ id: 'upload', message: 'locker code' })).text).toContain('4711')
   expect((await api.ask({ message: 'returned', workflow: 'search' })).text).toContain('30 days')
+
+  if (!hasWaits) return
+  later(60_000)
+  await api.send('POST', (await api.texts('webhook'))[1]!, { amount: 3 })
+  await expect
+    .poll(async () => (await api.texts('webhook')).slice(4).sort())
+    .toEqual(['Paid 3', 'Rang 60000'])
 })

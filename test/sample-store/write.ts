@@ -24,6 +24,8 @@ await api.ask({ id: 'digest', message: 'returns', workflow: 'digest' })
 const { url } = await (await api.upload('code.txt', 'The locker code is 4711.')).json()
 const parts = [{ type: 'file', url, mediaType: 'text/plain', filename: 'code.txt' }]
 await api.ask({ id: 'upload', message: { parts }, workflow: 'search' })
+await api.ask({ id: 'webhook', message: 'pay', workflow: 'waits' })
+await api.ask({ id: 'webhook', message: '60000', workflow: 'waits' })
 
 await server.close()
 await model.close()

@@ -77,7 +77,15 @@ async function unfinishedAnswer(
 ): Promise<MessageRecord | undefined> {
   const asked = await tree.recognize(message)
   if (!asked) return undefined
-  if (new ServerMessage(asked).humanResponse.length > 0) return tree.answerTo(asked.id)
+  if (new ServerMessage(asked).humanResponse.length > 0) {
+    const answer = await tree.answerTo(asked.id)
+    if (!answer || answer.metadata.resumable) return answer
+    const reason = 'This answer followed a reply, which can be used only once.'
+    throw new FlowhostError(
+      'nothing_waiting',
+      `${reason} Edit the question, or send a new message.`,
+    )
+  }
   const last = await tree.find(leafId)
   if (last?.metadata.status !== 'failed' || !last.metadata.resumable) return undefined
   const pauses = await messages.askedBy(last.metadata.runId ?? '')
