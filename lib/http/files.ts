@@ -5,9 +5,9 @@ import type { Uploads } from '../chat/conversations/uploads.ts'
 import { projectPath } from '../core/project-folders.ts'
 import { currentGate } from '../rag/indexing/access.ts'
 import { locateIndexedFile } from '../rag/indexing/app-index.ts'
+import { sendFileOrText } from './file-text.ts'
 import { Refusal } from './refusal.ts'
 import type { Resource, Routes } from './resource.ts'
-import { sendFile } from './send-file.ts'
 
 export function fileRoutes(uploads: Uploads): Routes {
   const folderResource = (folder: 'data' | 'output'): Resource => ({
@@ -20,7 +20,7 @@ export function fileRoutes(uploads: Uploads): Routes {
       // Decided by where the file really is, so that no other spelling or link gets around it.
       const upload = await pathInside(projectPath('output', uploadsFolder), file)
       const name = upload === undefined ? path : await uploads.nameOf(caller, upload)
-      return sendFile(request, file, name)
+      return sendFileOrText(request, file, name)
     },
   })
   return {
@@ -31,7 +31,7 @@ export function fileRoutes(uploads: Uploads): Routes {
       async GET({ request, params: { '*': path = '' } }) {
         const file = await locateIndexedFile(path)
         if (!file) throw new Refusal(404, 'not_found', 'There is no such file in the index.')
-        return sendFile(request, file, basename(path))
+        return sendFileOrText(request, file, basename(path))
       },
     },
   }

@@ -1,10 +1,10 @@
 import { getStoredFilePath } from '../chat/authoring/stored-file.ts'
 import type { ChatService } from '../chat/chat-service.ts'
 import { feedbackRequestSchema } from '../protocol/people.ts'
+import { sendFileOrText } from './file-text.ts'
 import { baseUrlOf } from './plain-answer/base-url.ts'
 import { readJson } from './read-body.ts'
 import type { Routes } from './resource.ts'
-import { sendFile } from './send-file.ts'
 
 /** Who the caller is, and what they can do with a chat besides talking. */
 export function peopleRoutes({ feedback, shares }: ChatService, canSignOut: boolean): Routes {
@@ -52,7 +52,7 @@ export function peopleRoutes({ feedback, shares }: ChatService, canSignOut: bool
     '/api/files/shared/:token/:id': {
       async GET({ request, caller, hold, params: { token = '', id = '' } }) {
         const name = await shares.fileName(caller, token, id, hold)
-        return sendFile(request, getStoredFilePath({ id }), name)
+        return sendFileOrText(request, getStoredFilePath({ id }), name)
       },
     },
   }

@@ -6,6 +6,7 @@ import { serveJobs } from '../worker-protocol.ts'
 import { Column } from './column.ts'
 import { type QueryResult, runQuery } from './run-query.ts'
 import { findNamed, invalidQuery, namesOf, type TableQuery } from './table-query.ts'
+import { type UsedRows, usedRowsOf } from './used-rows.ts'
 
 export interface TableJob {
   path: string
@@ -20,13 +21,16 @@ export interface TableOutline {
   columns: string[]
 }
 
-export type TableReport = { sheet?: string } & (TableOutline | QueryResult)
+export type TableReport = { sheet?: string } & (
+  TableOutline | (QueryResult & { usedRows: UsedRows })
+)
 
 serveJobs<TableJob, TableReport>(async ({ path, limits, query }) => {
   const tables = (await parseTables(path, limits)).filter(({ columns }) => columns.length > 0)
   if (!query) return tables.map((table) => ({ sheet: table.name, ...outlineOf(table) }))
   const table = choose(tables, query.sheet)
-  return [{ sheet: table.name, ...runQuery(table, query) }]
+  const result = runQuery(table, query)
+  return [{ sheet: table.name, ...result, usedRows: usedRowsOf(table, query, result) }]
 })
 
 function choose(tables: Table[], sheet: string | undefined): Table {

@@ -2,15 +2,16 @@ import { randomUUID } from 'node:crypto'
 import { TextNode } from '../../documents/document.ts'
 import type { QueryResult } from '../../documents/tables/run-query.ts'
 import type { TableQuery } from '../../documents/tables/table-query.ts'
+import type { UsedRows } from '../../documents/tables/used-rows.ts'
 import type { TableFile } from './table-files.ts'
 
 /** The source of an answer: what was calculated, over which rows, and what came out. */
 export function citationOf(
   file: TableFile,
   query: TableQuery,
-  result: QueryResult & { sheet?: string },
+  result: QueryResult & { sheet?: string; usedRows: UsedRows },
 ): TextNode {
-  const { sheet, columns, rows, rowRanges, notes } = result
+  const { sheet, columns, rows, rowRanges, usedRows, notes } = result
   const filters = query.filters?.map(({ column, operator, value = '' }) =>
     `${column} ${operator} ${value}`.trim(),
   )
@@ -35,8 +36,9 @@ export function citationOf(
       ...(sheet !== undefined && { sheet }),
       calculation: true,
       row_ranges: rowRanges,
+      used_rows: usedRows,
     },
-    excludedLlmMetadataKeys: ['row_ranges'],
+    excludedLlmMetadataKeys: ['row_ranges', 'used_rows'],
   })
 }
 

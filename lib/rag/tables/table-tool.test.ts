@@ -46,6 +46,7 @@ test.each([
 ])('%j gives the sum and cites the file', async (where, path) => {
   const { content, sourceNodes } = await tableTool().call({ ...where, ...total })
   expect(content).toContain('"rows":[[6.5]]')
+  expect(content).not.toContain('usedRows')
   expect(content).toContain(`[citation:${sourceNodes[0]?.node.id_}]`)
   expect(sourceNodes).toMatchObject([
     {
@@ -53,7 +54,12 @@ test.each([
         text: expect.stringMatching(
           /^Calculated sum\(price\) over 2 of 2 rows: 1–2\n\nsum\(price\)\n6.5/,
         ),
-        metadata: { file_path: path, calculation: true, row_ranges: [[1, 2]] },
+        metadata: {
+          file_path: path,
+          calculation: true,
+          row_ranges: [[1, 2]],
+          used_rows: { count: 2, rows: [{ number: 1 }, { number: 2 }] },
+        },
       },
     },
   ])

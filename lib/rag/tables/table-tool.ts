@@ -75,7 +75,7 @@ async function answer(query: TableQuery, options: TableToolOptions): Promise<Tab
   const node = citationOf(file, query, report)
   noteRead(node)
   return {
-    content: `${JSON.stringify({ file: file.name, ...report, rowRanges: undefined })}\nCite this as [citation:${node.id_}].`,
+    content: `${JSON.stringify({ file: file.name, ...report, rowRanges: undefined, usedRows: undefined })}\nCite this as [citation:${node.id_}].`,
     sourceNodes: [{ node, score: 1 }],
   }
 }
