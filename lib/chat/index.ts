@@ -1,4 +1,16 @@
 export type { AccessRule, AccessRules } from './access.ts'
+export type { ArtifactSelection } from '../protocol/artifact.ts'
+export {
+  artifactTools,
+  type ArtifactTools,
+  type ArtifactToolsOptions,
+} from './artifacts/artifact-tools.ts'
+export {
+  currentArtifacts,
+  type IdentifiedArtifact,
+  newArtifactId,
+  showArtifact,
+} from './artifacts/current-artifacts.ts'
 export { saveChatFile } from './authoring/chat-file.ts'
 export type { Identity, SignedIn, User } from './caller.ts'
 export {

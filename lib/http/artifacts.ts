@@ -7,10 +7,8 @@ export function artifactRoutes(edits: ArtifactEdits): Routes {
   return {
     '/api/chats/:id/artifacts': {
       async POST(call) {
-        const { artifact } = await readJson(call, artifactEditRequestSchema)
-        return Response.json(
-          await edits.add(call.caller, call.params.id ?? '', artifact, call.hold),
-        )
+        const edit = await readJson(call, artifactEditRequestSchema)
+        return Response.json(await edits.add(call.caller, call.params.id ?? '', edit, call.hold))
       },
     },
   }

@@ -17,9 +17,19 @@ export const sourceNodeSchema = z.object({
   filePath: z.string(),
 })
 
+const versionFields = {
+  created_at: z.number(),
+  /** Versions of one artifact share it. Default: its `type` and its name, as `document:Plan`. */
+  artifact_id: z.string().optional(),
+  /** A version that stays `streaming` is shown as unfinished, and no change builds on it. */
+  write_state: z.enum(['streaming', 'done']).optional(),
+  /** Set by the server on a version that took in changes made at the same time. */
+  merge_state: z.enum(['clean', 'conflict']).optional(),
+}
+
 export const documentArtifactSchema = z.object({
   type: z.literal('document'),
-  created_at: z.number(),
+  ...versionFields,
   data: z.object({
     title: z.string(),
     content: z.string(),
@@ -30,14 +40,14 @@ export const documentArtifactSchema = z.object({
 
 export const codeArtifactSchema = z.object({
   type: z.literal('code'),
-  created_at: z.number(),
+  ...versionFields,
   data: z.object({ file_name: z.string(), code: z.string(), language: z.string() }),
 })
 
 /** Workflows may send artifact types of their own. */
 export const artifactSchema = z.object({
   type: z.string(),
-  created_at: z.number(),
+  ...versionFields,
   data: z.unknown(),
 })
 

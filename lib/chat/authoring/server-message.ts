@@ -2,6 +2,12 @@ import { readFileSync } from 'node:fs'
 import { isRecord } from '../../core/json.ts'
 import { currentScope } from '../../core/scope.ts'
 import type { ChatMessage, MessageContentDetail } from '../../llm/types.ts'
+import {
+  type ArtifactSelection,
+  finishedIn,
+  selectionIn,
+  withoutMarks,
+} from '../../protocol/artifact.ts'
 import { type DataPart, isDataPart, isTextPart } from '../../protocol/message.ts'
 import {
   type Artifact,
@@ -33,11 +39,17 @@ export class ServerMessage<Message extends MessageLike = MessageLike> {
     this.uiMessage = uiMessage
   }
 
-  /** Oldest first. A person's edits follow the version that they edited. */
+  /** Oldest first, with a person's edits. A version that was cut off is left out. */
   get artifacts(): Artifact[] {
-    return this.#dataParts('data-artifact')
+    return finishedIn(this.uiMessage)
       .map((part) => part.data)
       .filter((data): data is Artifact => artifactSchema.safeParse(data).success)
+      .map(withoutMarks)
+  }
+
+  /** The passage of an artifact that the user selected to ask for this change. */
+  get selection(): ArtifactSelection | undefined {
+    return selectionIn(this.uiMessage.parts)
   }
 
   getLastArtifact(type: 'code'): CodeArtifact | undefined

@@ -7,21 +7,14 @@ import {
   type MessageTable,
   sizeOf,
 } from '../../db/message-table.ts'
+import { isEdit } from '../../protocol/artifact.ts'
 import type { IncomingMessage } from '../../protocol/chat-request.ts'
-import type { MessagePart, UIMessage } from '../../protocol/message.ts'
-import { isPart } from '../../protocol/part-types.ts'
+import type { UIMessage } from '../../protocol/message.ts'
 import type { MessageMemory } from '../../protocol/record.ts'
 import type { Hold } from '../memory-budget.ts'
 
-/** The ids of artifact parts that a person's edits add to a message start so. */
-export const editPrefix = 'edit-'
-
 /** No model has room for more of the latest tool results than this, so older ones are not loaded. */
 const transcriptBytes = 4 * 2 ** 20
-
-export function isEdit(part: MessagePart): boolean {
-  return isPart(part, 'artifact') && String(part.id).startsWith(editPrefix)
-}
 
 /**
  * All branches of one chat, for the length of a transaction. It knows every message's place, and

@@ -6,6 +6,7 @@ import type { MessagePart } from '../../protocol/message.ts'
 import type { TranscriptEntry } from '../../protocol/record.ts'
 import { isAnswering } from '../answering/accept.ts'
 import { type PausedRun, storePause } from '../waiting/pause.ts'
+import { withEditsMerged } from './artifact-versions.ts'
 import { reviseAnswers } from './question-record.ts'
 
 const resumeKey = 'resume:frames'
@@ -52,7 +53,7 @@ export async function storeAnswer(
     const message = {
       id: run.answerId,
       parentId: run.parentId,
-      parts,
+      parts: await withEditsMerged(tables.messages, run, { parts, metadata }),
       metadata,
       transcript,
       askedBy,

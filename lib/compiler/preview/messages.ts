@@ -10,7 +10,7 @@ export interface FrameContent extends Partial<CompiledPreview> {
   /** Adds readable defaults, for a document that brings no styles. */
   prose?: boolean
   /** Source number `n` is at index `n - 1`. */
-  citations?: [id: string, name: string, passage: string][]
+  citations?: [id: string, label: string, passage: string][]
   scrollY?: number
 }
 
@@ -22,6 +22,7 @@ export const reportTypes = [
   'alert',
   'citation',
   'scroll',
+  'selection',
 ] as const
 
 /** What the frame sends back. Previewed code can forge one, so `detail` is only ever text. */
@@ -32,5 +33,6 @@ export interface FrameReport {
 
 /** Tells the parent frame. Neither has an origin that could be named as the target. */
 export function report(type: FrameReport['type'], detail = ''): void {
-  parent.postMessage({ type, detail: detail.slice(0, 2000) } satisfies FrameReport, '*')
+  const longest = type === 'selection' ? 100_000 : 2000
+  parent.postMessage({ type, detail: detail.slice(0, longest) } satisfies FrameReport, '*')
 }

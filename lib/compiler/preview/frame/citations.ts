@@ -6,20 +6,20 @@ type Citations = NonNullable<FrameContent['citations']>
 export const citationStyles = `
 .flowhost-citation { all: unset; display: inline-block; box-sizing: border-box; min-width: 18px;
   padding: 0 4px; border-radius: 9px; font: 500 12px/18px system-ui, sans-serif; text-align: center;
-  vertical-align: 2px; color: #0b6e66; background: #e7f1f0; cursor: pointer }
+  vertical-align: 2px; color: #0b6e66; background: #e7f1f0; cursor: pointer; user-select: none }
 .flowhost-citation:hover { color: #fff; background: #0b6e66 }
 .flowhost-citation:focus-visible { outline: 2px solid #0b6e66; outline-offset: 2px }`
 
 function badge(id: string, citations: Citations): Node | [] {
   const index = citations.findIndex(([known]) => known === id)
-  const [, name, passage] = citations[index] ?? []
-  if (name === undefined) return []
+  const [, label, passage] = citations[index] ?? []
+  if (label === undefined) return []
   return Object.assign(document.createElement('button'), {
     type: 'button',
     className: 'flowhost-citation',
     textContent: String(index + 1),
-    ariaLabel: `Source ${index + 1}: ${name}`,
-    title: `${name}\n\n${passage}`,
+    ariaLabel: label,
+    title: `${label}\n\n${passage}`,
     onclick: () => report('citation', id),
   })
 }

@@ -2,6 +2,7 @@
 // is relied on for safety: it makes a sandbox feel like a page, and reports what goes wrong.
 
 import { type FrameContent, report } from '../messages.ts'
+import { detailOf, selectedPassage } from '../selection.ts'
 import { citationStyles, numberCitations } from './citations.ts'
 import { proseStyles } from './prose.ts'
 import { installStandIns } from './stand-ins.ts'
@@ -36,6 +37,10 @@ addEventListener('error', ({ error, message }) => report('error', error ? String
 addEventListener('unhandledrejection', ({ reason }) => report('error', String(reason)))
 addEventListener('securitypolicyviolation', ({ blockedURI }) => report('blocked', blockedURI))
 addEventListener('scroll', () => report('scroll', String(scrollY)))
+document.addEventListener('selectionchange', () => {
+  const passage = selectedPassage(document.body)
+  if (passage) report('selection', detailOf(passage))
+})
 addEventListener('click', followLink)
 addEventListener('submit', (event) => {
   const closesDialog = event.target instanceof HTMLFormElement && event.target.method === 'dialog'
