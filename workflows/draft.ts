@@ -1,5 +1,6 @@
 import type { Artifact } from 'flowhost'
 import { z } from 'zod'
+import { unfencedCode, unfencedDocument } from './unfenced.ts'
 
 /** One shape for both kinds of artifact. */
 export const draftSchema = z.object({
@@ -17,26 +18,24 @@ export function draftOf({ type, data }: Artifact): Draft {
     : { type, name: data.title, language: data.type, text: data.content }
 }
 
-export function artifactFrom(draft: Draft, createdAt: number): Artifact {
-  const { type, name } = draft
-  const language = draft.language.toLowerCase()
-  if (type === 'code') {
-    const code = unfenced(draft.text, /^\s*(`{3,})[^\n`]*\n/)
-    return { type, created_at: createdAt, data: { file_name: name, language, code } }
-  }
-  // A document may really begin with a block of code, so only its own format's fence is removed.
-  const content = unfenced(draft.text, /^\s*(`{3,})(?:markdown|md|html) *\n/i)
-  const format = language === 'html' ? 'html' : 'markdown'
-  return { type, created_at: createdAt, data: { title: name, type: format, content } }
+/** An artifact with the name and the text of a draft, and all else as it was. */
+export function withDraft(artifact: Artifact, { name, text }: Draft): Artifact {
+  return artifact.type === 'code'
+    ? { ...artifact, data: { ...artifact.data, file_name: name, code: text } }
+    : { ...artifact, data: { ...artifact.data, title: name, content: text } }
 }
 
-/** Models fence their whole reply however they are asked. While it streams, the fence is still open. */
-function unfenced(text: string, opening: RegExp): string {
-  const [line, fence] = opening.exec(text) ?? []
-  if (!line) return text
-  const lines = text.slice(line.length).split('\n')
-  const last = lines.findLastIndex((candidate) => candidate.trimEnd() === fence)
-  const fences = lines.filter((candidate) => candidate.startsWith(`${fence}`)).length
-  // An even number are all pairs inside the text, and none of them closes it.
-  return (last >= 0 && fences % 2 === 1 ? lines.slice(0, last) : lines).join('\n')
+/** The draft's text is a model's reply. A document keeps the sources of the version before it. */
+export function artifactFrom(draft: Draft, createdAt: number, earlier?: Artifact): Artifact {
+  const { type, name, text } = draft
+  const language = draft.language.toLowerCase()
+  if (type === 'code') {
+    const isProse = ['markdown', 'md', 'mdx'].includes(language)
+    const code = isProse ? unfencedDocument(text, 'markdown') : unfencedCode(text)
+    return { type, created_at: createdAt, data: { file_name: name, language, code } }
+  }
+  const format = language === 'html' ? 'html' : 'markdown'
+  const kept = earlier?.type === 'document' ? earlier.data : {}
+  const content = unfencedDocument(text, format)
+  return { type, created_at: createdAt, data: { ...kept, title: name, type: format, content } }
 }

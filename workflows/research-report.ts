@@ -52,8 +52,9 @@ export async function writeReport(
       data: { title, type: 'markdown', content, sources },
     }
   })
+  report.finish()
 
-  const cited = citedNodes(report, nodes)
+  const cited = citedNodes(report.text, nodes)
   if (cited.length > 0) getContext().sendEvent(toSourceEvent(cited))
   return `I wrote “${inertText(title)}” in the canvas. It cites ${count(cited.length, 'passage')}.`
 }

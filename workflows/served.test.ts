@@ -97,3 +97,34 @@ it('gives the writer the edit that the user stored', async () => {
   await api.ask({ id: 'chat', message: 'Make it rhyme' })
   expect(llm.requests[3]?.prompt).toContain('<draft>\nMy tulips\n</draft>')
 })
+
+it('gives the writer the attached files, and says what of them is missing', async () => {
+  temporaryProject({ 'data/notes.txt': 'A shared file of the same name.' })
+  const plan = JSON.stringify({ action: 'create', type: 'document', name: 'CV', language: 'md' })
+  const llm = scriptedModel([plan, 'Ann'], { contextWindow: 9000 })
+  const api = await startApi({
+    workflow: ({ messages }) => writer({ llm, messages }),
+    suggestNextQuestions: false,
+    uiConfig: { enableFileUpload: true },
+  })
+  const files = {
+    'notes.txt': 'Ann was born in Porto.',
+    'diary.txt': `It began well. ${'Then it rained again. '.repeat(3000)}`,
+    'broken.docx': 'no Word file',
+  }
+  const parts: object[] = [{ type: 'text', text: 'Write my CV' }]
+  for (const [filename, content] of Object.entries(files)) {
+    const { url } = await (await api.upload(filename, content)).json()
+    parts.push({ type: 'file', url, filename, mediaType: 'text/plain' })
+  }
+  const answer: UIMessage = await (await api.post({ message: { parts }, stream: false })).json()
+
+  const prompt = llm.requests[1]?.prompt
+  expect(prompt).toContain('<file name="notes.txt">\nAnn was born in Porto.\n</file>')
+  expect(prompt).toMatch(/"diary.txt" note="Only the start[^>]*>\nIt began well/)
+  expect(prompt).toContain('"broken.docx" note="This file could not be read."')
+  expect(answer.parts.filter(({ type }) => type === 'data-event')).toMatchObject([
+    { data: { title: 'broken.docx' } },
+    { data: { title: 'diary.txt' } },
+  ])
+})

@@ -1,42 +1,53 @@
-import { randomUUID } from 'node:crypto'
 import {
   type Artifact,
-  artifactEvent,
+  type ChatMessage,
   type ChatResponseChunk,
   FlowhostError,
-  getContext,
+  showArtifact,
 } from 'flowhost'
 
+/** What a model has replied. Its text is in the canvas, but marked as unfinished until `finish`. */
+export interface Streamed {
+  text: string
+  options?: ChatMessage['options']
+  finish(): void
+}
+
 /**
- * Shows an artifact as the model writes it, and returns its text. Each update repeats the whole
- * text, so one is sent only when that has grown by a tenth: all of them together stay linear.
+ * Shows an artifact as the model writes it. Each update repeats the whole text, so one is sent
+ * only when that has grown by a tenth: all of them together stay linear.
  */
 export async function streamArtifact(
   chunks: AsyncIterable<ChatResponseChunk>,
   toArtifact: (text: string, createdAt: number) => Artifact,
-): Promise<string> {
-  const { sendEvent } = getContext()
-  const id = randomUUID()
+): Promise<Streamed> {
   const createdAt = Date.now()
   let text = ''
+  let options: Streamed['options']
   let shown = 0
   let isCutOff = false
-  const show = (): void => {
-    sendEvent(artifactEvent.with({ type: 'data-artifact', id, data: toArtifact(text, createdAt) }))
+  const show = (write_state: Artifact['write_state']): void => {
+    showArtifact({ ...toArtifact(text, createdAt), write_state })
     shown = text.length
   }
 
-  for await (const { delta, retract, finishReason } of chunks) {
-    if (retract) [text, shown] = ['', 0]
-    text += delta
-    isCutOff ||= finishReason === 'length' || finishReason === 'content_filter'
-    if (text.length - shown >= Math.max(40, shown / 10) && text.trim()) show()
+  for await (const chunk of chunks) {
+    if (chunk.retract) [text, shown] = ['', 0]
+    text += chunk.delta
+    options = chunk.options ?? options
+    isCutOff ||= chunk.finishReason === 'length' || chunk.finishReason === 'content_filter'
+    if (text.length - shown >= Math.max(40, shown / 10) && text.trim()) show('streaming')
   }
-  if (!text.trim()) throw new FlowhostError('empty_answer', 'The model wrote nothing. Try again.')
-  if (shown < text.length) show()
-  if (!isCutOff) return text
-  throw new FlowhostError(
-    'answer_cut_off',
-    'The model stopped at its length limit or content filter, so this version is incomplete. Ask for less, or restore an earlier version.',
-  )
+  if (isCutOff) {
+    if (text.trim()) show('streaming')
+    throw new FlowhostError(
+      'answer_cut_off',
+      'The model stopped at its length limit or content filter, so this version is unfinished. Ask for less.',
+    )
+  }
+  const finish = (): void => {
+    if (!text.trim()) throw new FlowhostError('empty_answer', 'The model wrote nothing. Try again.')
+    show('done')
+  }
+  return { text, options, finish }
 }

@@ -1,5 +1,6 @@
 import type { Artifact, ChatBody, DocumentArtifact } from 'flowhost'
 import { expect, it } from 'vitest'
+import { textWithSelection } from '../lib/protocol/artifact.ts'
 import { scriptedModel } from '../lib/testing/scripted-model.ts'
 import { runChat } from '../test/chat-run.ts'
 import { writer } from './index.ts'
@@ -83,4 +84,94 @@ it('never replaces an artifact with nothing', async () => {
   await expect(runChat(writer({ llm, messages }), 'Improve it')).rejects.toMatchObject({
     code: 'empty_answer',
   })
+})
+
+const holding = (...artifacts: Artifact[]): ChatBody['messages'] => [
+  { id: 'a', role: 'assistant', parts: artifacts.map((data) => ({ type: 'data-artifact', data })) },
+]
+const titled = (title: string, content: string): DocumentArtifact => ({
+  type: 'document',
+  created_at: 1,
+  data: { title, type: 'markdown', content, sources: [{ id: 'n' }] },
+})
+const patch = (find: string, replace: string, id = 'document:Poem') => ({
+  toolCalls: [{ name: 'edit_artifact', args: { id, edits: [{ find, replace }] } }],
+})
+const long = Array.from({ length: 2000 }, (_, n) => `This is sentence number ${n}.`).join(' ')
+
+it.each([
+  [[plan('revise', { name: 'Letter' })], 'Letter'],
+  [[plan('revise', { name: 'letter, with a P.S.' })], 'letter, with a P.S.'],
+  [[plan('revise', { name: 'Hello', id: 'document:Letter' })], 'Hello'],
+  [[plan('revise', { name: 'Hello' }), plan('revise', { name: 'Hello', id: 'Letter' })], 'Hello'],
+])('revises the letter and not the CV that came after it: %j', async (plans, title) => {
+  const llm = scriptedModel([...plans, patch('Ann', 'Ann\n\nP.S.', 'document:Letter')])
+  const messages = holding(titled('Letter', 'Dear Ann'), titled('CV', 'Born 1990'))
+  const { parts } = await runChat(writer({ llm, messages }), 'Add a P.S. to the letter')
+  expect(llm.requests.at(-1)?.prompt).not.toContain('Born')
+  expect(parts('data-artifact')).toMatchObject([
+    {
+      artifact_id: 'document:Letter',
+      data: { title, content: 'Dear Ann\n\nP.S.', sources: [{ id: 'n' }] },
+    },
+  ])
+})
+
+it('patches one sentence of 50 KB, after an excerpt and a patch that did not fit', async () => {
+  const llm = scriptedModel([
+    plan('revise'),
+    'This is sentence seven, which is all that I have changed.',
+    patch('number 7', 'seven'),
+    patch('number 7.', 'seven.'),
+  ])
+  const { parts, ids } = await runChat(writer({ llm, messages: holding(poem(long)) }), 'Spell 7')
+  expect(long.length).toBeGreaterThan(50_000)
+  expect(llm.requests[3]?.prompt).toContain('more than once')
+  expect(new Set(ids('data-artifact')).size).toBe(1)
+  expect(parts('data-artifact').at(-1)).toMatchObject({
+    write_state: 'done',
+    data: { content: long.replace('number 7.', 'seven.') },
+  })
+})
+
+it('fails rather than store an apology for a patch that did not fit', async () => {
+  const llm = scriptedModel([plan('revise'), patch('Lilies', 'x'), 'Sorry, I cannot.', 'Sorry.'])
+  await expect(runChat(writer({ llm, messages }), 'No lilies')).rejects.toMatchObject({
+    code: 'edit_failed',
+  })
+})
+
+it.each([
+  ['a rewrite', 'rewrite', {}, 'Short.'],
+  ['a model without tools', 'revise', { callsTools: false }, `${long} More.`],
+])('takes the whole text for %s', async (_, action, settings, text) => {
+  const llm = scriptedModel([plan(action), { text: [text] }], settings)
+  const { parts } = await runChat(writer({ llm, messages: holding(poem(long)) }), 'Shorten it')
+  expect(llm.requests[1]?.tools).toEqual([])
+  expect(parts('data-artifact').at(-1)).toMatchObject({
+    artifact_id: 'document:Poem',
+    data: { content: text },
+  })
+})
+
+it.each([
+  ['marked', { ...poem('Roses a'), write_state: 'streaming' }],
+  ['stored with no mark', poem('Roses a')],
+])('does not build on a version that was stopped and %s', async (_, data) => {
+  const llm = scriptedModel([plan('revise'), 'Tulips are mine'])
+  const parts = [{ type: 'data-artifact' as const, id: 'x', data }]
+  const metadata = { status: 'cancelled' as const }
+  const all = [...messages, { id: 'b', role: 'assistant' as const, parts, metadata }]
+  await runChat(writer({ llm, messages: all }), 'Make it tulips')
+  expect(llm.requests[1]?.prompt).toContain('<draft>\nRoses are mine\n</draft>')
+})
+
+it('goes straight to a selected passage, and does not take its new wording for the whole', async () => {
+  const llm = scriptedModel(['Tulips', patch('Roses', 'Tulips')])
+  const selection = { artifact_id: 'document:Poem', text: 'Roses', before: '' }
+  const parts = [{ ...textWithSelection('', selection), text: 'Another flower' }]
+  const all = [...messages, { id: 'q', role: 'user' as const, parts }]
+  const run = await runChat(writer({ llm, messages: all }), 'Another flower')
+  expect(llm.requests[0]?.prompt).toContain('\nRoses\n</selection>')
+  expect(run.parts('data-artifact')).toMatchObject([{ data: { content: 'Tulips are mine' } }])
 })
