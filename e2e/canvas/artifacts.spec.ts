@@ -29,6 +29,7 @@ test('an artifact streams in without taking the focus, and stays closed once clo
   await expect(button(chat.answer, /^Colours/)).toHaveCount(1)
 
   await button(canvas, 'Close').click()
+  await expect(button(chat.answer, /^Colours/)).toBeFocused()
   cue('another')
   await chat.idle()
   await expect(button(chat.answer, /^paint.py/)).toBeVisible()
@@ -110,7 +111,11 @@ test('a draft survives a new version, closing, a reload and a failed save', asyn
   await expect(canvas).toContainText('Version 2 is newer')
   await expect(editor).toBeFocused()
 
+  await button(canvas, 'Discard').click()
+  await button(canvas, 'Keep editing').click()
   await button(canvas, 'Close').click()
+  // As when the tab is closed.
+  await page.evaluate(() => sessionStorage.clear())
   await page.reload()
   await button(chat.answer, /^Colours/).click()
   await expect(canvas.getByRole('article')).toHaveText('blue')
@@ -124,7 +129,16 @@ test('a draft survives a new version, closing, a reload and a failed save', asyn
   await button(canvas, 'Save').click()
   await expect(canvas).toContainText('Version 3 of 3')
   await expect(canvas.getByRole('article')).toHaveText('my own')
+  await expect(canvas.getByRole('alert')).toContainText('Version 2 changed the same passage')
   await button(canvas, 'Previous version').click()
+  await expect(canvas.getByRole('article')).toHaveText('blue')
+
+  await button(canvas, 'Edit').click()
+  await editor.fill('never mind')
+  await button(canvas, 'Discard').click()
+  await button(canvas.getByRole('group', { name: 'Discard your changes?' }), 'Discard').click()
+  await page.reload()
+  await button(chat.answer, /Version 2/).click()
   await expect(canvas.getByRole('article')).toHaveText('blue')
 })
 
@@ -143,7 +157,7 @@ test('saving while the model writes keeps both versions', async ({ chat, page })
   await page.reload()
   await button(page.getByRole('log'), /Your edit/).click()
   await expect(canvas.getByRole('article')).toHaveText('my own')
-  await button(chat.answer, /^Colours Document · Version \d$/).click()
+  await button(chat.answer, /^Colours Document · Version \d · Conflict$/).click()
   await expect(canvas.getByRole('article')).toHaveText('blue')
 })
 
@@ -194,7 +208,7 @@ test('the panel is resized by pointer and keyboard, and remembers its width', as
   await expect.poll(width).toBeCloseTo(chosen)
 })
 
-test('on a phone the panel waits to be asked, fills the screen and returns the focus', async ({
+test('on a phone the panel waits to be asked, fills the screen, and closes on Back', async ({
   chat,
   page,
 }) => {
@@ -209,6 +223,19 @@ test('on a phone the panel waits to be asked, fills the screen and returns the f
   expect(await chat.canvas.boundingBox()).toEqual({ x: 0, y: 0, width: 360, height: 640 })
   await expect(page.locator('[inert] textarea')).toHaveCount(1)
   await expectAccessible(page)
+  for (const control of await chat.canvas.locator('button').all()) {
+    const { width = 0, height = 0 } = (await control.boundingBox()) ?? {}
+    expect(Math.min(width, height)).toBeGreaterThanOrEqual(44)
+  }
   await page.keyboard.press('Escape')
   await expect(card).toBeFocused()
+  await expect.poll(() => page.evaluate(() => history.state.canvasLayers)).toBeUndefined()
+
+  const address = page.url()
+  await card.click()
+  await expect(chat.canvas).toBeVisible()
+  await page.goBack()
+  await expect(chat.canvas).toBeHidden()
+  await expect(card).toBeFocused()
+  expect(page.url()).toBe(address)
 })

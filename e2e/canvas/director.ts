@@ -1,9 +1,17 @@
 import type { Locator } from '@playwright/test'
 import type { DataPart } from '../../lib/protocol/message.ts'
+import type { ScriptedAnswer } from '../../lib/testing/scripted-model.ts'
 import { type AppOptions, type ChatPage, serve } from '../support/index.ts'
 
 /** A part to send, a pause until the test gives a cue, or text to send letter by letter. */
 export type Step = DataPart | { cue: string } | { letters: string }
+
+/** What the writer's model says. With `until`, it ends only on that cue. */
+export type Reply = Pick<ScriptedAnswer, 'toolCalls'> & {
+  text?: string
+  error?: string
+  until?: string
+}
 
 export function artifact(type: string, data: unknown, id?: string): Step {
   return { type: 'data-artifact', id, data: { type, created_at: 1, data } }
@@ -28,6 +36,8 @@ export interface Director {
   /** The same without waiting, for steps that pause. */
   start(chat: ChatPage, ...steps: Step[]): Promise<void>
   cue(name: string): void
+  /** From now on the ready writer answers, and its model gives these replies in each run. */
+  reply(...replies: Reply[]): void
 }
 
 /** Serves a workflow that sends whatever each test tells it to. */
@@ -42,6 +52,7 @@ export function serveDirected(options: Omit<AppOptions, 'entry'> = {}): Director
   return {
     play: (chat, ...steps) => chat.ask(script(steps)),
     start: (chat, ...steps) => chat.send(script(steps)),
+    reply: (...replies) => app.write('replies.json', JSON.stringify(replies)),
     cue: (name) => app.write(`cues/${name}`, ''),
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import {
+  type ChatBody,
   ChatServer,
   createWorkflow,
   extractText,
@@ -8,9 +9,12 @@ import {
   startAgentEvent,
   stopAgentEvent,
   toServerMessage,
+  type Workflow,
   workflowEvent,
 } from '../../lib/index.ts'
-import type { Step } from './director.ts'
+import { scriptedModel } from '../../lib/testing/scripted-model.ts'
+import { writer } from '../../workflows/index.ts'
+import type { Reply, Step } from './director.ts'
 
 const partEvent = workflowEvent<unknown>({ streamOnly: true })
 
@@ -28,10 +32,27 @@ async function perform(step: Step): Promise<void> {
   }
 }
 
-// A message names the script to perform. Any other is answered with the last artifact's text.
+/** The ready writer, whose model gives these replies. */
+function scriptedWriter(replies: Reply[], messages: ChatBody['messages']): Workflow {
+  async function* until(cue: string, text: string): AsyncGenerator<string> {
+    yield text
+    await perform({ cue })
+  }
+  const script = replies.map(({ text = '', until: cue, ...rest }) => ({
+    ...rest,
+    text: cue ? until(cue, text) : text,
+  }))
+  return writer({ llm: scriptedModel(script), messages })
+}
+
+// With replies for it, the writer answers. Otherwise a message names the script to perform, and
+// any other is answered with the last artifact's text.
 await new ChatServer({
   suggestNextQuestions: false,
   workflow: ({ messages }) => {
+    if (existsSync('replies.json')) {
+      return scriptedWriter(JSON.parse(readFileSync('replies.json', 'utf8')), messages)
+    }
     const workflow = createWorkflow()
     workflow.handle([startAgentEvent], async ({ data }) => {
       const script = `scripts/${extractText(data.userInput)}.json`

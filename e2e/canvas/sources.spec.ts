@@ -1,4 +1,5 @@
 import iconv from 'iconv-lite'
+import { sheetData, workbookFile } from '../../lib/documents/fixtures/archives.ts'
 import { latinText, pdfFile, verticalText } from '../../lib/documents/fixtures/pdf.ts'
 import { type ChatPage, expect, expectAccessible, test } from '../support/index.ts'
 import { artifact, button, serveDirected, type Step } from './director.ts'
@@ -20,6 +21,11 @@ const { play } = serveDirected({
     'output/notes.md': `${filler}\nAlpacas hum\r\nwhen content.\n${filler}`,
     'output/prices.csv': iconv.encode('item;price\nthé;3,00 €\ncrème;2,50 €\n', 'windows-1252'),
     'output/slides.pptx': 'not for the browser',
+    'output/herd.xlsx': workbookFile({
+      Old: sheetData(['name', 'age'], ['Paco', 3]),
+      New: sheetData(['name', 'age'], ['Luna', 5], ['Paco', 3]),
+    }),
+    'output/guide.html': `<h1>Guide</h1><p>${filler}</p><h2>Food</h2><p>They eat <b>hay</b>.</p>`,
     'output/huge.txt': 'words '.repeat(1_000_000),
     'output/broken.pdf': 'not a PDF',
   },
@@ -84,6 +90,42 @@ test('a text file is scrolled to the passage, whatever its encoding', async ({ c
   await expect(mark).toContainText('crème;2,50')
   await expect(chat.canvas).toContainText('thé;3,00 €')
   await expectAccessible(page)
+})
+
+test('workbooks, pages and calculations open at what was cited', async ({ chat, page }) => {
+  const { canvas } = chat
+  const mark = canvas.getByRole('mark')
+  const used_rows = {
+    columns: ['name', 'age'],
+    rows: [{ number: 2, cells: ['Paco', '3'] }],
+    count: 1,
+  }
+  await play(
+    chat,
+    ...citing(
+      source('row', 'herd.xlsx', 'name: Paco | age: 3', { sheet: 'New', row_start: 2 }),
+      source('hay', 'guide.html', 'They eat hay.', { heading_path: 'Guide > Food' }),
+      source('sum', 'herd.xlsx', 'Calculated sum(age) over 1 of 2 rows: 2\n\nsum(age)\n3', {
+        calculation: true,
+        used_rows,
+      }),
+    ),
+  )
+  await openSource(chat, 1)
+  await expect(canvas).toContainText('New · Row 2')
+  await expect(canvas.getByRole('table').last().getByRole('mark')).toHaveText(['Paco', '3'])
+  await expect(mark).toHaveCount(2)
+  await expectAccessible(page)
+
+  await openSource(chat, 2)
+  await expect(mark).toHaveText('They eat hay.')
+  await expect(mark).toBeInViewport()
+  await expect(canvas.getByRole('heading', { name: 'Food' })).toBeVisible()
+
+  await openSource(chat, 3)
+  await expect(canvas.getByRole('table', { name: 'Result' }).getByRole('cell')).toHaveText('3')
+  const rows = canvas.getByRole('table', { name: 'The rows used' })
+  await expect(rows.getByRole('cell')).toHaveText(['2', 'Paco', '3'])
 })
 
 test('a file that cannot be shown still gives its passage', async ({ chat, page, allowErrors }) => {

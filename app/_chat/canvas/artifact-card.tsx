@@ -17,11 +17,13 @@ export function ArtifactCard({ messageId, part }: ArtifactCardProps): ReactEleme
   const { versions, selected, source } = useCanvasContent()
   const id = typeof part.id === 'string' ? versionId(messageId, part.id) : undefined
   const version = versions.find((each) => each.id === id || each.part === part)
-  if (!version) return null
+  // An edit that is filed under two messages shows under the later one.
+  if (version?.messageId !== messageId) return null
 
   return (
     <button
       type="button"
+      data-version={version.id}
       aria-current={!source && version.id === selected?.id}
       onClick={() => {
         select(version)

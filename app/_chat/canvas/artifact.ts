@@ -1,6 +1,14 @@
-import { isRecord } from '@/lib/core/json.ts'
+import {
+  fieldsOf,
+  identityOf,
+  nameOf,
+  typeOf,
+  withoutMarks,
+  withText,
+} from '@/lib/protocol/artifact.ts'
 import type { AnyArtifact } from '@/lib/protocol/parts.ts'
 import type { SourceReference } from '../sources/source-nodes.ts'
+import { t } from '../text/text.ts'
 
 /** An artifact of any type, reduced to what the canvas shows. */
 export interface Artifact {
@@ -31,11 +39,6 @@ const languageNames = new Map([
   ),
 ])
 
-function fieldsOf(value: unknown): Record<string, unknown> {
-  return isRecord(value) ? value : {}
-}
-
-const textOf = (value: unknown): string => (typeof value === 'string' ? value.trim() : '')
 const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1)
 
 export function extensionOf(fileName: string): string {
@@ -51,27 +54,28 @@ function sourcesIn(list: unknown): SourceReference[] {
 export function readArtifact(value: unknown): Artifact {
   const raw = fieldsOf(value)
   const data = fieldsOf(raw.data)
-  const type = textOf(raw.type) || 'artifact'
-  const name = textOf(data.title) || textOf(data.file_name)
-  const shared = { key: `${type}:${name}`, raw, sources: sourcesIn(data.sources) }
+  const type = typeOf(raw)
+  const name = nameOf(raw)
+  const shared = { key: identityOf(raw), raw, sources: sourcesIn(data.sources) }
 
   if (type === 'document' && typeof data.content === 'string') {
     return {
       ...shared,
       kind: 'document',
-      title: name || 'Untitled document',
-      label: 'Document',
+      title: name || t('Untitled document'),
+      label: t('Document'),
       text: data.content,
       language: data.type === 'html' ? 'html' : 'markdown',
     }
   }
   if (type === 'code' && typeof data.code === 'string') {
-    const language = textOf(data.language).toLowerCase() || extensionOf(name)
+    const stated = typeof data.language === 'string' ? data.language.trim() : ''
+    const language = stated.toLowerCase() || extensionOf(name)
     return {
       ...shared,
       kind: 'code',
-      title: name || 'Untitled code',
-      label: languageNames.get(language) ?? capitalised(language || 'code'),
+      title: name || t('Untitled code'),
+      label: languageNames.get(language) ?? (capitalised(language) || t('Code')),
       text: data.code,
       language,
     }
@@ -82,8 +86,7 @@ export function readArtifact(value: unknown): Artifact {
 }
 
 /** The artifact to store as a next version: new text, and every other field as it was. */
-export function nextVersion({ kind, raw }: Artifact, text?: string): AnyArtifact {
-  const field = kind === 'code' ? 'code' : 'content'
-  const data = text === undefined ? raw.data : { ...fieldsOf(raw.data), [field]: text }
-  return { ...raw, type: textOf(raw.type) || 'artifact', created_at: Date.now(), data }
+export function nextVersion({ raw }: Artifact, text?: string): AnyArtifact {
+  const next = { ...withoutMarks(raw), type: typeOf(raw), created_at: Date.now(), data: raw.data }
+  return text === undefined ? next : withText(next, text)
 }

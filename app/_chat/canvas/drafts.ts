@@ -1,54 +1,38 @@
-import { useSyncExternalStore } from 'react'
+import { recall, remember } from '../browser-storage.ts'
+import { keep, kept, useKept } from '../kept.ts'
 
 /** An edit that has not been saved. An artifact has at most one. */
 export interface Draft {
   /** The version that the edit began from. */
   baseId: string
   baseText: string
+  /** The text of the newest version at that time, if that was another. */
+  newestText?: string
   text: string
 }
 
-// Session storage lets a draft outlive a reload. Memory comes first, as storage may be full or off.
-const drafts = new Map<string, Draft | undefined>()
-const listeners = new Set<() => void>()
-
 export function draftKey(chatId: string, artifactKey: string): string {
-  return `flowhost.draft:${chatId}:${artifactKey}`
-}
-
-function stored(key: string): Draft | undefined {
-  try {
-    return (JSON.parse(sessionStorage.getItem(key) ?? 'null') as Draft | null) ?? undefined
-  } catch {
-    return undefined
-  }
+  return `canvas-draft:${chatId}:${artifactKey}`
 }
 
 export function getDraft(key: string): Draft | undefined {
-  if (!drafts.has(key)) drafts.set(key, stored(key))
-  return drafts.get(key)
-}
-
-export function setDraft(key: string, draft: Draft | undefined): void {
-  drafts.set(key, draft)
-  try {
-    sessionStorage.removeItem(key)
-    if (draft) sessionStorage.setItem(key, JSON.stringify(draft))
-  } catch {
-    // It is still in memory.
-  }
-  for (const listener of listeners) listener()
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener)
-  return () => listeners.delete(listener)
+  return kept<Draft>(key)
 }
 
 export function useDraft(key: string): Draft | undefined {
-  return useSyncExternalStore(
-    subscribe,
-    () => getDraft(key),
-    () => undefined,
-  )
+  return useKept<Draft>(key)[0]
+}
+
+/** Each tab has a draft of its own. A copy of the last one typed outlasts the closing of its tab. */
+export function setDraft(key: string, draft: Draft | undefined): void {
+  const isOwnCopy = recall('localStorage', key) === JSON.stringify(getDraft(key))
+  const isChanged = draft !== undefined && draft.text !== draft.baseText
+  if (isChanged || isOwnCopy) remember('localStorage', key, isChanged ? JSON.stringify(draft) : '')
+  keep(key, draft)
+}
+
+/** Takes over the draft that another tab has left, unless this one has its own. */
+export function adoptDraft(key: string): void {
+  const copy = recall('localStorage', key)
+  if (copy && !getDraft(key)) keep(key, JSON.parse(copy))
 }

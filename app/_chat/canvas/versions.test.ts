@@ -50,6 +50,30 @@ describe('collectVersions', () => {
     expect(collectVersions([answer('a', edit), answer('b', edit)], false)).toHaveLength(1)
   })
 
+  it('groups by identity, under any title, and joins the versions that had none', () => {
+    const as = (artifact_id: string, title: string): Part => {
+      const part = note(title, '')
+      return { ...part, data: { ...Object(part.data), artifact_id } }
+    }
+    const parts = [note('Plan', ''), as('other', 'Plan'), as('document:Plan', 'Scheme')]
+    expect(collectVersions([answer('a', ...parts)], false).map(({ number }) => number)).toEqual([
+      1, 1, 2,
+    ])
+  })
+
+  it('marks as unfinished what a stopped answer was still writing', () => {
+    const cutOff = (...parts: Part[]): boolean[] =>
+      collectVersions([{ ...answer('a', ...parts), metadata: { status: 'cancelled' } }], false).map(
+        ({ unfinished }) => unfinished,
+      )
+    const streamed = note('Plan', 're', 'doc')
+    const done = { ...streamed, data: { ...Object(streamed.data), write_state: 'done' } }
+    expect(cutOff(streamed, note('Plan', 'mine', 'edit-1'))).toEqual([true, false])
+    expect(cutOff(streamed, { type: 'text' })).toEqual([false])
+    expect(cutOff(note('Plan', 'sent whole'))).toEqual([false])
+    expect(cutOff(done)).toEqual([false])
+  })
+
   it('marks as being written only the artifact that a running answer is at', () => {
     const writing = (streaming: boolean, ...parts: Part[]): string[] =>
       collectVersions([answer('a', note('Plan', 'old')), answer('b', ...parts)], streaming)

@@ -1,15 +1,20 @@
+import {
+  type ArtifactPart,
+  editPrefix,
+  fieldsOf,
+  isArtifactPart,
+  isEdit,
+  unfinishedIn,
+} from '@/lib/protocol/artifact.ts'
 import { type Artifact, readArtifact } from './artifact.ts'
 
-export interface Part {
-  type: string
-  id?: unknown
-  data?: unknown
-}
+export type Part = ArtifactPart
 
 export interface Message {
   id: string
   role: string
   parts: readonly Part[]
+  metadata?: unknown
 }
 
 /** One `data-artifact` part of the selected branch. */
@@ -23,14 +28,13 @@ export interface Version extends Artifact {
   byUser: boolean
   /** The model may still be adding to it. */
   writing: boolean
+  /** Its answer ended before it did. */
+  unfinished: boolean
 }
 
-const isArtifact = (part: Part): boolean => part.type === 'data-artifact'
-const isEdit = (part: Part): boolean => typeof part.id === 'string' && part.id.startsWith('edit-')
-
-/** An edit's id is its own, since the page and the server may file it under different messages. */
+/** An edit's id is its own, since it may be filed under two messages. */
 export function versionId(messageId: string, partId: string): string {
-  return partId.startsWith('edit-') ? partId : `${messageId}/${partId}`
+  return partId.startsWith(editPrefix) ? partId : `${messageId}/${partId}`
 }
 
 const artifacts = new WeakMap<Part, Artifact>()
@@ -41,30 +45,42 @@ function artifactOf(part: Part): Artifact {
   return artifact
 }
 
-/** The part that a running answer is working on: its last artifact, unless text has followed. */
-function partInProgress(message: Message | undefined): Part | undefined {
-  if (message?.role !== 'assistant') return undefined
-  return message.parts.findLast(
-    (part) => part.type === 'text' || (isArtifact(part) && !isEdit(part)),
+/** A workflow that does not say what it is writing is at its last artifact, unless text has followed. */
+function partsInProgress(message: Message | undefined): Part[] {
+  if (message?.role !== 'assistant') return []
+  const last = message.parts.findLast(
+    (part) => part.type === 'text' || (isArtifactPart(part) && !isEdit(part)),
   )
+  const isSilent = last && fieldsOf(last.data).write_state === undefined
+  return [...unfinishedIn(message), ...(isSilent ? [last] : [])]
 }
 
 /** Every version of every artifact, oldest first. */
 export function collectVersions(messages: readonly Message[], streaming: boolean): Version[] {
-  const inProgress = streaming ? partInProgress(messages.at(-1)) : undefined
-  const versions = new Map<string, Version>()
-  const counts = new Map<string, number>()
+  const inProgress = streaming ? partsInProgress(messages.at(-1)) : []
+  const versions = new Map<string, Omit<Version, 'number'>>()
 
-  for (const { id: messageId, parts } of messages) {
-    for (const [position, part] of parts.filter(isArtifact).entries()) {
-      const id = versionId(messageId, typeof part.id === 'string' ? part.id : `#${position}`)
-      const artifact = artifactOf(part)
-      const known = versions.get(id)
-      const number = known?.number ?? (counts.get(artifact.key) ?? 0) + 1
-      if (!known) counts.set(artifact.key, number)
-      const state = { byUser: isEdit(part), writing: part === inProgress }
-      versions.set(id, { ...artifact, ...state, id, messageId, part, number })
+  for (const message of messages) {
+    const parts = message.parts.filter(isArtifactPart)
+    const cutOff = parts.length > 0 ? unfinishedIn(message) : []
+    for (const [position, part] of parts.entries()) {
+      const id = versionId(message.id, typeof part.id === 'string' ? part.id : `#${position}`)
+      const writing = inProgress.includes(part)
+      const state = { byUser: isEdit(part), writing, unfinished: !writing && cutOff.includes(part) }
+      if (state.byUser) versions.delete(id)
+      versions.set(id, { ...artifactOf(part), ...state, id, messageId: message.id, part })
     }
   }
-  return [...versions.values()]
+
+  const counts = new Map<string, number>()
+  return [...versions.values()].map((version) => {
+    const number = (counts.get(version.key) ?? 0) + 1
+    counts.set(version.key, number)
+    return { ...version, number }
+  })
+}
+
+/** Whether a change can build on it. */
+export function isFinished({ writing, unfinished }: Version): boolean {
+  return !writing && !unfinished
 }

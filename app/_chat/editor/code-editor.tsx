@@ -5,12 +5,15 @@ import { Annotation, Compartment, EditorState, Transaction } from '@codemirror/s
 import { EditorView, keymap } from '@codemirror/view'
 import { basicSetup } from 'codemirror'
 import { type ReactElement, useEffect, useEffectEvent, useId, useRef } from 'react'
+import { leadLength, type Passage } from '@/lib/compiler/preview/selection.ts'
+import { t } from '../text/text.ts'
 import { smallestChange } from './smallest-change.ts'
 import { useEditorView } from './use-editor-view.ts'
 
 export interface CodeEditorProps {
   value: string
   onChange?: (value: string) => void
+  onSelect?: (passage: Passage) => void
   /** A language name or a file extension, such as `python` or `tsx`. */
   language: string
   /** The accessible name of the text box. */
@@ -28,13 +31,13 @@ const fromProps = Annotation.define<true>()
 const settings = new Compartment()
 
 export function CodeEditor(props: CodeEditorProps): ReactElement {
-  const { value, onChange, language, label, position } = props
+  const { value, onChange, onSelect, language, label, position } = props
   const { readOnly = false, autoFocus = false, followEnd = false } = props
   const parent = useRef<HTMLDivElement>(null)
   const hintId = useId()
-  const latestOnChange = useRef(onChange)
+  const latest = useRef({ onChange, onSelect })
   useEffect(() => {
-    latestOnChange.current = onChange
+    latest.current = { onChange, onSelect }
   })
 
   const view = useEditorView(parent, language, () => ({
@@ -49,9 +52,13 @@ export function CodeEditor(props: CodeEditorProps): ReactElement {
         },
       }),
       settings.of([]),
-      EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+      EditorView.updateListener.of(({ docChanged, selectionSet, transactions, state }) => {
         const typed = docChanged && !transactions.some((each) => each.annotation(fromProps))
-        if (typed) latestOnChange.current?.(state.doc.toString())
+        if (typed) latest.current.onChange?.(state.doc.toString())
+        if (!selectionSet && !docChanged) return
+        const { from, to } = state.selection.main
+        const before = state.sliceDoc(Math.max(0, from - leadLength), from)
+        latest.current.onSelect?.({ text: state.sliceDoc(from, to), before })
       }),
     ],
   }))
@@ -78,7 +85,7 @@ export function CodeEditor(props: CodeEditorProps): ReactElement {
   return (
     <div ref={parent} className="h-full min-h-0 w-full min-w-0" dir="ltr">
       <span id={hintId} hidden>
-        Tab indents. To leave the editor, press Escape and then Tab.
+        {t('Tab indents. To leave the editor, press Escape and then Tab.')}
       </span>
     </div>
   )

@@ -7,7 +7,7 @@ import { type ReactElement, useRef } from 'react'
 import { tint } from './theme.ts'
 import { useEditorView } from './use-editor-view.ts'
 
-interface DiffViewProps {
+export interface DiffViewProps {
   before: string
   after: string
   language: string

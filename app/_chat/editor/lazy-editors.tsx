@@ -1,16 +1,29 @@
 'use client'
 
-import dynamic from 'next/dynamic'
-import { LoadingLines } from './loading-lines.tsx'
+import type { ReactElement } from 'react'
+import { t } from '../text/text.ts'
+import { lazyPart } from '../widgets/lazy-part.tsx'
+import type { CodeEditorProps } from './code-editor.tsx'
+import type { DiffViewProps } from './diff-view.tsx'
+import { Loading } from './loading-lines.tsx'
+
+const Editor = lazyPart(async () => ({ default: (await import('./code-editor.tsx')).CodeEditor }))
+const Diff = lazyPart(async () => ({ default: (await import('./diff-view.tsx')).DiffView }))
 
 /** A CodeMirror editor that fills its parent. It loads on first use. */
-export const CodeEditor = dynamic(() => import('./code-editor.tsx').then((m) => m.CodeEditor), {
-  ssr: false,
-  loading: () => <LoadingLines label="Loading the editor" />,
-})
+export function CodeEditor(props: CodeEditorProps): ReactElement {
+  return (
+    <Loading label={t('Loading the editor')}>
+      <Editor {...props} />
+    </Loading>
+  )
+}
 
 /** The differences between two texts. It loads on first use. */
-export const DiffView = dynamic(() => import('./diff-view.tsx').then((m) => m.DiffView), {
-  ssr: false,
-  loading: () => <LoadingLines label="Loading the changes" />,
-})
+export function DiffView(props: DiffViewProps): ReactElement {
+  return (
+    <Loading label={t('Loading the changes')}>
+      <Diff {...props} />
+    </Loading>
+  )
+}

@@ -1,6 +1,7 @@
 import { Compartment, type EditorStateConfig } from '@codemirror/state'
 import { EditorView } from '@codemirror/view'
 import { type RefObject, useEffect, useEffectEvent, useRef } from 'react'
+import { onReconnect } from '../connection.ts'
 import { loadLanguage } from './languages.ts'
 import { theme } from './theme.ts'
 
@@ -31,13 +32,18 @@ export function useEditorView(
 
   useEffect(() => {
     let wanted = true
-    loadLanguage(language).then(
-      (extension) => wanted && view.current?.dispatch({ effects: grammar.reconfigure(extension) }),
-      // Without its grammar the text is only less colourful.
-      () => {},
-    )
+    const load = (): void =>
+      void loadLanguage(language).then(
+        (extension) =>
+          wanted && view.current?.dispatch({ effects: grammar.reconfigure(extension) }),
+        // Without its grammar the text is only less colourful.
+        () => {},
+      )
+    load()
+    const stopListening = onReconnect(load)
     return () => {
       wanted = false
+      stopListening()
     }
   }, [language])
 

@@ -1,12 +1,14 @@
-import { type ComponentProps, lazy } from 'react'
+import type { ComponentProps } from 'react'
 import type { Components, ExtraProps } from 'react-markdown'
 import { SafeImage } from '../parts/safe-image.tsx'
 import { linkTarget } from '../safe-url.ts'
 import { Citations } from '../sources/citation.tsx'
+import { t } from '../text/text.ts'
 import { Deferred } from '../widgets/deferred.tsx'
+import { lazyPart } from '../widgets/lazy-part.tsx'
 import { CodeBlock } from './code-block.tsx'
 
-const Maths = lazy(() => import('./maths.tsx'))
+const Maths = lazyPart(() => import('./maths.tsx'))
 
 type Props<Tag extends 'a' | 'code' | 'pre' | 'p'> = ComponentProps<Tag> & ExtraProps
 
@@ -60,7 +62,12 @@ export const elements: Components = {
   data: ({ value }) => <Citations marker={String(value)} />,
   img: ({ src, alt }) => <SafeImage url={typeof src === 'string' ? src : ''} alt={alt} />,
   input: ({ checked }) => (
-    <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'Not done'} />
+    <input
+      type="checkbox"
+      checked={checked}
+      disabled
+      aria-label={checked ? t('Done') : t('Not done')}
+    />
   ),
   table: ({ children }) => (
     <div className="markdown-table" tabIndex={0} dir="auto">

@@ -2,6 +2,7 @@ import type { Nodes, Root } from 'mdast'
 import type { ExtraProps, Options } from 'react-markdown'
 import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly'
 import remarkGfm from 'remark-gfm'
+import { t } from '../text/text.ts'
 import { remarkLifted } from './lifted.ts'
 
 type Element = NonNullable<ExtraProps['node']>
@@ -39,7 +40,11 @@ function prefixFootnoteLabel({ children }: Pick<Element, 'children'>, prefix: st
 export function parserOptions(idPrefix: string): Options {
   return {
     remarkPlugins,
-    remarkRehypeOptions: { clobberPrefix: idPrefix },
+    remarkRehypeOptions: {
+      clobberPrefix: idPrefix,
+      footnoteLabel: t('Footnotes'),
+      footnoteBackLabel: (index) => t('Back to reference {number}', { number: index + 1 }),
+    },
     rehypePlugins: [() => (tree: Element) => prefixFootnoteLabel(tree, idPrefix)],
     // The link and image elements check their own URLs.
     urlTransform: (url) => url,

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import type { SourceNode } from '@/lib/protocol/parts.ts'
 import { Notice } from '../canvas/panel/notice.tsx'
+import { t } from '../text/text.ts'
 import { SourceLink } from './source-link.tsx'
 
 interface PassageViewProps {
@@ -15,7 +16,7 @@ export function PassageView({ source, failure }: PassageViewProps): ReactElement
     <>
       <div
         role="group"
-        aria-label="Cited passage"
+        aria-label={t('Cited passage')}
         tabIndex={0}
         className="min-h-0 flex-1 overflow-y-auto -outline-offset-2"
       >
@@ -31,7 +32,9 @@ export function PassageView({ source, failure }: PassageViewProps): ReactElement
 
 function Passage({ text }: { text: string }): ReactElement {
   if (!text)
-    return <p className="text-sm text-muted-foreground">This source came without a passage.</p>
+    return (
+      <p className="text-sm text-muted-foreground">{t('This source came without a passage.')}</p>
+    )
   return (
     <blockquote
       dir="auto"
@@ -52,7 +55,7 @@ export function MissingPassage({ text }: { text: string }): ReactElement | null 
       className="max-h-48 shrink-0 space-y-3 overflow-y-auto border-t bg-muted/50 p-4 -outline-offset-2"
     >
       <p className="text-sm text-muted-foreground">
-        The cited passage was not found here. The file may have changed. It read:
+        {t('The cited passage was not found here. The file may have changed. It read:')}
       </p>
       <Passage text={text} />
     </div>

@@ -1,13 +1,15 @@
 import type { SourceNode } from '@/lib/protocol/parts.ts'
 import { extensionOf } from '../canvas/artifact.ts'
 
-export type SourceKind = 'pdf' | 'prose' | 'monospaced' | 'other'
+/** The server has to `read` a file that the browser cannot show, such as a Word file. */
+export type SourceKind = 'calculation' | 'pdf' | 'prose' | 'monospaced' | 'read' | 'other'
 
 const prose = new Set(['txt', 'text', 'md', 'markdown', 'mdx', 'rst', 'adoc', 'org', 'tex'])
 const monospaced = new Set(
   `csv tsv json jsonl ndjson log xml yaml yml toml ini sql sh css
    js jsx mjs ts tsx py rb go rs java kt c h cpp cs php swift`.split(/\s+/),
 )
+const images = new Set(['png', 'jpg', 'jpeg', 'tif', 'tiff', 'bmp', 'webp', 'gif'])
 
 /** Whether the source is a file on this server. Nothing else is ever fetched. */
 export function isOwnFile(url: string): boolean {
@@ -16,10 +18,12 @@ export function isOwnFile(url: string): boolean {
   )
 }
 
-export function sourceKind({ url, fileName }: SourceNode): SourceKind {
+export function sourceKind({ url, fileName, metadata }: SourceNode): SourceKind {
+  if (metadata.calculation === true) return 'calculation'
   if (!isOwnFile(url)) return 'other'
   const extension = extensionOf(url.replace(/[?#].*/, '')) || extensionOf(fileName)
   if (extension === 'pdf') return 'pdf'
   if (prose.has(extension)) return 'prose'
-  return monospaced.has(extension) ? 'monospaced' : 'other'
+  if (monospaced.has(extension)) return 'monospaced'
+  return images.has(extension) ? 'other' : 'read'
 }

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import { Button } from '@/components/ui/button.tsx'
 import type { SourceNode } from '@/lib/protocol/parts.ts'
 import { linkTarget } from '../safe-url.ts'
+import { t } from '../text/text.ts'
 import { isOwnFile } from './source-kind.ts'
 
 interface SourceLinkProps {
@@ -16,8 +17,8 @@ export function SourceLink({ source, compact }: SourceLinkProps): ReactElement |
   const href = linkTarget(source.url)
   if (!href) return null
   const { label, Icon, ...link } = isOwnFile(source.url)
-    ? { label: 'Download the file', Icon: DownloadIcon, download: source.fileName }
-    : { label: 'Open the source', Icon: ExternalLinkIcon, target: '_blank', rel: 'noreferrer' }
+    ? { label: t('Download the file'), Icon: DownloadIcon, download: source.fileName }
+    : { label: t('Open the source'), Icon: ExternalLinkIcon, target: '_blank', rel: 'noreferrer' }
 
   return (
     <Button asChild variant={compact ? 'ghost' : 'outline'} size={compact ? 'icon-sm' : 'sm'}>

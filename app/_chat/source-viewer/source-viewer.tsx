@@ -1,29 +1,25 @@
 import { ArrowLeftIcon, FileTextIcon } from 'lucide-react'
-import dynamic from 'next/dynamic'
 import { type ReactElement, useMemo } from 'react'
+import type { SourceNode } from '@/lib/protocol/parts.ts'
 import { useCanvas } from '../canvas/canvas-context.ts'
 import { PanelHeader } from '../canvas/panel/panel-header.tsx'
-import { LoadingLines } from '../editor/loading-lines.tsx'
+import { Loading } from '../editor/loading-lines.tsx'
 import {
   sourceLocation,
   sourceName,
   type SourceReference,
   toSourceNode,
 } from '../sources/source-nodes.ts'
+import { t } from '../text/text.ts'
 import { IconButton } from '../widgets/icon-button.tsx'
+import { lazyPart } from '../widgets/lazy-part.tsx'
+import { CalculationView } from './calculation-view.tsx'
 import { PassageView } from './passage-view.tsx'
 import { sourceKind } from './source-kind.ts'
 import { SourceLink } from './source-link.tsx'
 
-const loading = (): ReactElement => <LoadingLines label="Loading the source" />
-const PdfView = dynamic(() => import('./pdf/pdf-view.tsx').then((m) => m.PdfView), {
-  ssr: false,
-  loading,
-})
-const TextView = dynamic(() => import('./text-view.tsx').then((m) => m.TextView), {
-  ssr: false,
-  loading,
-})
+const PdfView = lazyPart(() => import('./pdf/pdf-view.tsx'))
+const TextView = lazyPart(() => import('./text-view.tsx'))
 
 interface SourceViewerProps {
   source: SourceReference
@@ -35,29 +31,37 @@ interface SourceViewerProps {
 export function SourceViewer({ source: reference, backTo }: SourceViewerProps): ReactElement {
   const { closeSource } = useCanvas()
   const source = useMemo(() => toSourceNode(reference), [reference])
-  const kind = sourceKind(source)
-  const leading = backTo ? (
-    <IconButton label={`Back to ${backTo}`} icon={ArrowLeftIcon} onClick={closeSource} />
-  ) : (
-    <FileTextIcon className="size-4" />
+  const back = backTo && (
+    <IconButton
+      label={t('Back to {title}', { title: backTo })}
+      icon={ArrowLeftIcon}
+      onClick={closeSource}
+      className="rtl:-scale-x-100"
+    />
   )
 
   return (
     <>
       <PanelHeader
-        leading={leading}
+        icon={<FileTextIcon className="size-4" />}
+        back={back}
         title={sourceName(source)}
-        subtitle={sourceLocation(source) || 'Source'}
+        subtitle={sourceLocation(source) || t('Cited source')}
       >
-        {kind !== 'other' && <SourceLink source={source} compact />}
+        {sourceKind(source) !== 'other' && <SourceLink source={source} compact />}
       </PanelHeader>
       <div className="flex min-h-0 flex-1 flex-col">
-        {kind === 'other' && <PassageView source={source} />}
-        {kind === 'pdf' && <PdfView source={source} />}
-        {(kind === 'prose' || kind === 'monospaced') && (
-          <TextView source={source} monospaced={kind === 'monospaced'} />
-        )}
+        <Loading label={t('Loading the source')}>
+          <Content source={source} />
+        </Loading>
       </div>
     </>
   )
+}
+
+function Content({ source }: { source: SourceNode }): ReactElement {
+  const kind = sourceKind(source)
+  if (kind === 'calculation') return <CalculationView source={source} />
+  if (kind === 'other') return <PassageView source={source} />
+  return kind === 'pdf' ? <PdfView source={source} /> : <TextView source={source} kind={kind} />
 }

@@ -1,12 +1,13 @@
-import { lazy, useRef, useState } from 'react'
+import { useRef, useState } from 'react'
 import { citationAt } from '../../../lib/protocol/citation.ts'
 import type { SourceNode } from '../../../lib/protocol/parts.ts'
 import { useCanvas } from '../canvas/canvas-context.ts'
 import { Deferred } from '../widgets/deferred.tsx'
+import { lazyPart } from '../widgets/lazy-part.tsx'
 import { useCitedSources } from './cited-sources.tsx'
-import { sourceName } from './source-nodes.ts'
+import { citationLabel } from './source-nodes.ts'
 
-const CitationPreview = lazy(() => import('./citation-preview.tsx'))
+const CitationPreview = lazyPart(() => import('./citation-preview.tsx'))
 
 export const citationBadge =
   'inline-grid h-4.5 min-w-4.5 shrink-0 place-items-center rounded-full bg-primary/10 px-1 text-xs leading-none font-medium text-primary tabular-nums'
@@ -45,14 +46,14 @@ function Citation({ source, number }: { source: SourceNode; number: number }) {
       <button
         ref={button}
         type="button"
-        aria-label={`Source ${number}: ${sourceName(source)}`}
+        aria-label={citationLabel(source, number)}
         onFocus={({ target }) => preview(target.matches(':focus-visible'))}
         onBlur={() => preview(false)}
         onClick={() => {
           preview(false)
           openSource(source)
         }}
-        className={`${citationBadge} ms-1 align-[0.125em] transition-colors hover:bg-primary hover:text-primary-foreground`}
+        className={`${citationBadge} ms-1 align-[0.125em] transition-colors select-none hover:bg-primary hover:text-primary-foreground`}
       >
         {number}
       </button>

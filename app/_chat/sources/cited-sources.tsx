@@ -31,10 +31,15 @@ interface CitedSourcesProps {
   children: ReactNode
 }
 
-/** Numbers the sources that `text` cites, in order of first use. An unknown id gets no number. */
+/** Numbers the sources that `text` cites, for the citations below it. */
 export function CitedSources({ text, sources, children }: CitedSourcesProps) {
+  return <CitedContext value={useSourcesCitedIn(text, sources)}>{children}</CitedContext>
+}
+
+/** In order of first use. An unknown id is left out. */
+export function useSourcesCitedIn(text: string, sources?: SourceReference[]): SourceNode[] {
   const chatSources = use(ChatSourcesContext)
-  const cited = useMemo(
+  return useMemo(
     () =>
       citedIds(text).flatMap((id) => {
         const own = sources?.find((source) => source?.id === id)
@@ -43,7 +48,6 @@ export function CitedSources({ text, sources, children }: CitedSourcesProps) {
       }),
     [text, sources, chatSources],
   )
-  return <CitedContext value={cited}>{children}</CitedContext>
 }
 
 /** Source number `n` is at index `n - 1`. */

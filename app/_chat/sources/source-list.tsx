@@ -2,6 +2,7 @@ import { FileText } from 'lucide-react'
 import { useState } from 'react'
 import type { SourceNode } from '../../../lib/protocol/parts.ts'
 import { useCanvas } from '../canvas/canvas-context.ts'
+import { t } from '../text/text.ts'
 import { citationBadge } from './citation.tsx'
 import { useCitedSources } from './cited-sources.tsx'
 import { sourceLocation, sourceName } from './source-nodes.ts'
@@ -20,7 +21,7 @@ export function SourceList({ retrieved }: { retrieved: SourceNode[] }) {
   const shownAtFirst = cited.length || fewestShown
 
   return (
-    <ul aria-label="Sources" className="flex flex-wrap gap-1.5">
+    <ul aria-label={t('Sources')} className="flex flex-wrap gap-1.5">
       {(showsAll ? all : all.slice(0, shownAtFirst)).map((source, index) => (
         <li key={source.id} className="max-w-full @md:max-w-84">
           <button type="button" onClick={() => openSource(source)} className={chip}>
@@ -44,7 +45,7 @@ export function SourceList({ retrieved }: { retrieved: SourceNode[] }) {
             onClick={() => setShowsAll(!showsAll)}
             className={`${chip} border-transparent text-muted-foreground`}
           >
-            {showsAll ? 'Show fewer' : `${all.length - shownAtFirst} more`}
+            {showsAll ? t('Show fewer') : t('{count} more', { count: all.length - shownAtFirst })}
           </button>
         </li>
       )}

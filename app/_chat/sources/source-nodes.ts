@@ -1,6 +1,7 @@
 import { isRecord } from '../../../lib/core/json.ts'
 import type { MessagePart } from '../../../lib/protocol/message.ts'
 import type { SourceNode } from '../../../lib/protocol/parts.ts'
+import { t } from '../text/text.ts'
 
 /** A document may name a source by little more than its id. */
 export type SourceReference = Partial<SourceNode> & { id: string }
@@ -36,20 +37,27 @@ export function sourcesOf(parts: MessagePart[]): SourceNode[] {
 }
 
 export function sourceName(node: SourceNode): string {
-  return node.fileName || 'Untitled source'
+  return node.fileName || t('Untitled source')
+}
+
+export function citationLabel(node: SourceNode, number: number): string {
+  return t('Source {number}: {name}', { number, name: sourceName(node) })
 }
 
 /** Where in its file a passage is, such as "Page 3". */
-export function sourceLocation({ metadata }: SourceNode): string {
+export function sourceLocation({ metadata }: Pick<SourceNode, 'metadata'>): string {
   const { page_number, slide_number, sheet, row_start, row_end, heading_path } = metadata
+  const [first, last] = [String(row_start), String(row_end)]
   const isOneRow = row_end === undefined || row_end === row_start
   const heading = stringOr(heading_path).split(' > ').at(-1)
   return [
-    page_number && `Page ${page_number}`,
-    slide_number && `Slide ${slide_number}`,
+    page_number && t('Page {number}', { number: String(page_number) }),
+    slide_number && t('Slide {number}', { number: String(slide_number) }),
     sheet,
-    row_start && (isOneRow ? `Row ${row_start}` : `Rows ${row_start}–${row_end}`),
+    row_start &&
+      (isOneRow ? t('Row {number}', { number: first }) : t('Rows {first}–{last}', { first, last })),
     heading,
+    metadata.calculation === true && t('Calculation'),
   ]
     .filter(Boolean)
     .join(' · ')

@@ -1,4 +1,4 @@
-import { CheckIcon, DownloadIcon, ListIcon } from 'lucide-react'
+import { CheckIcon, ListIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
 import {
   DropdownMenu,
@@ -6,12 +6,12 @@ import {
   DropdownMenuItem,
   DropdownMenuTrigger,
 } from '@/components/ui/dropdown-menu.tsx'
-import { CopyButton } from '../../widgets/copy-button.tsx'
+import { t } from '../../text/text.ts'
 import { IconButton } from '../../widgets/icon-button.tsx'
 import { ArtifactIcon, describeVersion } from '../artifact-icon.tsx'
 import { useCanvas, useCanvasContent } from '../canvas-context.ts'
+import { ExportButtons } from '../export/export-buttons.tsx'
 import type { Version } from '../versions.ts'
-import { download, fileNameOf } from './download.ts'
 import { PanelHeader } from './panel-header.tsx'
 
 interface ArtifactHeaderProps {
@@ -23,17 +23,12 @@ interface ArtifactHeaderProps {
 export function ArtifactHeader({ version, text }: ArtifactHeaderProps): ReactElement {
   return (
     <PanelHeader
-      leading={<ArtifactIcon version={version} />}
+      icon={<ArtifactIcon version={version} />}
       title={version.title}
       subtitle={describeVersion({ ...version, number: 1 })}
     >
       <ArtifactMenu current={version} />
-      <CopyButton label="Copy" text={() => text} />
-      <IconButton
-        icon={DownloadIcon}
-        label="Download"
-        onClick={() => download(fileNameOf(version), text)}
-      />
+      <ExportButtons artifact={{ ...version, text }} />
     </PanelHeader>
   )
 }
@@ -41,16 +36,19 @@ export function ArtifactHeader({ version, text }: ArtifactHeaderProps): ReactEle
 function ArtifactMenu({ current }: { current: Version }): ReactElement | null {
   const { select, focus } = useCanvas()
   const { versions } = useCanvasContent()
-  const newest = [...new Map(versions.map((version) => [version.key, version])).values()]
-  if (newest.length < 2) return null
+  const newest = new Map<string, Version>()
+  for (const version of versions) {
+    if (!version.unfinished || !newest.has(version.key)) newest.set(version.key, version)
+  }
+  if (newest.size < 2) return null
 
   return (
     <DropdownMenu modal={false}>
       <DropdownMenuTrigger asChild>
-        <IconButton icon={ListIcon} label="All artifacts" />
+        <IconButton icon={ListIcon} label={t('All artifacts')} />
       </DropdownMenuTrigger>
-      <DropdownMenuContent align="end" className="w-64">
-        {newest.map((version) => (
+      <DropdownMenuContent align="end" className="canvas-menu w-64">
+        {[...newest.values()].map((version) => (
           <DropdownMenuItem
             key={version.key}
             onSelect={() => {
@@ -60,7 +58,7 @@ function ArtifactMenu({ current }: { current: Version }): ReactElement | null {
           >
             <ArtifactIcon version={version} />
             <bdi className="flex-1 truncate">{version.title}</bdi>
-            {version.key === current.key && <CheckIcon aria-label="Open now" />}
+            {version.key === current.key && <CheckIcon aria-label={t('Open now')} />}
           </DropdownMenuItem>
         ))}
       </DropdownMenuContent>

@@ -1,7 +1,8 @@
 import { type ReactElement, useState } from 'react'
 import { DiffView } from '../../editor/index.ts'
+import { t } from '../../text/text.ts'
 import { useThrottled } from '../use-throttled.ts'
-import type { Version } from '../versions.ts'
+import { isFinished, type Version } from '../versions.ts'
 import { EmptyState } from './notice.tsx'
 
 interface ChangesViewProps {
@@ -14,7 +15,8 @@ interface ChangesViewProps {
 export function ChangesView({ version, history, draft }: ChangesViewProps): ReactElement {
   const [chosenId, setChosenId] = useState<string>()
   const others = history.filter(({ id }) => draft !== undefined || id !== version.id)
-  const usual = draft === undefined ? (history[version.number - 2] ?? others[0]) : others.at(-1)
+  const previous = history.slice(0, version.number - 1).findLast(isFinished)
+  const usual = draft === undefined ? (previous ?? others[0]) : others.at(-1)
   const other = others.find(({ id }) => id === chosenId) ?? usual ?? version
   const before = useThrottled(other.text, other.writing)
   const after = useThrottled(draft ?? version.text, version.writing)
@@ -22,7 +24,9 @@ export function ChangesView({ version, history, draft }: ChangesViewProps): Reac
   return (
     <div className="flex h-full flex-col">
       <label className="flex shrink-0 items-center gap-2 border-b px-4 py-2 text-xs text-muted-foreground">
-        {draft === undefined ? `Version ${version.number}` : 'Your edit'} compared with
+        {draft === undefined
+          ? t('Version {number} compared with', { number: version.number })
+          : t('Your edit compared with')}
         <select
           value={other.id}
           onChange={(event) => setChosenId(event.target.value)}
@@ -30,21 +34,21 @@ export function ChangesView({ version, history, draft }: ChangesViewProps): Reac
         >
           {others.map(({ id, number }) => (
             <option key={id} value={id}>
-              version {number}
+              {t('version {number}', { number })}
             </option>
           ))}
         </select>
       </label>
       <div className="min-h-0 flex-1">
         {before === after ? (
-          <EmptyState title="No changes" detail="The two have the same text." />
+          <EmptyState title={t('No changes')} detail={t('The two have the same text.')} />
         ) : (
           <DiffView
             key={`${other.id} ${before.length} ${after.length}`}
             before={before}
             after={after}
             language={version.language}
-            label={`Changes to ${version.title}`}
+            label={t('Changes to {title}', { title: version.title })}
           />
         )}
       </div>

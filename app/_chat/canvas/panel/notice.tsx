@@ -19,7 +19,7 @@ export function Notice({ message, alert, children }: NoticeProps): ReactElement 
       >
         {message}
       </p>
-      {children && <div className="ms-auto flex gap-2">{children}</div>}
+      {children && <div className="ms-auto flex flex-wrap justify-end gap-2">{children}</div>}
     </div>
   )
 }

@@ -1,12 +1,16 @@
 'use client'
 
 import { type KeyboardEvent, type ReactElement, useRef } from 'react'
+import { Button } from '@/components/ui/button.tsx'
 import { cn } from '@/lib/utils.ts'
 import { SourceViewer } from '../../source-viewer/source-viewer.tsx'
+import { t } from '../../text/text.ts'
+import { Deferred } from '../../widgets/deferred.tsx'
 import { useCanvas, useCanvasContent } from '../canvas-context.ts'
 import { useWideScreen } from '../use-wide-screen.ts'
 import { ArtifactView } from './artifact-view.tsx'
-import { PanelBoundary } from './panel-boundary.tsx'
+import { EmptyState } from './notice.tsx'
+import './panel.css'
 import { ResizeHandle, usePanelShare } from './resize-handle.tsx'
 import { useCovering, usePanelFocus } from './use-panel-focus.ts'
 
@@ -31,14 +35,14 @@ export function Panel(): ReactElement {
     <section
       ref={panel}
       role="region"
-      aria-label="Canvas"
+      aria-label={t('Canvas')}
       tabIndex={-1}
       onKeyDown={onKeyDown}
       style={wide ? { width: `${share}%` } : undefined}
       className={cn(
-        'flex min-h-0 min-w-0 flex-col bg-background outline-none',
+        'canvas-panel flex min-h-0 min-w-0 flex-col bg-background outline-none',
         wide
-          ? 'relative max-w-[calc(100%-20rem)] min-w-90 shrink-0 border-l'
+          ? 'relative max-w-[calc(100%-20rem)] min-w-90 shrink-0 border-s'
           : 'fixed inset-0 z-40',
       )}
     >
@@ -47,19 +51,30 @@ export function Panel(): ReactElement {
         {selected && (
           // Hidden, not removed, so that coming back from a source keeps the reader's place.
           <div className={cn('flex h-full flex-col', source && 'invisible')} inert={!!source}>
-            <PanelBoundary key={selected.key} onClose={close}>
+            <Deferred key={selected.key} fallback={null} failure={<Failure />}>
               <ArtifactView version={selected} />
-            </PanelBoundary>
+            </Deferred>
           </div>
         )}
         {source && (
           <div className="absolute inset-0 flex flex-col bg-background">
-            <PanelBoundary key={source.id} onClose={close}>
+            <Deferred key={source.id} fallback={null} failure={<Failure />}>
               <SourceViewer source={source} backTo={selected?.title} />
-            </PanelBoundary>
+            </Deferred>
           </div>
         )}
       </div>
     </section>
+  )
+}
+
+function Failure(): ReactElement {
+  const { close } = useCanvas()
+  return (
+    <EmptyState alert title={t('This could not be shown')}>
+      <Button size="sm" variant="outline" onClick={close}>
+        {t('Close')}
+      </Button>
+    </EmptyState>
   )
 }

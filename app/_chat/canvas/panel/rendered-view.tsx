@@ -1,10 +1,14 @@
 import { type ReactElement, useMemo } from 'react'
 import { useStickToBottom } from 'use-stick-to-bottom'
-import { splitCitations, withoutPartialCitation } from '@/lib/protocol/citation.ts'
+import type { Passage } from '@/lib/compiler/preview/selection.ts'
+import { withoutPartialCitation } from '@/lib/protocol/citation.ts'
 import { Markdown } from '../../markdown/markdown.tsx'
 import { CitedSources } from '../../sources/cited-sources.tsx'
+import { t } from '../../text/text.ts'
+import { citingText } from '../export/portable-text.ts'
 import { previewKind } from '../preview/preview-kind.ts'
 import { Preview } from '../preview/preview.tsx'
+import { useSelectedPassage } from '../revising/use-selected-passage.ts'
 import { useThrottled } from '../use-throttled.ts'
 import type { Version } from '../versions.ts'
 import { EmptyState } from './notice.tsx'
@@ -12,28 +16,28 @@ import { EmptyState } from './notice.tsx'
 interface RenderedViewProps {
   version: Version
   text: string
+  onSelect: (passage: Passage) => void
 }
 
 /** A document as it reads, or code as it runs. */
-export function RenderedView({ version, text }: RenderedViewProps): ReactElement {
+export function RenderedView({ version, text, onSelect }: RenderedViewProps): ReactElement {
   const { title, sources, writing } = version
   const kind = previewKind({ ...version, text })
   const shown = useThrottled(text, writing && kind !== undefined)
 
-  if (text.trim() === '' && !writing) return <EmptyState title="This version is empty" />
-  if (!kind) return <MarkdownDocument version={version} text={text} />
-  const pieces = kind === 'document' ? splitCitations(shown) : []
-  const markers = pieces.flatMap((piece) => (typeof piece === 'string' ? [] : piece.text))
+  if (text.trim() === '' && !writing) return <EmptyState title={t('This version is empty')} />
+  if (!kind) return <MarkdownDocument version={version} text={text} onSelect={onSelect} />
   return (
-    <CitedSources text={markers.join(' ')} sources={sources}>
-      <Preview kind={kind} code={shown} title={title} writing={writing} />
+    <CitedSources text={citingText({ ...version, text: shown })} sources={sources}>
+      <Preview kind={kind} code={shown} title={title} writing={writing} onSelect={onSelect} />
     </CitedSources>
   )
 }
 
-function MarkdownDocument({ version, text }: RenderedViewProps): ReactElement {
+function MarkdownDocument({ version, text, onSelect }: RenderedViewProps): ReactElement {
   const { title, sources, writing } = version
   const { scrollRef, contentRef } = useStickToBottom({ initial: writing && 'instant' })
+  useSelectedPassage(scrollRef, onSelect)
   const content = writing ? withoutPartialCitation(text) : text
   const body = useMemo(() => <Markdown content={content} sources={sources} />, [content, sources])
   return (

@@ -5,36 +5,30 @@ import {
   type RefObject,
   useState,
 } from 'react'
+import { recall, remember } from '../../browser-storage.ts'
+import { t } from '../../text/text.ts'
 
 // The panel's share of the width beside the sidebar, in percent.
 const smallest = 25
 const usual = 55
 const largest = 75
 const step = 5
-const storageKey = 'flowhost.canvas-share'
+const storageKey = 'canvas-share'
 
 const clamp = (share: number): number => Math.min(largest, Math.max(smallest, share))
 
-function storedShare(): number {
-  try {
-    return clamp(Number(localStorage.getItem(storageKey)) || usual)
-  } catch {
-    return usual
-  }
-}
-
 export function usePanelShare(): [number, (share: number) => void] {
-  const [share, setShare] = useState(storedShare)
+  const [share, setShare] = useState(() =>
+    clamp(Number(recall('localStorage', storageKey)) || usual),
+  )
   function change(next: number): void {
     setShare(clamp(next))
-    try {
-      localStorage.setItem(storageKey, String(clamp(next)))
-    } catch {
-      // With storage off, the width lasts until the panel closes.
-    }
+    remember('localStorage', storageKey, String(clamp(next)))
   }
   return [share, change]
 }
+
+const isRightToLeft = (element: Element): boolean => getComputedStyle(element).direction === 'rtl'
 
 interface ResizeHandleProps {
   panel: RefObject<HTMLElement | null>
@@ -46,13 +40,15 @@ export function ResizeHandle({ panel, share, onChange }: ResizeHandleProps): Rea
   function onPointerMove({ currentTarget, pointerId, clientX }: PointerEvent): void {
     const row = panel.current?.parentElement?.getBoundingClientRect()
     if (!row || !currentTarget.hasPointerCapture(pointerId)) return
-    onChange((100 * (row.right - clientX)) / row.width)
+    const width = isRightToLeft(currentTarget) ? clientX - row.left : row.right - clientX
+    onChange((100 * width) / row.width)
   }
 
   function onKeyDown(event: KeyboardEvent): void {
+    const leftwards = isRightToLeft(event.currentTarget) ? -step : step
     const moves: Record<string, number> = {
-      ArrowLeft: share + step,
-      ArrowRight: share - step,
+      ArrowLeft: share + leftwards,
+      ArrowRight: share - leftwards,
       Home: smallest,
       End: largest,
       Enter: usual,
@@ -66,7 +62,7 @@ export function ResizeHandle({ panel, share, onChange }: ResizeHandleProps): Rea
   return (
     <div
       role="separator"
-      aria-label="Resize the canvas"
+      aria-label={t('Resize the canvas')}
       aria-orientation="vertical"
       aria-valuemin={smallest}
       aria-valuemax={largest}
@@ -76,9 +72,9 @@ export function ResizeHandle({ panel, share, onChange }: ResizeHandleProps): Rea
       onPointerMove={onPointerMove}
       onDoubleClick={() => onChange(usual)}
       onKeyDown={onKeyDown}
-      className="group absolute inset-y-0 -left-1 z-20 w-3 cursor-col-resize touch-none outline-none select-none"
+      className="group absolute inset-y-0 -start-1 z-20 w-3 cursor-col-resize touch-none outline-none select-none"
     >
-      <div className="ml-0.5 h-full w-0.5 transition-colors group-hover:bg-primary/60 group-focus-visible:bg-primary group-active:bg-primary" />
+      <div className="ms-0.5 h-full w-0.5 transition-colors group-hover:bg-primary/60 group-focus-visible:bg-primary group-active:bg-primary" />
     </div>
   )
 }

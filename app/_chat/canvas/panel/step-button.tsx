@@ -16,7 +16,7 @@ export function StepButton({ possible, onStep, ...button }: StepButtonProps): Re
       {...button}
       aria-disabled={!possible}
       onClick={possible ? onStep : undefined}
-      className="size-7 aria-disabled:pointer-events-none aria-disabled:opacity-40"
+      className="size-7 aria-disabled:pointer-events-none aria-disabled:opacity-40 rtl:-scale-x-100"
     />
   )
 }

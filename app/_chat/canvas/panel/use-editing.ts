@@ -1,45 +1,62 @@
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import { messageOf } from '@/lib/core/error.ts'
-import { api } from '../../api.ts'
-import { useChatContext } from '../../chat-context.tsx'
+import type { ArtifactEdit, ArtifactEditRequest } from '@/lib/protocol/artifact-edit.ts'
+import { requestJson } from '../../api.ts'
+import { useChatContext, useConversation } from '../../chat-context.tsx'
 import { nextVersion } from '../artifact.ts'
 import { useCanvas } from '../canvas-context.ts'
-import { type Draft, draftKey, getDraft, setDraft, useDraft } from '../drafts.ts'
-import { type Version, versionId } from '../versions.ts'
+import { adoptDraft, type Draft, draftKey, getDraft, setDraft, useDraft } from '../drafts.ts'
+import { isFinished, type Version, versionId } from '../versions.ts'
 
 export interface Editing {
   draft?: Draft
   /** The version over which the draft is shown. */
   base?: Version
+  /** The version that the next change builds on. */
+  newest?: Version
+  /** The edit builds on a version that the server will have only when its answer has ended. */
+  mustWait: boolean
   saving: boolean
   failure?: string
   change(text: string): void
   discard(): void
   /** Stores the draft as the next version. Resolves to whether that worked. */
   save(): Promise<boolean>
-  /** Stores the shown version again, as the next one. */
-  restore(): Promise<boolean>
+  /** Stores the shown version again as the next one, with `text` if that is given. */
+  restore(text?: string): Promise<boolean>
 }
 
 /** The draft of the shown artifact, whose versions are `history`. */
 export function useEditing(version: Version, history: Version[]): Editing {
-  const { chatId, addArtifactEdit } = useChatContext()
+  const { chatId, messages, addArtifactEdit } = useChatContext()
+  const { conversation, isBusy } = useConversation()
   const { select } = useCanvas()
   const key = draftKey(chatId, version.key)
   const draft = useDraft(key)
-  const base = draft && (history.find(({ id }) => id === draft.baseId) ?? history.at(-1))
+  useEffect(() => adoptDraft(key), [key])
+  const newest = history.findLast(isFinished)
+  const base = draft && (history.find(({ id }) => id === draft.baseId) ?? newest ?? history.at(-1))
   const [saving, setSaving] = useState(false)
   const [failure, setFailure] = useState<string>()
 
+  const known = draft ? (draft.newestText ?? draft.baseText) : newest?.text
+  const origin = history.find(({ text }) => text === known)
+  const mustWait = isBusy && origin?.byUser === false && origin.messageId === messages.at(-1)?.id
+
   async function store(text?: string): Promise<string | undefined> {
-    if (saving) return undefined
+    if (saving || mustWait) return undefined
     setSaving(true)
     setFailure(undefined)
     try {
-      const edit = await api.saveArtifact(chatId, nextVersion(version, text))
-      const id = versionId(edit.messageId, edit.part.id)
+      const json: ArtifactEditRequest = { artifact: nextVersion(version, text), base: known }
+      const path = `/api/chats/${encodeURIComponent(chatId)}/artifacts`
+      const edit = await requestJson<ArtifactEdit>(path, { method: 'POST', json })
       addArtifactEdit(edit)
+      if (edit.alsoIn) addArtifactEdit({ ...edit, messageId: edit.alsoIn })
+      const id = versionId(edit.messageId, edit.part.id)
       select({ id, key: version.key })
+      // Another tab may have added versions or messages, among which the edit now stands.
+      void conversation.refresh()
       return id
     } catch (error) {
       setFailure(messageOf(error))
@@ -52,9 +69,19 @@ export function useEditing(version: Version, history: Version[]): Editing {
   return {
     draft,
     base,
+    newest,
+    mustWait,
     saving,
     failure,
-    change: (text) => setDraft(key, { baseId: version.id, baseText: version.text, ...draft, text }),
+    change(typed) {
+      // The editor has only "\n", which would make every line of a Windows file a change.
+      const text = version.text.includes('\r\n') ? typed.replace(/\r?\n/g, '\r\n') : typed
+      const newestText = newest?.text === version.text ? undefined : newest?.text
+      setDraft(key, {
+        ...(draft ?? { baseId: version.id, baseText: version.text, newestText }),
+        text,
+      })
+    },
     discard() {
       setFailure(undefined)
       setDraft(key, undefined)
@@ -67,6 +94,6 @@ export function useEditing(version: Version, history: Version[]): Editing {
       setDraft(key, text === draft.text ? undefined : { baseId, baseText: draft.text, text })
       return true
     },
-    restore: async () => (await store()) !== undefined,
+    restore: async (text) => (await store(text)) !== undefined,
   }
 }

@@ -1,4 +1,5 @@
-import { type RefObject, useEffect, useRef } from 'react'
+import { type RefObject, useEffect, useEffectEvent, useRef } from 'react'
+import { messageBoxId } from '../../composer/message-box.ts'
 import { useCanvasContent } from '../canvas-context.ts'
 
 /**
@@ -6,7 +7,7 @@ import { useCanvasContent } from '../canvas-context.ts'
  * back on leaving.
  */
 export function usePanelFocus(panel: RefObject<HTMLElement | null>): void {
-  const { request } = useCanvasContent()
+  const { request, selected } = useCanvasContent()
   const opener = useRef<Element>(null)
 
   useEffect(() => {
@@ -17,13 +18,16 @@ export function usePanelFocus(panel: RefObject<HTMLElement | null>): void {
     target?.focus({ preventScroll: true })
   }, [panel, request])
 
-  useEffect(
-    () => () => {
-      const lost = document.activeElement === document.body
-      if (lost && opener.current instanceof HTMLElement) opener.current.focus()
-    },
-    [],
-  )
+  const handBack = useEffectEvent(() => {
+    const card = selected && document.querySelector(`[data-version="${CSS.escape(selected.id)}"]`)
+    // The panel may have opened by itself, or its opener may be gone.
+    const places = [opener.current, card, document.getElementById(messageBoxId)]
+    for (const place of places) {
+      const isLost = document.activeElement === document.body
+      if (isLost && place instanceof HTMLElement) place.focus({ preventScroll: true })
+    }
+  })
+  useEffect(() => () => handBack(), [])
 }
 
 /** While the panel covers the page, keeps keyboards and screen readers out of what lies beneath. */

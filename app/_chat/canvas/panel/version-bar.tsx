@@ -1,5 +1,8 @@
 import type { ReactElement } from 'react'
 import { Button } from '@/components/ui/button.tsx'
+import { useIsReadOnly } from '../../share/read-only.ts'
+import { t } from '../../text/text.ts'
+import { ConfirmButton } from '../../widgets/confirm-button.tsx'
 import { useCanvas } from '../canvas-context.ts'
 import type { Version } from '../versions.ts'
 import { Notice } from './notice.tsx'
@@ -17,8 +20,9 @@ interface VersionBarProps {
 export function VersionBar(props: VersionBarProps): ReactElement | null {
   const { version, history, editing } = props
   const { select, focus } = useCanvas()
-  const newest = history.at(-1) ?? version
-  const { base, failure, saving } = editing
+  const isReadOnly = useIsReadOnly()
+  const latest = history.findLast(({ unfinished }) => !unfinished)
+  const { base, failure, saving, mustWait } = editing
   const goTo = (other: Version) => () => {
     select(other)
     focus()
@@ -27,44 +31,59 @@ export function VersionBar(props: VersionBarProps): ReactElement | null {
   if (base?.id === version.id) return <DraftBar {...props} />
   if (base) {
     return (
-      <Notice message={`You have an unsaved edit of version ${base.number}.`}>
+      <Notice message={t('You have an unsaved edit of version {number}.', { number: base.number })}>
         <Button size="sm" onClick={goTo(base)}>
-          Back to your edit
+          {t('Back to your edit')}
         </Button>
       </Notice>
     )
   }
-  if (version.id === newest.id) return null
+  if (version.id === latest?.id) return null
+
+  function message(): string {
+    if (failure) return t('Not restored. {reason}', { reason: failure })
+    if (!version.unfinished) return t('This is an earlier version.')
+    if (!latest) return t('This version is unfinished.')
+    const { number } = latest
+    return t('This version is unfinished. Changes build on version {number}.', { number })
+  }
+
   return (
-    <Notice
-      alert={failure !== undefined}
-      message={failure ? `Not restored. ${failure}` : 'This is an earlier version.'}
-    >
-      <Button size="sm" variant="outline" onClick={goTo(newest)}>
-        Go to latest
-      </Button>
-      <Button
-        size="sm"
-        aria-disabled={saving}
-        onClick={() => void editing.restore().then((restored) => restored && focus())}
-      >
-        Restore
-      </Button>
+    <Notice alert={failure !== undefined} message={message()}>
+      {latest && (
+        <Button size="sm" variant="outline" onClick={goTo(latest)}>
+          {version.unfinished
+            ? t('Go to version {number}', { number: latest.number })
+            : t('Go to latest')}
+        </Button>
+      )}
+      {!isReadOnly && (
+        <Button
+          size="sm"
+          disabled={mustWait}
+          aria-disabled={saving}
+          onClick={() => void editing.restore().then((restored) => restored && focus())}
+        >
+          {version.unfinished ? t('Use it anyway') : t('Restore')}
+        </Button>
+      )}
     </Notice>
   )
 }
 
-function DraftBar({ version, history, editing, onDone }: VersionBarProps): ReactElement {
-  const { draft, failure, saving } = editing
-  const newest = history.at(-1) ?? version
+function DraftBar({ history, editing, onDone }: VersionBarProps): ReactElement {
+  const { draft, failure, saving, mustWait } = editing
+  const latest = history.findLast(({ unfinished }) => !unfinished)
   const changed = draft?.text !== draft?.baseText
 
   function message(): string {
-    if (failure) return `Not saved. ${failure}`
-    if (newest.text !== draft?.baseText) {
-      return `Version ${newest.number} is newer than the text you began with. Saving keeps both.`
+    if (failure) return t('Not saved. {reason}', { reason: failure })
+    if (mustWait) return t('You can save once the answer has ended.')
+    if (latest && latest.text !== (draft?.newestText ?? draft?.baseText)) {
+      const { number } = latest
+      return t('Version {number} is newer than your edit. Saving merges the two.', { number })
     }
-    return changed ? 'Unsaved changes' : 'Editing'
+    return changed ? t('Unsaved changes') : t('Editing')
   }
 
   function discard(): void {
@@ -74,16 +93,22 @@ function DraftBar({ version, history, editing, onDone }: VersionBarProps): React
 
   return (
     <Notice alert={failure !== undefined} message={message()}>
-      <Button size="sm" variant="outline" disabled={saving} onClick={discard}>
-        {changed ? 'Discard' : 'Cancel'}
-      </Button>
+      <ConfirmButton
+        size="sm"
+        variant="outline"
+        disabled={saving}
+        question={changed ? t('Discard your changes?') : undefined}
+        onConfirm={discard}
+      >
+        {changed ? t('Discard') : t('Cancel')}
+      </ConfirmButton>
       <Button
         size="sm"
-        disabled={!changed}
+        disabled={!changed || mustWait}
         aria-disabled={saving}
         onClick={() => void editing.save().then((saved) => saved && onDone())}
       >
-        {saving ? 'Saving…' : 'Save'}
+        {saving ? t('Saving…') : t('Save')}
       </Button>
     </Notice>
   )

@@ -1,5 +1,6 @@
 import { ChevronLeftIcon, ChevronRightIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { currentLocale, t } from '../../text/text.ts'
 import type { Version } from '../versions.ts'
 import { StepButton } from './step-button.tsx'
 
@@ -15,28 +16,33 @@ export function VersionPicker({
   onSelect,
 }: VersionPickerProps): ReactElement | null {
   if (history.length < 2) return null
+  const place = { number: version.number, count: history.length }
   const stepTo = (other: Version | undefined) => ({
     possible: other !== undefined,
     onStep: () => other && onSelect(other),
   })
 
   return (
-    <div role="group" aria-label="Versions" className="flex items-center">
+    <div role="group" aria-label={t('Versions')} className="flex items-center">
       <StepButton
         icon={ChevronLeftIcon}
-        label="Previous version"
+        label={t('Previous version')}
         {...stepTo(history[version.number - 2])}
       />
       <span
         aria-live="polite"
         className="text-xs whitespace-nowrap text-muted-foreground tabular-nums"
       >
-        <span className="@max-md:sr-only">Version </span>
-        {version.number} of {history.length}
+        <span className="@max-md:sr-only">{t('Version {number} of {count}', place)}</span>
+        <span aria-hidden className="@md:hidden">
+          {Object.values(place)
+            .map((each) => each.toLocaleString(currentLocale()))
+            .join('/')}
+        </span>
       </span>
       <StepButton
         icon={ChevronRightIcon}
-        label="Next version"
+        label={t('Next version')}
         {...stepTo(history[version.number])}
       />
     </div>

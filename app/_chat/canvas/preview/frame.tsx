@@ -1,34 +1,42 @@
 import { type ReactElement, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
 import type { FrameContent, FrameReport } from '@/lib/compiler/preview/messages.ts'
+import { type Passage, passageFrom } from '@/lib/compiler/preview/selection.ts'
 import { withBasePath } from '../../api.ts'
 import { LoadingLines } from '../../editor/loading-lines.tsx'
 import { useCitedSources } from '../../sources/cited-sources.tsx'
-import { sourceName } from '../../sources/source-nodes.ts'
+import { citationLabel } from '../../sources/source-nodes.ts'
+import { t } from '../../text/text.ts'
 import { useCanvas } from '../canvas-context.ts'
 
 interface FrameProps {
   content: FrameContent
   title: string
   onReport: (report: FrameReport) => void
+  onSelect: (passage: Passage) => void
 }
 
 /** How long after loading the frame may stay silent before it counts as refused. */
 const patienceMs = 10_000
 
 /** The sandbox. It has no origin, so all that passes in or out is a message. */
-export function Frame({ content, title, onReport }: FrameProps): ReactElement {
+export function Frame({ content, title, onReport, onSelect }: FrameProps): ReactElement {
   const frame = useRef<HTMLIFrameElement>(null)
   const [stage, setStage] = useState<'loading' | 'loaded' | 'ready'>('loading')
   const { openSource } = useCanvas()
   const cited = useCitedSources()
   const listed = JSON.stringify(
-    cited.map((source) => [source.id, sourceName(source), source.text.slice(0, 300)]),
+    cited.map((source, index) => [
+      source.id,
+      citationLabel(source, index + 1),
+      source.text.slice(0, 300),
+    ]),
   )
 
   const receive = useEffectEvent((report: FrameReport) => {
     const source = report.type === 'citation' && cited.find(({ id }) => id === report.detail)
     if (source) openSource(source)
     else if (report.type === 'ready') setStage('ready')
+    else if (report.type === 'selection') onSelect(passageFrom(report.detail))
     else onReport(report)
   })
 
@@ -51,17 +59,17 @@ export function Frame({ content, title, onReport }: FrameProps): ReactElement {
 
   useEffect(() => {
     if (stage !== 'loaded') return
-    const detail = 'The server did not send the preview frame.'
+    const detail = t('The server did not send the preview frame.')
     const timer = setTimeout(() => receive({ type: 'error', detail }), patienceMs)
     return () => clearTimeout(timer)
   }, [stage])
 
   return (
     <>
-      {stage !== 'ready' && <LoadingLines label="Loading the preview" />}
+      {stage !== 'ready' && <LoadingLines label={t('Loading the preview')} />}
       <iframe
         ref={frame}
-        title={`Preview of ${title}`}
+        title={t('Preview of {title}', { title })}
         src={withBasePath('/api/preview')}
         sandbox="allow-scripts allow-forms"
         referrerPolicy="no-referrer"

@@ -1,7 +1,9 @@
 import { type ReactElement, useState } from 'react'
 import { Button } from '@/components/ui/button.tsx'
 import type { FrameContent, FrameReport } from '@/lib/compiler/preview/messages.ts'
+import type { Passage } from '@/lib/compiler/preview/selection.ts'
 import { LoadingLines } from '../../editor/loading-lines.tsx'
+import { t } from '../../text/text.ts'
 import { EmptyState, Notice } from '../panel/notice.tsx'
 import { Frame } from './frame.tsx'
 import type { PreviewKind } from './preview-kind.ts'
@@ -13,6 +15,7 @@ interface PreviewProps {
   title: string
   /** Unfinished code is expected to fail, so its errors are held back. */
   writing: boolean
+  onSelect: (passage: Passage) => void
 }
 
 export function Preview(props: PreviewProps): ReactElement {
@@ -21,7 +24,7 @@ export function Preview(props: PreviewProps): ReactElement {
 }
 
 function RunningPreview(props: PreviewProps & { onRestart: () => void }): ReactElement {
-  const { kind, code, title, writing, onRestart } = props
+  const { kind, code, title, writing, onSelect, onRestart } = props
   const { content, failure } = useFrameContent(kind, code)
   const [last, setLast] = useState<{ about: FrameContent; report: FrameReport }>()
   const report = last && last.about === content && !writing ? last.report : undefined
@@ -36,14 +39,14 @@ function RunningPreview(props: PreviewProps & { onRestart: () => void }): ReactE
       </pre>
     )
     return (
-      <EmptyState alert title="The preview could not be built" detail={detail}>
+      <EmptyState alert title={t('The preview could not be built')} detail={detail}>
         <Button size="sm" variant="outline" onClick={onRestart}>
-          Try again
+          {t('Try again')}
         </Button>
       </EmptyState>
     )
   }
-  if (!content) return <LoadingLines label="Building the preview" />
+  if (!content) return <LoadingLines label={t('Building the preview')} />
 
   // A blocked request usually ends in an error, and the first of the two names the cause.
   const onReport = (next: FrameReport): void =>
@@ -55,7 +58,7 @@ function RunningPreview(props: PreviewProps & { onRestart: () => void }): ReactE
   return (
     <div className="flex h-full flex-col">
       <div className="relative min-h-0 flex-1">
-        <Frame content={content} title={title} onReport={onReport} />
+        <Frame content={content} title={title} onReport={onReport} onSelect={onSelect} />
       </div>
       {report && (
         <ReportNotice report={report} onRestart={onRestart} onDismiss={() => setLast(undefined)} />
@@ -77,25 +80,28 @@ function ReportNotice({
 }: ReportNoticeProps): ReactElement {
   const openable = type === 'link' && /^(https?:\/\/|mailto:)/i.test(detail)
   const messages: Partial<Record<FrameReport['type'], string>> = {
-    error: `The preview failed. ${detail}`,
-    blocked: `Previews have no network access, so this was blocked: ${detail}`,
-    link: `This link leads out of the preview: ${detail}`,
+    error: t('The preview failed. {detail}', { detail }),
+    blocked: t('Previews have no network access, so this was blocked: {detail}', { detail }),
+    link: t('This link leads out of the preview: {detail}', { detail }),
   }
   return (
-    <Notice alert={type === 'error'} message={messages[type] ?? `The preview says: ${detail}`}>
+    <Notice
+      alert={type === 'error'}
+      message={messages[type] ?? t('The preview says: {detail}', { detail })}
+    >
       <Button size="sm" variant="ghost" onClick={onDismiss}>
-        Dismiss
+        {t('Dismiss')}
       </Button>
       {openable && (
         <Button size="sm" variant="outline" asChild>
           <a href={detail} target="_blank" rel="noreferrer">
-            Open in a new tab
+            {t('Open in a new tab')}
           </a>
         </Button>
       )}
       {(type === 'error' || type === 'blocked') && (
         <Button size="sm" variant="outline" onClick={onRestart}>
-          Restart
+          {t('Restart')}
         </Button>
       )}
     </Notice>

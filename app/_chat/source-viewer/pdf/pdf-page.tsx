@@ -3,6 +3,7 @@ import { type ReactElement, useEffect, useRef, useState } from 'react'
 import { messageOf } from '@/lib/core/error.ts'
 import { Notice } from '../../canvas/panel/notice.tsx'
 import { LoadingLines } from '../../editor/loading-lines.tsx'
+import { t } from '../../text/text.ts'
 import { scrollToPassage } from '../scroll-to-passage.ts'
 import { drawPage } from './draw-page.ts'
 import './sheet.css'
@@ -58,12 +59,12 @@ export function PdfPage({ pdf, number, zoom, passage }: PdfPageProps): ReactElem
       <div
         ref={scroller}
         role="document"
-        aria-label={`Page ${number}`}
+        aria-label={t('Page {number}', { number })}
         aria-busy={drawn?.number !== number}
         tabIndex={0}
         className="min-h-0 flex-1 [scrollbar-gutter:stable] overflow-auto bg-muted -outline-offset-2"
       >
-        {!drawn && <LoadingLines label="Loading the page" />}
+        {!drawn && <LoadingLines label={t('Loading the page')} />}
         <div
           className="w-fit"
           style={{ padding: margin }}
@@ -72,7 +73,12 @@ export function PdfPage({ pdf, number, zoom, passage }: PdfPageProps): ReactElem
           <div ref={sheet} className="pdf-sheet bg-white shadow-sm" />
         </div>
       </div>
-      {drawn?.failure && <Notice alert message={`This page cannot be shown. ${drawn.failure}`} />}
+      {drawn?.failure && (
+        <Notice
+          alert
+          message={t('This page cannot be shown. {reason}', { reason: drawn.failure })}
+        />
+      )}
     </>
   )
 }

@@ -4,6 +4,7 @@ import { Button } from '@/components/ui/button.tsx'
 import type { SourceNode } from '@/lib/protocol/parts.ts'
 import { StepButton } from '../../canvas/panel/step-button.tsx'
 import { LoadingLines } from '../../editor/loading-lines.tsx'
+import { t } from '../../text/text.ts'
 import { MissingPassage, PassageView } from '../passage-view.tsx'
 import { useLoaded } from '../use-loaded.ts'
 import { type OpenPdf, openPdf } from './open-pdf.ts'
@@ -12,10 +13,10 @@ import { PdfPage } from './pdf-page.tsx'
 const zoomStep = 0.5
 const largestZoom = 4
 
-export function PdfView({ source }: { source: SourceNode }): ReactElement {
+export default function PdfView({ source }: { source: SourceNode }): ReactElement {
   const { value, failure } = useLoaded(source, openPdf)
   if (failure) return <PassageView source={source} failure={failure} />
-  if (!value) return <LoadingLines label="Loading the source" />
+  if (!value) return <LoadingLines label={t('Loading the source')} />
   return <Pages {...value} passage={source.text} />
 }
 
@@ -26,7 +27,7 @@ function Pages({ pdf, citedPage, found, passage }: OpenPdf & { passage: string }
     <>
       <div className="flex h-12 shrink-0 items-center gap-0.5 border-b px-3">
         <StepButton
-          label="Previous page"
+          label={t('Previous page')}
           icon={ChevronLeftIcon}
           possible={number > 1}
           onStep={() => setNumber(number - 1)}
@@ -35,10 +36,10 @@ function Pages({ pdf, citedPage, found, passage }: OpenPdf & { passage: string }
           aria-live="polite"
           className="text-xs whitespace-nowrap text-muted-foreground tabular-nums"
         >
-          Page {number} of {pdf.numPages}
+          {t('Page {number} of {count}', { number, count: pdf.numPages })}
         </span>
         <StepButton
-          label="Next page"
+          label={t('Next page')}
           icon={ChevronRightIcon}
           possible={number < pdf.numPages}
           onStep={() => setNumber(number + 1)}
@@ -50,16 +51,16 @@ function Pages({ pdf, citedPage, found, passage }: OpenPdf & { passage: string }
           className="ms-auto aria-disabled:pointer-events-none aria-disabled:opacity-40"
           onClick={() => setNumber(citedPage)}
         >
-          Cited page
+          {t('Cited page')}
         </Button>
         <StepButton
-          label="Zoom out"
+          label={t('Zoom out')}
           icon={ZoomOutIcon}
           possible={zoom > 1}
           onStep={() => setZoom(zoom - zoomStep)}
         />
         <StepButton
-          label="Zoom in"
+          label={t('Zoom in')}
           icon={ZoomInIcon}
           possible={zoom < largestZoom}
           onStep={() => setZoom(zoom + zoomStep)}

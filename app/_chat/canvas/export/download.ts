@@ -25,9 +25,9 @@ export function fileNameOf({ kind, title, language }: Artifact): string {
   return named ? name : `${name}.${extension}`
 }
 
-export function download(fileName: string, text: string): void {
+export function download(fileName: string, content: string | Blob): void {
   const link = document.createElement('a')
-  link.href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }))
+  link.href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }))
   link.download = fileName
   link.click()
   // Safari reads the blob some time after the click.
