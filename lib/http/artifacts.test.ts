@@ -39,16 +39,16 @@ async function withNote(second: () => unknown = () => {}) {
 
 it('merges two edits of one version, marks a conflict, and stores a repeated save once', async () => {
   const { save } = await withNote()
-  expect((await save('1. Two.', 'One. Two.')).part.data).toEqual(version('1. Two.'))
+  expect((await save('Eins. Two.', 'One. Two.')).part.data).toEqual(version('Eins. Two.'))
   const merged = await save('One. 2.', 'One. Two.')
-  expect(merged.part.data).toEqual({ ...version('1. 2.'), merge_state: 'clean' })
+  expect(merged.part.data).toEqual({ ...version('Eins. 2.'), merge_state: 'clean' })
   expect(await save('One. 2.', 'One. Two.')).toEqual(merged)
   const clash = await save('Uno. Two.', 'One. Two.')
   expect(clash.part.data).toEqual({ ...version('Uno. 2.'), merge_state: 'conflict' })
 })
 
 it.each([
-  ['One. 2.', '1. 2.', 'clean'],
+  ['One. 2.', 'Eins. 2.', 'clean'],
   ['Uno. Two.', 'Uno. Two.', 'conflict'],
 ])('merges an edit saved during an answer into its %j', async (written, text, merge_state) => {
   const { open, opened } = gate()
@@ -57,7 +57,7 @@ it.each([
     emit({ type: 'data-artifact', data: version(written) })
   })
   const answer = await api.open({ id: 'chat', message: 'second' })
-  await save('1. Two.', 'One. Two.')
+  await save('Eins. Two.', 'One. Two.')
   open()
   await answer.end()
   const { parts } = (await api.chat('chat')).messages.at(-1)!
