@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import {
+  odfFile,
   paragraph,
   relationships,
   run,
@@ -64,6 +65,22 @@ test('slides and their notes are found by relationship, whatever their parts are
     { text: 'First', metadata: { slide_number: 1, heading_path: 'First' } },
     { text: 'Last\n\nSpeaker notes: Wave', metadata: { slide_number: 2 } },
   ])
+})
+
+test('a shape that is a link keeps its address', async () => {
+  const shape = `<p:sp><p:nvSpPr><p:cNvPr><a:hlinkClick r:id="rId1"/></p:cNvPr></p:nvSpPr><a:p><a:r><a:t>Book</a:t></a:r></a:p></p:sp>`
+  const pptx = zipFile({
+    'ppt/presentation.xml':
+      '<p:presentation><p:sldIdLst><p:sldId r:id="rId1"/></p:sldIdLst></p:presentation>',
+    'ppt/_rels/presentation.xml.rels': relationships(['slide', 's.xml']),
+    'ppt/s.xml': shape,
+    'ppt/_rels/s.xml.rels':
+      '<Relationship Id="rId1" Target="https://a.example/b" TargetMode="External"/>',
+  })
+  const odp = odfFile(`<office:presentation><draw:page><draw:rect><text:p>Book</text:p>
+    <presentation:event-listener xlink:href="https://a.example/b"/></draw:rect></draw:page></office:presentation>`)
+  expect(await parseText('a.pptx', pptx)).toBe('Book (https://a.example/b)')
+  expect(await parseText('a.odp', odp)).toBe('Book (https://a.example/b)')
 })
 
 describe('Excel', () => {

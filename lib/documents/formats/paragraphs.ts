@@ -57,3 +57,11 @@ export function equationAfter(runs: Run[], equation: string): string {
     ? ` ${equation}`
     : equation
 }
+
+/** The text of a shape that is a link as a whole, such as a button on a slide. */
+export function linkedTo(address: string | undefined, blocks: Block[]): Block[] {
+  const last = blocks.at(-1)
+  if (!address || !last || !('runs' in last)) return blocks
+  const runs = last.runs.map((run) => ({ ...run, link: run.link ?? address }))
+  return blocks.with(-1, { ...last, runs })
+}

@@ -29,6 +29,7 @@ export const types = {
   textBox: 0xf00d,
   childAnchor: 0xf00f,
   anchor: 0xf010,
+  shapeData: 0xf011,
   moreOptions: 0xf122,
 }
 

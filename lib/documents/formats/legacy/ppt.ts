@@ -3,6 +3,7 @@ import type { Block, Part } from '../../blocks.ts'
 import type { Storage } from '../compound-file.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { type EdgedCell, tableFromEdges } from '../grid.ts'
+import { linkedTo } from '../paragraphs.ts'
 import { type Box, groupOf, type Shape, slidePart } from '../slide.ts'
 import type { Unpacking } from '../unpacking.ts'
 import { beforeNul } from './cursor.ts'
@@ -155,8 +156,10 @@ function shapesIn(group: PptRecord | undefined, slide: Slide, unwanted: number[]
       const index = bodyOf(textBox, types.outlineLink)?.readUInt32LE()
       const records = index === undefined ? childrenOf(textBox) : (slide.texts[index] ?? [])
       const numbers = index === undefined ? bodyOf(shape, types.numbering) : slide.numbersOf(index)
+      const action = bodyOf(findAll(shape, types.shapeData)[0], types.actionInfo)
+      const address = action && slide.links.get(action.readUInt32LE(4))
       return {
-        blocks: textBlocks(records, numbers, slide),
+        blocks: linkedTo(address, textBlocks(records, numbers, slide)),
         box: boxOf(shape),
         isTitle: titleKinds.includes(records[0]?.body[0] ?? -1),
       }

@@ -3,8 +3,9 @@ import { isBullet, oneLine } from '../../render-runs.ts'
 import { type Archive, passwordProtected, resolveLink } from '../archive.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { mathMlEquation } from '../inline/equations.ts'
+import { addressOf } from '../inline/fields.ts'
 import { childOf, childrenOf, type Element, findAll, textOf } from '../markup.ts'
-import { distinctMargins } from '../paragraphs.ts'
+import { distinctMargins, linkedTo } from '../paragraphs.ts'
 import { boxAt, groupOf, type Shape, slidePart } from '../slide.ts'
 import type { Unpacking } from '../unpacking.ts'
 import { parseXml } from '../xml.ts'
@@ -86,8 +87,9 @@ function shapesIn(parent: Element | undefined, text: OdfText): Shape[] {
           ? { kind: 'paragraph', runs: block.runs }
           : block,
       )
+    const link = parent?.name === 'a' ? parent : findAll(shape, 'event-listener')[0]
     return {
-      blocks,
+      blocks: linkedTo(addressOf(link?.attributes.href), blocks),
       box: boxAt(points(left), points(top), points(width), points(height)),
       isTitle: kind === 'title',
     }
@@ -100,7 +102,8 @@ function points(length = ''): number {
 
 /** A chart keeps a copy of its data as a table. That of a scatter chart has x in any column. */
 function chartBlocks(chart: Element): Block[] {
-  const words = (element: Element): string => oneLine(findAll(element, 'p').map(textOf).join(' '))
+  const words = (element: Element): string =>
+    oneLine(childrenOf(element, 'p').map(textOf).join(' '))
   const xColumns = findAll(chart, 'domain').map(
     ({ attributes }) =>
       parseInt(/\.\$?([A-Z])\$?\d/.exec(attributes['cell-range-address'] ?? '')?.[1] ?? '', 36) -

@@ -4,7 +4,7 @@ import { officeEquation } from '../inline/equations.ts'
 import { SlideNumbering } from '../inline/list-numbers.ts'
 import { shownIn } from '../inline/symbol-fonts.ts'
 import { childOf, childrenOf, type Element, findAll, textOf } from '../markup.ts'
-import { equationAfter, paragraphBlock, runsOf } from '../paragraphs.ts'
+import { equationAfter, linkedTo, paragraphBlock, runsOf } from '../paragraphs.ts'
 import { readChart } from './chart.ts'
 import { preferredVersion, type Relationships } from './relationships.ts'
 
@@ -23,7 +23,7 @@ export function shapeText(
   listStyles: (Element | undefined)[] = [],
 ): Block[] {
   const numbering = new SlideNumbering()
-  return findAll(shape, 'p').flatMap((paragraph) => {
+  const blocks = findAll(shape, 'p').flatMap((paragraph) => {
     const runs: Run[] = []
     addRuns(paragraph, links, runs)
     if (runs.length === 0) return []
@@ -38,6 +38,8 @@ export function shapeText(
     const mark = isBullet(sign) || /\p{L}/u.test(sign) ? undefined : sign
     return paragraphBlock(runs, { marker: number ?? mark, depth })
   })
+  const link = childOf(shape, 'nvSpPr', 'cNvPr', 'hlinkClick')
+  return linkedTo(links.address(link?.attributes.id), blocks)
 }
 
 function addRuns(parent: Element | undefined, links: Relationships, runs: Run[]): void {
