@@ -145,8 +145,9 @@ test('pages and filters a large library', { tag: '@slow' }, async ({ page }) => 
   await expect(page.getByRole('listitem')).toHaveText([/broken\.pdf/])
 })
 
-test('takes a rating to the admin page, with usage and failures', async ({ page, chat }) => {
+test('takes a rating to the admin page, with usage and runs', async ({ page, chat }) => {
   await openAs(page, 'bob')
+  await page.request.post('/ask/api/runs', { data: { workflow: 'reminder', message: 'Later' } })
   await chat.pickWorkflow('Broken')
   await chat.ask('Break')
   await button(page, 'New chat').click()
@@ -175,6 +176,13 @@ test('takes a rating to the admin page, with usage and failures', async ({ page,
   )
   await expectAccessible(page)
   await expectFitsPhone(page)
+
+  await expect(page.getByRole('region', { name: 'Schedules' })).toContainText(/leap day.*Feb 29/)
+  const background = page.getByRole('region', { name: 'Background runs' })
+  await expect(background).toContainText(/Reminder.*Baker.*Waits for a timer, until/)
+  await background.getByRole('button', { name: 'Cancel' }).click()
+  await button(page, 'Cancel the run').click()
+  await expect(background).toContainText('Cancelled')
 
   expect(await downloaded(page, 'Usage', 'Export CSV')).toContain(',10,5,')
   expect(JSON.parse(await downloaded(page, 'Rated answers', 'Export test cases'))).toMatchObject({

@@ -8,6 +8,7 @@ import {
   openai,
   startAgentEvent,
   stopAgentEvent,
+  workflowEvent,
 } from 'flowhost'
 import { documentChat } from '../../workflows/index.ts'
 
@@ -30,6 +31,15 @@ function broken() {
   })
 }
 
+function reminder() {
+  const due = workflowEvent<null>()
+  return createWorkflow()
+    .step('wait', { accepts: [startAgentEvent] }, () =>
+      getContext().sendEvent(due.with(null), { delayMs: 86_400_000 }),
+    )
+    .step('remind', { accepts: [due] }, () => stopAgentEvent.with({ result: 'It is time.' }))
+}
+
 // Only this workflow has a model, so the documents are quoted as they are.
 const llm = openai({ baseURL: process.env.AGENT_MODEL_URL, apiKey: 'none', model: 'scripted' })
 
@@ -38,8 +48,10 @@ await new ChatServer({
     documents: { title: 'Documents', factory: ({ messages }) => documentChat({ messages }) },
     agent: { title: 'Agent', factory: () => agent({ llm, tools: [] }) },
     memo: { title: 'Memo', factory: memo },
+    reminder: { title: 'Reminder', factory: reminder },
     broken: { title: 'Broken', factory: broken },
   },
+  schedules: [{ name: 'leap day', cron: '0 8 29 2 *', workflow: 'memo', message: 'Memo' }],
   auth: oidc(),
   access: { documents: { 'hr/': ['hr'] }, admins: ['it'] },
   basePath: '/ask',

@@ -3,8 +3,9 @@
 import { Empty, PageFrame } from '../pages/page-frame.tsx'
 import { useSession } from '../session/session.ts'
 import { t } from '../text/text.ts'
-import { FailedRuns } from './failed-runs.tsx'
 import { RatedAnswers } from './rated-answers.tsx'
+import { BackgroundRuns, FailedRuns } from './runs.tsx'
+import { Schedules } from './schedules.tsx'
 import { UsageSection } from './usage-section.tsx'
 
 export function AdminPage() {
@@ -16,6 +17,8 @@ export function AdminPage() {
           <UsageSection />
           <RatedAnswers />
           <FailedRuns />
+          <BackgroundRuns />
+          <Schedules />
         </>
       ) : (
         <Empty>{t('This page is for admins.')}</Empty>

@@ -8,6 +8,7 @@ import { Deferred } from '../widgets/deferred.tsx'
 import { Disclosure } from '../widgets/disclosure.tsx'
 import { lazyPart } from '../widgets/lazy-part.tsx'
 import { ExportLink } from './export-link.tsx'
+import { Facts } from './facts.tsx'
 import { userLabel, useWorkflowTitle } from './labels.ts'
 
 const Markdown = lazyPart(async () => ({
@@ -77,9 +78,7 @@ function Rated({ rated }: { rated: RatedAnswer }) {
             <bdi>{question}</bdi>
           </p>
         )}
-        <p className="flex flex-wrap gap-x-3 text-xs text-muted-foreground">
-          {facts.map((fact, index) => fact && <bdi key={index}>{fact}</bdi>)}
-        </p>
+        <Facts facts={facts} />
         {comment && (
           <blockquote className={`${typed} border-s-2 border-input ps-3`}>
             <bdi>{comment}</bdi>
