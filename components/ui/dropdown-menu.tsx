@@ -149,7 +149,7 @@ export function DropdownMenuSubTrigger({
       {...props}
     >
       {children}
-      <ChevronRight className="ms-auto" />
+      <ChevronRight className="ms-auto rtl:rotate-180" />
     </Primitive.SubTrigger>
   )
 }

@@ -43,7 +43,7 @@ test.beforeEach(({ allowErrors }) => allowErrors(new RegExp(`origin: ${shopAt('[
 const app = serve({
   entry: 'e2e/fit/server.ts',
   env,
-  copy: ['data', 'layout'],
+  copy: ['layout'],
   files: { 'brand/icon.svg': image('blue') },
 })
 
@@ -58,8 +58,10 @@ test('takes on a logo, a favicon, a colour and a language', async ({ page, chat,
 
   await chat.box.fill('Hello')
   await expect(chat.sendButton).toHaveCSS('background-color', 'rgb(255, 204, 0)')
-  await chat.ask('How long do I have to return something?')
+  await chat.ask('A poster')
   await expectAccessible(page)
+  await page.getByRole('button', { name: 'Chat options' }).click()
+  await expect(page.getByRole('menu')).toHaveCSS('direction', 'rtl')
   expect(await (await request.get('/help/nowhere')).text()).toContain('הדף לא נמצא')
 })
 
@@ -71,17 +73,19 @@ test('puts a chat on a site that may frame it, and keeps its visitor', async ({
   await page.goto(shopAt('localhost'))
   await expect(page.locator('iframe')).toHaveCount(0)
   await page.getByRole('button', { name: 'Ask us' }).press('Enter')
-  await frame.getByRole('textbox', { name: 'Message' }).fill('Returns?')
+  await frame.getByRole('textbox', { name: 'Message' }).fill('A poster')
   await page.getByRole('button', { name: 'Close the chat' }).click()
   await expect(page.locator('iframe')).toBeHidden()
   await page.getByRole('button', { name: 'Ask us' }).click()
   await frame.getByRole('button', { name: 'Send' }).click()
-  await expect(frame.locator('article[data-role=assistant]')).toContainText(/return/i)
+  await frame.getByRole('button', { name: /poster\.html/ }).click()
+  const preview = frame.frameLocator('iframe').locator('iframe').first().contentFrame()
+  await expect(preview.getByRole('heading')).toHaveText('Sale')
 
   await page.reload()
   await page.getByRole('button', { name: 'Ask us' }).click()
   await frame.getByRole('button', { name: 'Show sidebar' }).click()
-  await expect(frame.getByRole('link', { name: 'Returns?' })).toBeVisible()
+  await expect(frame.getByRole('link', { name: 'A poster' })).toBeVisible()
 
   allowErrors(/frame-ancestors/)
   await page.goto(shopAt('127.0.0.1'))

@@ -1,6 +1,7 @@
 'use client'
 
 import { CloudOff } from 'lucide-react'
+import { Direction } from 'radix-ui'
 import { type ReactNode, useEffect, useState } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import { onUnauthorized } from '../api.ts'
@@ -43,7 +44,10 @@ export function Gate({ loading = <main aria-busy />, children }: GateProps) {
     <Deferred fallback={loading} failure={<Failure detail={t('Your chats are safe.')} />}>
       {session ? (
         <SessionContext value={session}>
-          {children}
+          {/* Without this, menus and other primitives of Radix run left to right. */}
+          <Direction.Provider dir={document.dir === 'rtl' ? 'rtl' : 'ltr'}>
+            {children}
+          </Direction.Provider>
           {/* The page stays under it, so that nothing typed is lost. */}
           <Deferred fallback={null}>
             {lacking && <LapseDialog code={lacking} onClose={() => setLacking(undefined)} />}
