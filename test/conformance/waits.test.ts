@@ -145,11 +145,12 @@ describe('a timer', () => {
     const options = { workflow: () => waiter(), retentionDays: 1 }
     const first = await startApi(options)
     await first.ask({ id, message: String(3 * Number(day)) })
-    await first.ask({ id: 'plain', message: 'hello' })
+    const { metadata } = await (await first.post({ message: 'hello', stream: false })).json()
     await first.close()
     later(2 * Number(day))
     const api = await startApi(options)
-    await expect.poll(async () => (await api.fetch('/api/chats/plain')).status).toBe(404)
+    // Asking for the chat itself would lock it, and the sweep passes over what is locked.
+    await expect.poll(async () => (await api.fetch(`/api/runs/${metadata.runId}`)).status).toBe(404)
     expect((await api.chat(id)).status).toBe('waiting')
   })
 })
