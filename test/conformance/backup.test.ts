@@ -1,4 +1,12 @@
-import { existsSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect, it, onTestFinished, vi } from 'vitest'
 import { Sqlite } from '../../lib/core/sqlite.ts'
@@ -6,6 +14,7 @@ import { type ChatServerOptions, Document, openIndex } from '../../lib/index.ts'
 import { backUpProject, restoreProject } from '../as-command.ts'
 import { oneStep } from '../chat-workflows.ts'
 import { startWithStaff } from '../staff.ts'
+import { startApi } from '../start-api.ts'
 import { temporaryFolder, temporaryProject } from '../temporary-folder.ts'
 import { WordEmbedding } from '../word-embedding.ts'
 
@@ -91,6 +100,8 @@ it('is whole though the server writes, and restores chats, search and rules on e
 })
 
 it('changes nothing if the backup is damaged, or if a file here would be lost', async () => {
+  const elsewhere = options({ root: temporaryFolder(), databaseUrl: '' })
+  await expect(backUpProject(folder, elsewhere)).rejects.toThrow('nothing to back up')
   await expect(backUpProject('data/backup', options())).rejects.toThrow('outside data/')
   await backUpProject(folder, options())
   await expect(backUpProject(folder, options())).rejects.toThrow('not empty')
@@ -126,4 +137,19 @@ it('restores over a damaged chat file and index when told to', async () => {
   const { bob } = await startWithStaff(options())
   expect((await bob.ask({ id: 'chat', message: 'fruit' })).text).toContain('inserted')
   expect(await bob.texts('chat')).toHaveLength(4)
+})
+
+it('backs up what the first release stored without migrating it, and restores that', async () => {
+  const root = temporaryFolder()
+  cpSync(new URL('../sample-store/fixtures/format-1', import.meta.url), root, { recursive: true })
+  const stored = () => readFileSync(join(root, 'storage/chats.db'))
+  const before = stored()
+  await backUpProject(folder, { workflow, root, databaseUrl: '' })
+  expect(stored().equals(before)).toBe(true)
+
+  temporaryProject()
+  await restoreProject(folder, { workflow })
+  const api = await startApi({ workflow, auth: () => ({ id: 'sample' }) })
+  expect(await api.texts('branches')).toEqual(['green', 'You said green'])
+  expect((await api.ask({ id: 'upload', message: 'locker code' })).text).toContain('4711')
 })

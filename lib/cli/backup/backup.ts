@@ -1,9 +1,10 @@
-import { createWriteStream } from 'node:fs'
+import { createWriteStream, existsSync } from 'node:fs'
 import { mkdir, readdir, readlink, writeFile } from 'node:fs/promises'
 import { join, posix, resolve, sep } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { Command } from 'commander'
 import { FlowhostError } from '../../core/error.ts'
+import { projectRoot } from '../../core/project-folders.ts'
 import { copySqlite, isSqliteFile } from '../../core/sqlite-files.ts'
 import { copyOut } from '../../db/copy.ts'
 import { indexLines } from '../../rag/indexing/index-copy.ts'
@@ -28,6 +29,11 @@ export function backupCommand(): Command {
 }
 
 export async function backUp(folder: string, settings?: ServerSettings): Promise<void> {
+  const store = chatStoreOf(settings)
+  if (!store.url && !folders.some((name) => existsSync(fromRoot(name)))) {
+    const message = `There is nothing to back up in ${projectRoot()}. Run this in your project.`
+    throw new FlowhostError('not_found', message)
+  }
   await makeFolder(folder)
   const { vectorStore } = projectIndex()
   const before = await vectorStore.manifest()
@@ -35,7 +41,7 @@ export async function backUp(folder: string, settings?: ServerSettings): Promise
 
   // The chats come first, so that every upload which they name is among what follows.
   const [chats, index] = [join(folder, names.chats), join(folder, names.index)]
-  await copyOut(chatStoreOf(settings), chats)
+  await copyOut(store, chats)
   const copied = await copyFiles(folder)
   await pipeline(indexLines(vectorStore), createWriteStream(index, { flush: true }))
   if (before && before.id !== (await vectorStore.manifest())?.id) {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { open } from 'node:fs/promises'
 import { isFlowhostError } from '../../core/error.ts'
 import type { EmbeddingModel } from '../../llm/types.ts'
@@ -71,7 +72,7 @@ export async function restoreIndex(
   await store.drop()
   let isCreated = false
   for await (const { manifest, chunks } of batchesIn(file)) {
-    if (!isCreated) await store.create({ ...manifest, analysis: analysisVersion })
+    if (!isCreated) await store.create({ ...manifest, analysis: analysisVersion, id: randomUUID() })
     isCreated = true
     const bare = unembedded(manifest, chunks)
     if (model && bare.length > 0) {
