@@ -87,3 +87,16 @@ it.each([
   await (await api.open({ id: 'chat', message: 'reworded', parentId: first!.id })).end()
   expect(seen.slice(2)).toEqual([['Mine.'], ['Mine.']])
 })
+
+it('retries from the later of two edits, when the first was saved during the answer', async () => {
+  const { open, opened } = gate()
+  const { api, save, seen } = await withNote(() => opened.then(() => Promise.reject(new Error())))
+  const message = userMessage('u2', 'second')
+  const answer = await api.open({ id: 'chat', message })
+  await save('During.')
+  open()
+  await answer.end()
+  await save('After.')
+  await (await api.open({ id: 'chat', message, trigger: 'regenerate-message' })).end()
+  expect(seen.at(-1)).toEqual(['After.'])
+})

@@ -98,11 +98,15 @@ async function homesOf(
     turn.unshift(before)
   }
   const [question = leaf] = turn
-  const { status } = leaf.metadata
+  const { status, resumable } = leaf.metadata
   const hasMadeIt = turn.some((each) => versionsIn(each, identity).some((part) => !isEdit(part)))
   if (hasMadeIt && status !== 'failed' && status !== 'cancelled') return [leaf]
 
-  const lasting = before ?? question
+  // A retry keeps what the person has said, and the copy must follow every version that is kept.
+  const kept = turn.findLast(
+    (each) => each.role === 'user' && (resumable || versionsIn(each, identity).length > 0),
+  )
+  const lasting = kept ?? before ?? question
   const hasVersions = turn.some(({ parts }) => parts.some(isArtifactPart))
   return hasVersions && lasting !== leaf ? [leaf, lasting] : [lasting]
 }
