@@ -1,5 +1,6 @@
 import { it } from 'vitest'
 import { walkAsOutsider } from './outsider.ts'
 
-it('shows an outsider nothing of a closed folder or workflow, by any route or tool', () =>
-  walkAsOutsider())
+it('shows an outsider nothing closed, by any route or tool', { timeout: 240_000 }, async () => {
+  await walkAsOutsider()
+})

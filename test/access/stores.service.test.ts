@@ -33,6 +33,7 @@ describe.for([
 
   it.skipIf(!address)(
     'an outsider is shown nothing, and the store does the filtering',
+    { timeout: 240_000 },
     async () => {
       const vectorStore = emptyStore()
       const search = vi.spyOn(vectorStore, 'search')

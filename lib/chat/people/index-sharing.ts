@@ -9,9 +9,11 @@ export const indexNotShared = {
     'Several instances share these chats, but not their index, so an attached file is searched only by the instance that received it. Give them all the same QDRANT_URL or vectorStore.',
 }
 
+/** The others tell of their index a little later, so one look may be out of date. */
+const looksToBeSure = 3
+
 /** Notices when the instances on one store search different indexes. */
 export class IndexSharing {
-  isBroken = false
   readonly #store: ChatStore
   readonly #instanceId: string
   readonly #timer: NodeJS.Timeout
@@ -30,6 +32,10 @@ export class IndexSharing {
     this.#timer = setInterval(look, everyMs).unref()
   }
 
+  get isBroken(): boolean {
+    return this.#mismatches >= looksToBeSure
+  }
+
   async close(): Promise<void> {
     clearInterval(this.#timer)
     await this.#looking
@@ -38,15 +44,15 @@ export class IndexSharing {
   async #look(): Promise<void> {
     const live = await this.#store.use(({ leases }) => leases.live())
     const others = live.filter((instance) => instance.id !== this.#instanceId && !isGone(instance))
+    const differs = others.length > 0 && (await this.#differsFrom(others))
+    this.#mismatches = differs ? this.#mismatches + 1 : 0
+    if (this.#mismatches === looksToBeSure) logger().error(indexNotShared.message)
+  }
+
+  async #differsFrom(others: { indexId: string | null }[]): Promise<boolean> {
     // An empty index has no identity, and looks like any other empty one.
-    const own = others.length > 0 ? ((await indexIdentity()) ?? '') : ''
-    if (others.length > 0)
-      await this.#store.use(({ leases }) => leases.noteIndex(this.#instanceId, own))
-    // The others tell theirs a little later, so one look may be out of date.
-    this.#mismatches = others.some(({ indexId }) => indexId !== null && indexId !== own)
-      ? this.#mismatches + 1
-      : 0
-    if (this.#mismatches === 3) logger().error(indexNotShared.message)
-    this.isBroken = this.#mismatches >= 3
+    const own = (await indexIdentity()) ?? ''
+    await this.#store.use(({ leases }) => leases.noteIndex(this.#instanceId, own))
+    return others.some(({ indexId }) => indexId !== null && indexId !== own)
   }
 }
