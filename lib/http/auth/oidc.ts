@@ -32,10 +32,8 @@ export interface OidcOptions<Person extends Identity = User> {
   toUser?(user: User, claims: Record<string, unknown>): Person | null | Promise<Person | null>
 }
 
-/** An `Auth`. Were it a function type, TypeScript would type the factory's user before it knows `Person`. */
-export interface OidcAuth<Person extends Identity = User> {
-  (request: Request): ReturnType<Auth<Person>>
-}
+/** Were it a bare function type, TypeScript would type the factory's user before it knows `Person`. */
+export type OidcAuth<Person extends Identity = User> = Auth<Person> & { readonly issuer: string }
 
 const isSafeUrl = (url: string): boolean =>
   URL.canParse(url) &&
@@ -103,7 +101,7 @@ export function oidc<Person extends Identity = User>(
       'Give oidc() itself as the option "auth". To change its users, give it "toUser".'
     throw new FlowhostError('invalid_option', message)
   }
-  return provided<Person>(misused, ({ sessions }) => {
+  const auth = provided<Person>(misused, ({ sessions }) => {
     const browser = browserSignIn({ ...settings, sessions, issuer, userOf })
     return {
       routes: browser.routes,
@@ -115,6 +113,7 @@ export function oidc<Person extends Identity = User>(
       },
     }
   })
+  return Object.assign(auth, { issuer: settings.issuer })
 }
 
 function toUser(claims: Claims, groupsClaim: string): User {
