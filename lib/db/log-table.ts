@@ -1,6 +1,6 @@
 import type { MessageMetadata } from '../protocol/message.ts'
 import type { Sql } from './database.ts'
-import type { RunStatus } from './run-table.ts'
+import type { RunStatus } from './run-record.ts'
 
 /** How an answer ended. */
 export interface AnswerEnding extends Pick<MessageMetadata, 'questions' | 'waits' | 'resumable'> {

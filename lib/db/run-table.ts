@@ -1,61 +1,6 @@
 import type { Sql, Value } from './database.ts'
+import type { RunOutline, RunRecord, RunStatus, RunSummary } from './run-record.ts'
 import { storable } from './text-column.ts'
-
-export type RunStatus = 'running' | 'waiting' | 'completed' | 'cancelled' | 'failed'
-
-/** A run gives one answer, and one more each time that it goes on after a wait. */
-export interface RunRecord {
-  id: string
-  chatId: string
-  owner: string
-  workflow: string
-  status: RunStatus
-  /** The instance that works on it. */
-  holder: string | null
-  /** Rises with each change of holder. A write that names an older epoch is refused. */
-  epoch: number
-  /** Takeovers since the last checkpoint. */
-  recoveries: number
-  /** The message being answered, and the id that the answer will have. */
-  parentId: string
-  answerId: string
-  createdAt: number
-  updatedAt: number
-  error: string | null
-  /** 1 while it stands beside its chat: new messages neither wait for it nor cancel it. */
-  background: 0 | 1
-  /** What started it, if no message did: `api`, or `schedule:` and a name. */
-  origin: string | null
-  /** Signs the URLs at which it waits for outside events. */
-  secret: string
-  /** Why the code that runs now cannot continue it. */
-  stranded: string | null
-  // The rest is JSON that the store does not look into.
-  request: string | null
-  questions: string | null
-  /** Replies to `questions` that no checkpoint holds yet. */
-  replies: string | null
-  checkpoint: string | null
-  report: string | null
-  waits: string | null
-  result: string | null
-}
-
-/** A run without its large fields. */
-export type RunOutline = Omit<RunRecord, 'request' | 'replies' | 'checkpoint' | 'report' | 'result'>
-
-export type RunSummary = Pick<
-  RunRecord,
-  | 'id'
-  | 'owner'
-  | 'workflow'
-  | 'status'
-  | 'createdAt'
-  | 'updatedAt'
-  | 'origin'
-  | 'waits'
-  | 'stranded'
-> & { errorCode: string | null }
 
 export type Continuation = Pick<
   RunRecord,
@@ -66,6 +11,10 @@ const outline = `id, chat_id AS "chatId", owner, workflow, status, holder, epoch
   parent_id AS "parentId", answer_id AS "answerId", created_at AS "createdAt",
   updated_at AS "updatedAt", error, background, origin, secret, stranded, questions, waits`
 const columns = `${outline}, request, replies, checkpoint, report, result`
+
+/** The fields that a new run has. */
+const created = `id chatId owner workflow status holder epoch recoveries parentId answerId createdAt
+  updatedAt origin secret request checkpoint`.split(/\s+/) as (keyof RunRecord)[]
 
 /** Which runs admins can list. Each condition is that of an index. */
 const listed = {
@@ -83,26 +32,10 @@ export class RunTable {
   }
 
   async create(run: RunRecord): Promise<void> {
-    const { id, chatId, owner, workflow, status, holder, epoch, recoveries } = run
-    const { parentId, answerId, createdAt, updatedAt, origin, secret, request, checkpoint } = run
-    const identity = [id, chatId, owner, workflow, status, holder, epoch, recoveries]
-    await this.#sql.insert(
-      `INSERT INTO flowhost_runs (id, chat_id, owner, workflow, status, holder, epoch, recoveries,
-         parent_id, answer_id, created_at, updated_at, origin, secret, request, checkpoint) VALUES ?`,
-      [
-        [
-          ...identity,
-          parentId,
-          answerId,
-          createdAt,
-          updatedAt,
-          origin,
-          secret,
-          request,
-          checkpoint,
-        ],
-      ],
-    )
+    const names = created.map((field) => field.replace(/[A-Z]/g, '_$&').toLowerCase())
+    await this.#sql.insert(`INSERT INTO flowhost_runs (${names.join()}) VALUES ?`, [
+      created.map((field) => run[field]),
+    ])
   }
 
   get(id: string): Promise<RunRecord | undefined> {

@@ -5,7 +5,7 @@ import { Sqlite } from '../core/sqlite.ts'
 import type { UIMessage } from '../protocol/message.ts'
 import type { Sql } from './database.ts'
 import { refuseNewerFormat } from './migrations.ts'
-import type { RunRecord } from './run-table.ts'
+import type { RunRecord } from './run-record.ts'
 import { sqlOn } from './sqlite-database.ts'
 import { explainFailure, refuseEmptiedFile } from './sqlite-failure.ts'
 

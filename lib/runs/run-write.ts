@@ -1,7 +1,7 @@
 import type { Tables } from '../db/chat-store.ts'
 import type { AnswerEnding, LogPage } from '../db/log-table.ts'
 import type { RewindRecord } from '../db/rewind-table.ts'
-import type { RunRecord } from '../db/run-table.ts'
+import type { RunRecord } from '../db/run-record.ts'
 import type { SpanPage } from '../db/span-table.ts'
 import { type UsageChange, usageOf } from '../db/usage-table.ts'
 

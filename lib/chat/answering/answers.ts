@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { FlowhostError } from '../../core/error.ts'
 import { logger } from '../../core/log.ts'
 import { settlesWithin } from '../../core/settles-within.ts'
-import type { RunOutline } from '../../db/run-table.ts'
+import type { RunOutline } from '../../db/run-record.ts'
 import type { ChatRequest, IncomingMessage } from '../../protocol/chat-request.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import { placeIn } from '../../runs/log-reader.ts'
@@ -13,13 +13,9 @@ import type { Limits } from '../limits.ts'
 import type { Hold } from '../memory-budget.ts'
 import type { AnswerFeed } from '../stream/answer-feed.ts'
 import { replay } from '../stream/replay.ts'
-import {
-  type Acceptance,
-  acceptMessage,
-  isAnswering,
-  tooManyMessages,
-  type Turn,
-} from './accept.ts'
+import { acceptMessage } from './accept.ts'
+import { isAnswering, tooManyMessages } from './admission.ts'
+import type { Acceptance, Turn } from './turn.ts'
 import { continueRun } from './continue-run.ts'
 import { acceptLateRetry, acceptRetry } from './retry.ts'
 import type { Runner, RunnerOptions } from './runner.ts'

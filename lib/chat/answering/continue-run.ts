@@ -1,6 +1,6 @@
 import { FlowhostError } from '../../core/error.ts'
 import type { Tables } from '../../db/chat-store.ts'
-import type { RunOutline } from '../../db/run-table.ts'
+import type { RunOutline } from '../../db/run-record.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import type { Snapshot, Workflow } from '../../workflow/index.ts'
 import { ServerMessage } from '../authoring/server-message.ts'
@@ -14,7 +14,9 @@ import {
   type Replies,
 } from '../conversations/questions.ts'
 import type { AnswerFeed } from '../stream/answer-feed.ts'
-import { acceptReplies, isAnswering, runActive, type Turn } from './accept.ts'
+import { acceptReplies } from './accept.ts'
+import { isAnswering, runActive } from './admission.ts'
+import type { Turn } from './turn.ts'
 import { requestOf } from './run-request.ts'
 import type { Runner, RunnerOptions } from './runner.ts'
 import { type LoadedRun, snapshotOf, withWorkflow } from './saved-run.ts'

@@ -1,4 +1,4 @@
-import type { RunRecord } from '../../db/run-table.ts'
+import type { RunRecord } from '../../db/run-record.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import type { ChatBody } from '../authoring/workflow-factory.ts'
 import type { User } from '../caller.ts'

@@ -14,7 +14,7 @@ import {
   withoutMarks,
 } from '../../protocol/artifact.ts'
 import { isPart } from '../../protocol/part-types.ts'
-import { isAnswering, refuseFullChat } from '../answering/accept.ts'
+import { isAnswering, refuseFullChat } from '../answering/admission.ts'
 import { type Caller, owned } from '../caller.ts'
 import type { Limits } from '../limits.ts'
 import type { Hold } from '../memory-budget.ts'

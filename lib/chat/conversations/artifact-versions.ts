@@ -1,5 +1,5 @@
 import type { MessageRecord, MessageTable } from '../../db/message-table.ts'
-import type { RunRecord } from '../../db/run-table.ts'
+import type { RunRecord } from '../../db/run-record.ts'
 import {
   type ArtifactHolder,
   type ArtifactPart,

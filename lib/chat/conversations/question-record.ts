@@ -1,7 +1,7 @@
 // What became of a run's questions and waits is written into the answers with which it paused.
 import { isRecord } from '../../core/json.ts'
 import type { Tables } from '../../db/chat-store.ts'
-import type { RunOutline } from '../../db/run-table.ts'
+import type { RunOutline } from '../../db/run-record.ts'
 import type { MessageMetadata, MessagePart, UIMessage } from '../../protocol/message.ts'
 import { isPart } from '../../protocol/part-types.ts'
 import { approvalResponseSchema } from '../../protocol/parts.ts'

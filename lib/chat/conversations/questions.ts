@@ -1,7 +1,7 @@
 import { FlowhostError } from '../../core/error.ts'
 import { isRecord, type Json } from '../../core/json.ts'
 import { describeIssues } from '../../core/zod-issues.ts'
-import type { RunRecord } from '../../db/run-table.ts'
+import type { RunRecord } from '../../db/run-record.ts'
 import type { DataPart } from '../../protocol/message.ts'
 import { isPart } from '../../protocol/part-types.ts'
 import { approvalResponseSchema } from '../../protocol/parts.ts'

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { logger } from '../../core/log.ts'
 import type { ChatStore } from '../../db/chat-store.ts'
-import type { RunRecord } from '../../db/run-table.ts'
+import type { RunRecord } from '../../db/run-record.ts'
 import type { RunnerOptions } from '../answering/runner.ts'
 import {
   type Factories,

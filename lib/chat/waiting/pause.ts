@@ -1,6 +1,6 @@
 import { isRecord } from '../../core/json.ts'
 import type { Tables } from '../../db/chat-store.ts'
-import type { RunOutline, RunRecord } from '../../db/run-table.ts'
+import type { RunOutline, RunRecord } from '../../db/run-record.ts'
 import type { ChatWait } from '../../protocol/waiting.ts'
 import type { Wait } from '../../workflow/index.ts'
 import type { OpenQuestion } from '../conversations/questions.ts'

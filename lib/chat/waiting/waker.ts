@@ -6,7 +6,7 @@ import type { Tables } from '../../db/chat-store.ts'
 import { wakeTopic } from '../../db/wait-table.ts'
 import type { Reply } from '../../protocol/record.ts'
 import { firstSeqOfLate } from '../../runs/log-reader.ts'
-import type { Accepted } from '../answering/accept.ts'
+import type { Accepted } from '../answering/turn.ts'
 import type { Answers } from '../answering/answers.ts'
 import type { Runner, RunnerOptions } from '../answering/runner.ts'
 import {
