@@ -9,11 +9,11 @@ const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.me
 const serviceTests = '**/*.service.test.ts'
 /** Each of these starts many processes. `.ci/run` runs them, and `npm test` stays short. */
 const slowTests = [
-  'lib/cli/{draw,ingest}.test.ts',
+  'lib/cli/{draw,ingest,test}.test.ts',
   'test/docs-samples.test.ts',
   'test/migration/*.test.ts',
   'test/durability/heap.test.ts',
-  'test/conformance/{chaos,crashes}.test.ts',
+  'test/conformance/{backup,chaos,crashes,instances}.test.ts',
 ]
 const roots = ['app', 'components', 'lib', 'test', 'workflows']
 const folders = `{${roots.join()}}`
