@@ -57,6 +57,13 @@ test.describe('streaming', () => {
     await expect(chat.answers).toHaveText(['Done', 'You said: Second'])
   })
 
+  test('shows an answer that comes later as one of its own', async ({ chat }) => {
+    await chat.open('Reminder')
+    await chat.send('Remind me')
+    await expect(chat.answers).toHaveText(['I will.', 'It is time.'])
+    await expect(chat.answers.getByRole('button', { name: 'Copy' })).toHaveCount(2)
+  })
+
   test('shows an error in place, and retries', async ({ page, chat }) => {
     await chat.open()
     model.will({ status: 401, error: 'Incorrect API key' })

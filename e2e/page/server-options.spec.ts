@@ -28,7 +28,11 @@ serve({
   model: model.script,
 })
 
-test('asks for the API key once', async ({ page, chat, allowErrors }) => {
+test('asks for the API key once, and keeps a message that meets a changed one', async ({
+  page,
+  chat,
+  allowErrors,
+}) => {
   allowErrors(/status of 401/)
   await page.goto('./')
   const key = page.getByRole('textbox', { name: 'API key' })
@@ -42,6 +46,16 @@ test('asks for the API key once', async ({ page, chat, allowErrors }) => {
   await expect(chat.answer).toHaveText('You said: Hello there')
   await page.reload()
   await expect(chat.answer).toHaveText('You said: Hello there')
+
+  const refusal = { error: { code: 'api_key_required', message: 'Send the key.' } }
+  await page.route('**/api/chat', (route) => route.fulfill({ status: 401, json: refusal }), {
+    times: 1,
+  })
+  await chat.send('Keep me')
+  await key.fill('open-sesame')
+  await key.press('Enter')
+  await expect(chat.alerts).toHaveText(/^Your message was not sent/)
+  await expect(chat.box).toHaveValue('Keep me')
 })
 
 test.describe('with the key', () => {

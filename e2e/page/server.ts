@@ -80,6 +80,18 @@ function twoQuestions() {
     )
 }
 
+/** Says that it will wait, and answers again when it has. */
+function reminder() {
+  const due = workflowEvent<null>({ name: 'due' })
+  const text = workflowEvent<unknown>({ streamOnly: true })
+  return createWorkflow()
+    .step('wait', { accepts: [startAgentEvent] }, () => {
+      getContext().sendEvent(text.with({ type: 'text-delta', id: 'text', delta: 'I will.' }))
+      getContext().sendEvent(due.with(null), { delayMs: 1000 })
+    })
+    .step('remind', { accepts: [due] }, () => stopAgentEvent.with({ result: 'It is time.' }))
+}
+
 function index({ llamaCloudPipeline }: ChatBody) {
   return createWorkflow().handle([startAgentEvent], () =>
     stopAgentEvent.with({ result: JSON.stringify(llamaCloudPipeline) }),
@@ -92,6 +104,7 @@ await new ChatServer({
     parts: { title: 'Parts', factory: parts },
     question: { title: 'Question', factory: question },
     twoQuestions: { title: 'Two questions', factory: twoQuestions },
+    reminder: { title: 'Reminder', factory: reminder },
     documents: { title: 'Documents', factory: ({ messages }) => documentChat({ messages }) },
     index: { title: 'Index', factory: index },
   },

@@ -2,15 +2,18 @@ import { type ClipboardEvent, memo, type SyntheticEvent, useEffect } from 'react
 import { useConversation } from '../chat-context.tsx'
 import { openQuestions } from '../conversation/questions.ts'
 import { t } from '../text/text.ts'
+import { Deferred } from '../widgets/deferred.tsx'
 import { GrowingTextarea } from '../widgets/growing-textarea.tsx'
+import { lazyPart } from '../widgets/lazy-part.tsx'
 import { AttachmentList } from './attachment-list.tsx'
 import { FileIntake } from './file-intake.tsx'
 import { HoldNotice } from './hold-notice.tsx'
-import { IndexPicker } from './index-picker.tsx'
 import { focusMessageBox, messageBoxId } from './message-box.ts'
 import { SendButton } from './send-button.tsx'
 import { useDraft } from './use-draft.ts'
 import { WorkflowPicker } from './workflow-picker.tsx'
+
+const IndexPicker = lazyPart(() => import('./index-picker.tsx'))
 
 export const Composer = memo(function Composer() {
   const { conversation, config, isBusy } = useConversation()
@@ -67,7 +70,11 @@ export const Composer = memo(function Composer() {
       <div className="flex items-center gap-0.5 p-2">
         {config.uploads.enabled && <FileIntake onFiles={attach} />}
         <WorkflowPicker />
-        {config.indexSelector && <IndexPicker />}
+        {config.indexSelector && (
+          <Deferred fallback={null}>
+            <IndexPicker />
+          </Deferred>
+        )}
         <span role="status" className="flex-1 px-2 text-end text-xs text-muted-foreground">
           {status()}
         </span>

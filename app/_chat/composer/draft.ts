@@ -73,8 +73,9 @@ export class Draft {
     return hold === 'queued' || (sent !== undefined && !sent.isBackInBox)
   }
 
-  get isAtWork(): boolean {
-    return this.isOnItsWay || this.#state.attachments.some(isUploading)
+  /** For its turn, or for an upload. */
+  get isWaiting(): boolean {
+    return this.#state.hold === 'queued' || this.#state.attachments.some(isUploading)
   }
 
   /** The last message was refused, or needs a decision. */

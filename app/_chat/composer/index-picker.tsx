@@ -15,7 +15,7 @@ async function loadSelector(): Promise<LlamaCloudSelector> {
 }
 
 /** Chooses the LlamaCloud index, which goes with each request as `llamaCloudPipeline`. */
-export function IndexPicker() {
+export default function IndexPicker() {
   const { conversation } = useConversation()
   const { value: selector = cached, problem, reload } = useRequest(loadSelector)
   const [chosenId, setChosenId] = useState(() => recall('localStorage', 'index'))

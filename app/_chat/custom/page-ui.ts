@@ -7,6 +7,7 @@ import { useChatContext, useConversation } from '../chat-context.tsx'
 import { humanResponseOf } from '../conversation/message-content.ts'
 import { isToAnswer, questionsByMessage, replyTo } from '../conversation/questions.ts'
 import { Markdown } from '../markdown/markdown.tsx'
+import { useIsReadOnly } from '../share/read-only.ts'
 import { currentLocale, plural, t } from '../text/text.ts'
 import { outgoingParts } from './outgoing-parts.ts'
 import type { ViewProps } from './registry.ts'
@@ -75,11 +76,12 @@ function useChatMessage(): ChatMessageContext {
 function useQuestion(): QuestionState {
   const { messages, sendMessage } = useChatUI()
   const place = use(PlaceContext)
+  const isReadOnly = useIsReadOnly()
   const question = questionAt(messages, place)
   // In a chat from before questions were recorded, the next message is all that tells the answer.
   const next = messages[messages.findIndex(({ id }) => id === place.messageId) + 1]
   return {
-    open: question !== undefined && isToAnswer(question),
+    open: !isReadOnly && question !== undefined && isToAnswer(question),
     answer: question ? question.reply?.data : next && humanResponseOf(next)?.data,
     reply: (data) => sendMessage({ parts: [replyTo(question, data)] }),
   }

@@ -8,6 +8,11 @@ import { keep, kept, useKept } from '../kept.ts'
 const alive = new Map<string, Conversation>()
 const stopWatching = new WeakMap<Conversation, () => void>()
 
+// Closing the tab would end what the page has promised to do later.
+globalThis.addEventListener?.('beforeunload', (event) => {
+  if ([...alive.values()].some((each) => draftOf(each).isWaiting)) event.preventDefault()
+})
+
 /** Chats, by id, whose message was not sent after the person had left them. */
 export function useUnsentChats(): string[] {
   return useKept<string[]>('unsent')[0] ?? []
@@ -40,13 +45,13 @@ export function enter(conversation: Conversation): void {
 
 export function leave(conversation: Conversation): void {
   const draft = draftOf(conversation)
-  const isAtWork = () => conversation.getState().isSending || draft.isAtWork
-  const isSending = conversation.getState().isSending || draft.isOnItsWay
+  const isAtWork = () => conversation.getState().isSending || draft.isOnItsWay || draft.isWaiting
+  const wasSending = conversation.getState().isSending || draft.isOnItsWay
   const closeIfDone = () => {
     if (isAtWork()) return
     stopWatching.get(conversation)?.()
     conversation.close()
-    if (isSending && draft.wasHeldBack) setUnsent(conversation.id, true)
+    if (wasSending && draft.wasHeldBack) setUnsent(conversation.id, true)
     else alive.delete(conversation.id)
   }
   stopWatching.set(conversation, draft.subscribe(closeIfDone))
