@@ -94,6 +94,8 @@ test.describe('people in the loop', () => {
     await expectAccessible(page)
 
     await card.getByLabel('count').fill('4')
+    await page.reload()
+    await expect(card.getByLabel('count')).toHaveValue('4')
     await card.getByRole('button', { name: 'Approve' }).click()
     await expect(chat.answer).toContainText('Ordered 4 red chairs')
     await expect(page.getByRole('button', { name: 'Approved orderChairs' })).toHaveCount(1)

@@ -2,7 +2,7 @@ import { Pencil } from 'lucide-react'
 import { memo, type SubmitEvent } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import { isRecord } from '../../../lib/core/json.ts'
-import type { UIMessage } from '../../../lib/protocol/message.ts'
+import { isTextPart, type UIMessage } from '../../../lib/protocol/message.ts'
 import { isPart } from '../../../lib/protocol/part-types.ts'
 import { useConversation } from '../chat-context.tsx'
 import type { Draft } from '../composer/draft.ts'
@@ -95,7 +95,9 @@ function Editor({ message, text, draft }: EditorProps) {
     event.preventDefault()
     if (!canSave) return
     const files = message.parts.filter((part) => part.type === 'file' || isPart(part, 'notice'))
-    const parts = [...files, { type: 'text', text: text.trim() }]
+    // The text part may also say which passage of the canvas it is about.
+    const words = { ...message.parts.find(isTextPart), type: 'text', text: text.trim() }
+    const parts = [...files, words]
     void conversation.attempt(() => conversation.edit(message.id, parts).then(() => close()))
   }
 
