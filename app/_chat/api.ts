@@ -1,7 +1,5 @@
 import type { Chat, ChatList, Refusal, RunReport } from '../../lib/protocol/api.ts'
-import type { ArtifactEdit } from '../../lib/protocol/artifact-edit.ts'
 import type { PageConfig } from '../../lib/protocol/page-config.ts'
-import type { AnyArtifact } from '../../lib/protocol/parts.ts'
 import { basePath } from './base-path.ts'
 import { announceChange, setPolling } from './changes.ts'
 import { awaitServer } from './connection.ts'
@@ -121,11 +119,6 @@ export const api = {
   /** Stops the answer in progress, and leaves runs that wait. */
   cancel: (id: string) =>
     request(`/api/chat/${encodeURIComponent(id)}/cancel?running=true`, { method: 'POST' }),
-  saveArtifact: (chatId: string, artifact: AnyArtifact) =>
-    requestJson<ArtifactEdit>(`${chatPath(chatId)}/artifacts`, {
-      method: 'POST',
-      json: { artifact },
-    }),
   retryRun: (id: string) =>
     request(`/api/runs/${encodeURIComponent(id)}/retry`, { method: 'POST' }),
   run: (id: string) => requestJson<RunReport>(`/api/runs/${encodeURIComponent(id)}`),

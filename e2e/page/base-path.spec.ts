@@ -13,6 +13,7 @@ test('serves the prebuilt page, with all that it loads later, under a path', asy
     if (!/^blob:|^data:|\/help\/desk(\/|$)/.test(request.url())) outside.push(request.url())
   })
 
+  await chat.indexed()
   await chat.ask('How often should I water a raised bed?')
   await expect(page).toHaveURL(/\/help\/desk\/chat\/\w+$/)
   await page.reload()

@@ -54,3 +54,9 @@ test("numbers the citations of answers and of documents' own sources, and drops 
   expect(markdown).toMatch(/1\. b\.pdf\n2\. a\.pdf\n$/)
   expect(markdown).not.toContain('citation')
 })
+
+test('shows an edit that is filed under two messages once', () => {
+  const data = { type: 'document', data: { title: 'Plan', content: 'By hand' } }
+  const edit = { type: 'data-artifact', id: 'edit-1', data }
+  expect(exported(stopped(edit), stopped(edit)).match(/By hand/g)).toHaveLength(1)
+})

@@ -1,5 +1,6 @@
 import { isRecord } from '../../../lib/core/json.ts'
 import type { Chat } from '../../../lib/protocol/api.ts'
+import { isEdit, unfinishedIn } from '../../../lib/protocol/artifact.ts'
 import { withoutCitations, withoutPartialCitation } from '../../../lib/protocol/citation.ts'
 import type { MessagePart, UIMessage } from '../../../lib/protocol/message.ts'
 import type { SourceNode } from '../../../lib/protocol/parts.ts'
@@ -43,9 +44,18 @@ function partText({ type, text, filename, data }: MessagePart): string[] {
   if (type === 'data-notice') return [closed(String(fields.text))]
   if (type === 'data-human_response')
     return [t('Answered: {reply}', { reply: JSON.stringify(data ?? null) })]
-  if (type !== 'data-artifact') return []
-  const isUnfinished = fields.write_state === 'streaming'
-  return [artifactText(data), ...(isUnfinished ? [`*${t('This version is unfinished.')}*`] : [])]
+  return type === 'data-artifact' ? [artifactText(data)] : []
+}
+
+/** A person's edit can be filed under two messages, and is shown under the later. */
+function partsText(message: UIMessage, later: UIMessage[]): string[] {
+  const unfinished = unfinishedIn(message)
+  return message.parts.flatMap((part) => {
+    const isRepeated = ({ parts }: UIMessage) => parts.some(({ id }) => id === part.id)
+    if (isEdit(part) && later.some(isRepeated)) return []
+    const mark = unfinished.includes(part) ? [`*${t('This version is unfinished.')}*`] : []
+    return [...partText(part), ...mark]
+  })
 }
 
 function endingOf({ metadata: { status, error } = {} }: UIMessage): string[] {
@@ -70,8 +80,8 @@ function sourcesIn(messages: UIMessage[]): Map<string, SourceNode> {
 /** The selected branch of a chat, with its artifacts and the sources that it cites. */
 export function chatToMarkdown({ title, messages }: Pick<Chat, 'title' | 'messages'>): string {
   const sources = sourcesIn(messages)
-  const turns = messages.flatMap((message) => {
-    const text = [...message.parts.flatMap(partText), ...endingOf(message)]
+  const turns = messages.flatMap((message, index) => {
+    const text = [...partsText(message, messages.slice(index + 1)), ...endingOf(message)]
       .filter(Boolean)
       .join('\n\n')
     if (!text) return []
