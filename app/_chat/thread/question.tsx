@@ -2,7 +2,7 @@ import { Pencil } from 'lucide-react'
 import { memo, type SubmitEvent } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import { isRecord } from '../../../lib/core/json.ts'
-import { isTextPart, type UIMessage } from '../../../lib/protocol/message.ts'
+import type { UIMessage } from '../../../lib/protocol/message.ts'
 import { isPart } from '../../../lib/protocol/part-types.ts'
 import { useConversation } from '../chat-context.tsx'
 import type { Draft } from '../composer/draft.ts'
@@ -96,8 +96,8 @@ function Editor({ message, text, draft }: EditorProps) {
     if (!canSave) return
     const files = message.parts.filter((part) => part.type === 'file' || isPart(part, 'notice'))
     // The text part may also say which passage of the canvas it is about.
-    const words = { ...message.parts.find(isTextPart), type: 'text', text: text.trim() }
-    const parts = [...files, words]
+    const earlier = message.parts.find(({ type }) => type === 'text')
+    const parts = [...files, { ...earlier, type: 'text', text: text.trim() }]
     void conversation.attempt(() => conversation.edit(message.id, parts).then(() => close()))
   }
 
