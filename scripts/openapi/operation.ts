@@ -1,4 +1,4 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 import type { Method } from '../../lib/http/resource.ts'
 import type { requestSchemas, responseSchemas } from './schemas.ts'
 
@@ -40,10 +40,11 @@ export function operation(
 
 export function file(id: string, folder: string): Operation {
   const outcomes = {
-    200: { description: 'The file', type: '*/*' },
+    200: { description: 'The file, or with `as=text`, its text as JSON', type: '*/*' },
     206: { description: 'The range', type: '*/*' },
     304: unchanged,
   }
+  const query = z.object({ as: z.literal('text').optional() })
   const headers = ['Range', 'If-Range', 'If-None-Match']
-  return { id, summary: `Download a file from ${folder}`, headers, outcomes }
+  return { id, summary: `Download a file from ${folder}`, query, headers, outcomes }
 }
