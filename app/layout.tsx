@@ -25,19 +25,20 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   const request = await headers()
   const nonce = request.get('x-nonce') ?? undefined
   const { basePath, uiConfig } = pageOptions(request)
-  const { locale, t } = await pageText(request)
+  const { locale, t, address } = await pageText(request)
   return (
     <html
       lang={locale}
       dir={directionOf(locale)}
       data-base-path={basePath}
-      data-strings={JSON.stringify(uiConfig.strings)}
+      data-catalogue={address}
       suppressHydrationWarning
     >
       <head>
         <script nonce={nonce} suppressHydrationWarning>
           {zodScript + themeScript}
         </script>
+        {address && <link rel="preload" as="fetch" href={address} crossOrigin="anonymous" />}
         {uiConfig.accentColor && <style>{accentStyle(uiConfig.accentColor)}</style>}
       </head>
       <body>

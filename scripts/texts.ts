@@ -9,7 +9,7 @@ import { findTexts } from './texts/find-texts.ts'
 const { texts, bypasses } = findTexts(fileURLToPath(new URL('..', import.meta.url)))
 
 async function printMissing(language: string): Promise<void> {
-  const catalogue = await catalogueOf(language, {})
+  const catalogue = await catalogueOf(language)
   const missing = texts
     .filter(({ key }) => !Object.hasOwn(catalogue, key))
     .map(({ key, one }) => {
@@ -22,7 +22,7 @@ async function printMissing(language: string): Promise<void> {
 async function printFaults(): Promise<void> {
   const faults = [...bypasses]
   for (const language of Object.keys(catalogues)) {
-    const found = faultsOf(language, await catalogueOf(language, {}), texts)
+    const found = faultsOf(language, await catalogueOf(language), texts)
     faults.push(...found.map((fault) => `${language}: ${fault}`))
   }
   for (const fault of faults) console.log(fault)

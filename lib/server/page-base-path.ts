@@ -12,7 +12,7 @@ export function moveUnder(
 ): void {
   request.url = path
   // Scripts and styles find each other by relative address, or through the variable set below.
-  if (/^\/(_next\/static|pdfjs)\//.test(path)) return
+  if (/^\/(_next\/static|pdfjs|text)\//.test(path)) return
   delete request.headers['accept-encoding']
 
   const writeHead = response.writeHead.bind(response) as (...args: unknown[]) => ServerResponse

@@ -1,4 +1,3 @@
-import { catalogueOf } from './catalogues.ts'
 import { setLanguage } from './text.ts'
 import type { Catalogue } from './translator.ts'
 
@@ -6,12 +5,14 @@ let loaded: Promise<void> | undefined
 
 /** Takes up the language that the server has named in `<html>`. */
 export function loadLanguage(): Promise<void> {
-  return (loaded ??= load())
+  const { lang, dataset } = document.documentElement
+  return (loaded ??= download(dataset.catalogue)
+    // A page in English is of more use than none.
+    .catch(() => ({}))
+    .then((catalogue) => setLanguage(lang, catalogue)))
 }
 
-async function load(): Promise<void> {
-  const { lang, dataset } = document.documentElement
-  const strings: Catalogue = JSON.parse(dataset.strings ?? '{}')
-  // A page in English is of more use than none.
-  setLanguage(lang, await catalogueOf(lang, strings).catch(() => strings))
+async function download(address: string | undefined): Promise<Catalogue> {
+  const response = address === undefined ? undefined : await fetch(address)
+  return response?.ok ? response.json() : {}
 }
