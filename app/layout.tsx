@@ -1,6 +1,7 @@
 import type { Metadata, Viewport } from 'next'
 import { headers } from 'next/headers'
 import type { ReactNode } from 'react'
+import { preload } from 'react-dom'
 import { accentStyle } from '../lib/server/accent.ts'
 import { pageOptions } from '../lib/server/dispatch.ts'
 import { imageAddress } from '../lib/server/page-images.ts'
@@ -26,6 +27,7 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   const nonce = request.get('x-nonce') ?? undefined
   const { basePath, uiConfig } = pageOptions(request)
   const { locale, t, address } = await pageText(request)
+  if (address) preload(address, { as: 'fetch', crossOrigin: 'anonymous' })
   return (
     <html
       lang={locale}
@@ -38,7 +40,6 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
         <script nonce={nonce} suppressHydrationWarning>
           {zodScript + themeScript}
         </script>
-        {address && <link rel="preload" as="fetch" href={address} crossOrigin="anonymous" />}
         {uiConfig.accentColor && <style>{accentStyle(uiConfig.accentColor)}</style>}
       </head>
       <body>

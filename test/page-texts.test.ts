@@ -1,6 +1,21 @@
-import { expect, it } from 'vitest'
+import { fileURLToPath } from 'node:url'
+import { describe, expect, it } from 'vitest'
+import { catalogueOf } from '../app/_chat/text/catalogues.ts'
 import { faultsOf } from '../scripts/texts/check-catalogue.ts'
-import { textsIn } from '../scripts/texts/find-texts.ts'
+import { findTexts, textsIn } from '../scripts/texts/find-texts.ts'
+
+// `npx tsx scripts/texts.ts de` prints what is left to translate.
+describe('the page', () => {
+  const { texts, bypasses } = findTexts(fileURLToPath(new URL('..', import.meta.url)))
+
+  it('says nothing around the catalogue', () => {
+    expect(bypasses).toEqual([])
+  })
+
+  it.each(['ar', 'de', 'es', 'fr', 'ja', 'zh'])('has all its texts in %s', async (language) => {
+    expect(faultsOf(language, await catalogueOf(language), texts)).toEqual([])
+  })
+})
 
 it('finds the texts of a file, and the words that go around the catalogue', () => {
   const { texts, bypasses } = textsIn(

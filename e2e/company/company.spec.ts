@@ -228,6 +228,7 @@ test('shares a chat as it stood, with those who may read its sources', async ({
   await expect(page.getByRole('button', { name: /^(Edit|Regenerate|Good answer)/ })).toHaveCount(0)
   await chat.answer.getByRole('button', { name: /Memo/ }).click()
   await expect(chat.canvas).toContainText('The office closes on Friday.')
+  await expect(chat.canvas.getByText('Edit', { exact: true })).toBeHidden()
   await expect(chat.box).toBeHidden()
 
   await openAs(page, 'bob', own)

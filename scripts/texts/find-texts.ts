@@ -65,9 +65,9 @@ export function textsIn(file: string, code: string): Findings {
   return findings
 }
 
-/** A lone abbreviation, such as PDF, is the same in every language. */
+/** The name of a format, such as `JSON`, `text` or `Word (.docx)`, is the same in every language. */
 function isWords(text: string): boolean {
-  return /\p{L}{2}/u.test(text) && !/^[A-Z]{3,4}$/.test(text.trim())
+  return /\p{L}{2}/u.test(text) && !/^([A-Z]{3,4}|text|\w+ \(\.\w+\))$/.test(text.trim())
 }
 
 function englishArguments({ expression, arguments: given }: ts.CallExpression): ts.Expression[] {

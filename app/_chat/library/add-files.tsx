@@ -37,7 +37,6 @@ export function AddFiles({ folder, knownFolders, isTarget, ...on }: AddFilesProp
           <span className="text-xs text-muted-foreground">{t('Into the folder')}</span>
           <Input
             list={listId}
-            dir="auto"
             placeholder={t('Top level')}
             autoCapitalize="none"
             spellCheck={false}

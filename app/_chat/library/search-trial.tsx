@@ -32,7 +32,6 @@ export function SearchTrial() {
     >
       <form onSubmit={submit} className="flex gap-2">
         <Input
-          dir="auto"
           aria-label={t('Question')}
           placeholder={t('Question')}
           required

@@ -1,4 +1,3 @@
-import { gzipSync } from 'node:zlib'
 import { pageOptions } from '../../../lib/server/dispatch.ts'
 import { catalogueOf } from '../../_chat/text/catalogues.ts'
 
@@ -8,15 +7,10 @@ export async function GET(
   { params }: { params: Promise<{ locale: string }> },
 ): Promise<Response> {
   const { strings } = pageOptions(headers).uiConfig
-  const json = JSON.stringify(await catalogueOf((await params).locale, strings))
-  const isZipped = /\bgzip\b/.test(headers.get('accept-encoding') ?? '')
-  return new Response(isZipped ? new Uint8Array(gzipSync(json)) : json, {
+  return Response.json(await catalogueOf((await params).locale, strings), {
     headers: {
-      'Content-Type': 'application/json',
-      ...(isZipped && { 'Content-Encoding': 'gzip' }),
       'Cache-Control': 'max-age=31536000, immutable',
       'X-Content-Type-Options': 'nosniff',
-      Vary: 'Accept-Encoding',
     },
   })
 }
