@@ -1,9 +1,9 @@
 import { CircleAlert, FileText, X } from 'lucide-react'
 import { imageSource } from '../safe-url.ts'
+import { formatBytes } from '../text/format.ts'
 import { t } from '../text/text.ts'
 import { IconButton } from '../widgets/icon-button.tsx'
 import type { Attachment } from './attachment.ts'
-import { formatSize } from './upload-file.ts'
 
 interface AttachmentListProps {
   attachments: Attachment[]
@@ -59,7 +59,7 @@ function Status({ attachment: { name, progress, upload, problem } }: { attachmen
       </p>
     )
   }
-  if (upload) return <p>{formatSize(upload.size)}</p>
+  if (upload) return <p>{formatBytes(upload.size)}</p>
   if (progress === 1) return <p className="animate-pulse">{t('Reading…')}</p>
   return (
     <progress

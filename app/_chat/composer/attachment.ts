@@ -1,7 +1,7 @@
 import type { Upload } from '../../../lib/protocol/api.ts'
 import type { MessagePart } from '../../../lib/protocol/message.ts'
+import { formatBytes } from '../text/format.ts'
 import { t } from '../text/text.ts'
-import { formatSize } from './upload-file.ts'
 
 /** A file for the next message. */
 export interface Attachment {
@@ -16,7 +16,7 @@ export interface Attachment {
 export function refusalOf({ size }: File, maxBytes: number): string | undefined {
   if (size === 0) return t('The file is empty.')
   if (size <= maxBytes) return undefined
-  return t('The file is over the upload limit of {limit}.', { limit: formatSize(maxBytes) })
+  return t('The file is over the upload limit of {limit}.', { limit: formatBytes(maxBytes) })
 }
 
 export function isUploading({ upload, problem }: Attachment): boolean {

@@ -26,9 +26,3 @@ export function uploadFile(file: File, { signal, onProgress }: UploadOptions): P
     request.send(form)
   }).then((body) => JSON.parse(body) as Upload)
 }
-
-export function formatSize(bytes: number): string {
-  if (bytes < 1024) return t('{size} B', { size: bytes })
-  if (bytes < 1024 ** 2) return t('{size} KB', { size: Math.round(bytes / 1024) })
-  return t('{size} MB', { size: Number((bytes / 1024 ** 2).toFixed(1)) })
-}

@@ -7,13 +7,13 @@ import { useConversation } from '../chat-context.tsx'
 import { focusMessageBox } from '../composer/message-box.ts'
 import { replyTo } from '../conversation/questions.ts'
 import { useIsReadOnly } from '../share/read-only.ts'
+import { formatTime } from '../text/format.ts'
 import { t } from '../text/text.ts'
 import { DataView } from '../widgets/data-view.tsx'
 import { Disclosure } from '../widgets/disclosure.tsx'
 import { Problem } from '../widgets/problem.tsx'
 import { useAction } from '../widgets/use-action.ts'
 import { ApprovalFields, useArgumentEdits } from './approval-fields.tsx'
-import { formatTime } from './wait-text.ts'
 
 interface ApprovalProps {
   approval: Record<string, unknown>

@@ -1,12 +1,6 @@
 import type { ChatWait } from '../../../lib/protocol/waiting.ts'
-import { currentLocale, t } from '../text/text.ts'
-
-/** The date is left out for today. */
-export function formatTime(time: number): string {
-  const isToday = new Date(time).toDateString() === new Date().toDateString()
-  const dateStyle = isToday ? undefined : 'medium'
-  return new Date(time).toLocaleString(currentLocale(), { dateStyle, timeStyle: 'short' })
-}
+import { formatTime } from '../text/format.ts'
+import { t } from '../text/text.ts'
 
 /** What is awaited, and when that ends. */
 export function describeWait({ kind, label, dueAt }: ChatWait): { what: string; when?: string } {

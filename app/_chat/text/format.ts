@@ -1,4 +1,4 @@
-import { currentLocale } from './text.ts'
+import { currentLocale, t } from './text.ts'
 
 export function formatNumber(value: number, options?: Intl.NumberFormatOptions): string {
   return value.toLocaleString(currentLocale(), options)
@@ -10,12 +10,7 @@ export function formatTime(time: number | string): string {
 }
 
 export function formatBytes(bytes: number): string {
-  const units = ['kilobyte', 'megabyte', 'gigabyte']
-  const power = Math.min(units.length, Math.max(1, Math.floor(Math.log10(bytes) / 3)))
-  return formatNumber(bytes / 1000 ** power, {
-    style: 'unit',
-    unit: units[power - 1],
-    maximumFractionDigits: 1,
-    roundingMode: 'ceil',
-  })
+  if (bytes < 1024) return t('{size} B', { size: bytes })
+  if (bytes < 1024 ** 2) return t('{size} KB', { size: Math.round(bytes / 1024) })
+  return t('{size} MB', { size: Number((bytes / 1024 ** 2).toFixed(1)) })
 }
