@@ -1,5 +1,5 @@
 import { beforeEach, expect, it, vi } from 'vitest'
-import { agent, type ChatServerOptions } from '../../lib/index.ts'
+import { agent, type ChatMessage, type ChatServerOptions } from '../../lib/index.ts'
 import { scriptedModel } from '../../lib/testing/index.ts'
 import { type Client, refusal, reply } from '../client.ts'
 import { later } from '../later.ts'
@@ -20,7 +20,7 @@ async function startCompany(options: Partial<ChatServerOptions> = {}) {
 }
 
 function leaveAgent(leave = leaveTool()) {
-  const prompts: any[][] = []
+  const prompts: ChatMessage[][] = []
   const llm = scriptedModel(({ messages }) => {
     prompts.push(messages)
     const { content, options } = messages.at(-1)!

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it, vi } from 'vitest'
-import { createWorkflow, startAgentEvent, stopEvent } from '../../lib/index.ts'
+import { createWorkflow, startAgentEvent, type StepOutput, stopEvent } from '../../lib/index.ts'
 import { untilAborted } from '../chat-workflows.ts'
 import { type Client, refusal } from '../client.ts'
 import { later } from '../later.ts'
@@ -11,7 +11,7 @@ beforeEach(() => void temporaryProject())
 
 const start = (client: Client, body: object, key?: string) =>
   client.with(key ? { 'idempotency-key': key } : {}).send('POST', '/api/runs', body)
-const doing = (step: () => any) => () =>
+const doing = (step: () => StepOutput) => () =>
   createWorkflow().step('do', { accepts: [startAgentEvent] }, step)
 
 describe('a background run', () => {
@@ -104,7 +104,7 @@ describe('a schedule', () => {
     const [api] = await both()
     await expect
       .poll(async () => (await listed(api)).lastRun)
-      .toSatisfy(({ id, status }: any) => id !== first && status === 'completed')
+      .toSatisfy(({ id, status }) => id !== first && status === 'completed')
     expect((await listed(api)).nextAt).toBeGreaterThan(Date.now())
     expect(step).toHaveBeenCalledTimes(2)
     expect((await as(api, 'it').json(`/api/runs/${first}`)).result).toBe('Report')

@@ -92,7 +92,7 @@ async function deliverAll(servers: Client[], folder: string, id: string) {
   const boss = { 'x-user': 'boss' }
   const approval = await until(async () => {
     const { approvals = [] } = await get('/api/approvals', boss)
-    return approvals.find(({ args }: any) => args.id === id) ?? ended()
+    return approvals.find(({ args }) => args.id === id) ?? ended()
   })
   await send(`/api/approvals/${approval.id}`, { approved: true }, boss)
   const report = await until(ended)

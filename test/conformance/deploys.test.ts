@@ -85,7 +85,7 @@ describe('running again from a step', () => {
   async function pathOfStep(api: Client, name: string) {
     const { runId } = (await api.chat(id)).messages.at(-1).metadata
     const { trace } = await api.json(`/api/runs/${runId}`)
-    return `/api/dev/runs/${runId}/steps/${trace.find((entry: any) => entry.name === name).id}`
+    return `/api/dev/runs/${runId}/steps/${trace.find((entry) => entry.name === name).id}`
   }
 
   it('continues from its checkpoint as a new branch, with new code or new input', async () => {

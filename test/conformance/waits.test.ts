@@ -104,7 +104,7 @@ describe('a timer', () => {
     })
     await api.ask({ id, message: '300' })
     await api.ask({ id, message: '301' })
-    const runs = (await api.chat(id)).messages.flatMap((m: any) => m.metadata.runId ?? [])
+    const runs = (await api.chat(id)).messages.flatMap((m) => m.metadata.runId ?? [])
     const statuses = () =>
       Promise.all(runs.map(async (run: string) => (await api.json(`/api/runs/${run}`)).status))
     await expect.poll(statuses).toEqual(['running', 'running'])
@@ -240,10 +240,7 @@ describe('a question', () => {
   const asking = (begin: () => unknown) => () =>
     waiter()
       .step('note', { accepts: [answered] }, ({ data }) => stop(`Noted ${data.data}`))
-      .override(
-        'begin',
-        ({ data }: any) => (data.userInput === 'ask' ? begin() : stop('Hello')) as any,
-      )
+      .override('begin', ({ data }) => (data.userInput === 'ask' ? begin() : stop('Hello')))
 
   it('closes when its time is up, and the run goes on', async () => {
     const deadline = { timeoutMs: Number(day), onTimeout: gaveUp.with() }

@@ -1,6 +1,5 @@
 import type { Upload } from '../../../lib/protocol/api.ts'
 import { toRequestError, unreachable, withBasePath } from '../api.ts'
-import { t } from '../text/text.ts'
 
 interface UploadOptions {
   signal: AbortSignal

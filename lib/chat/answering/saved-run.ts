@@ -67,13 +67,13 @@ export function snapshotOf({ run, values }: SavedRun): Snapshot | undefined {
 }
 
 /**
- * Calls a saved run's factory, as its own user, and gives the workflow to `use`. That returns true
+ * Calls a saved run's factory, as its own user, and gives the workflow to `action`. That returns true
  * if it has started the workflow. Otherwise the factory's signal aborts, so that it can clean up.
  */
 export async function withWorkflow(
   { workflows, access, limits }: Factories,
   { run, conversation, uploadIds }: SavedRun,
-  use: (built: Built) => Promise<boolean | void> | void,
+  action: (built: Built) => Promise<boolean | void> | void,
 ): Promise<void> {
   const request = requestOf(run)
   const { user } = request
@@ -89,7 +89,7 @@ export async function withWorkflow(
     const body = toChatBody(run, request, conversation)
     const workflow = await workflows.build(run.workflow, body, { user, signal })
     signal.throwIfAborted()
-    return use({ workflow, controller })
+    return action({ workflow, controller })
   }
   try {
     const isStarted = await inScope(scope, () =>

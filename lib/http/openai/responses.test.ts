@@ -45,7 +45,7 @@ describe.each([false, true])('with stream: %s', (stream) => {
 
   it('answers the AI SDK, which sends an earlier answer by its id alone', async () => {
     const model = (await serve()).provider('retell')
-    const ask = (messages: any[]) =>
+    const ask = (messages) =>
       stream ? streamText({ model, messages }) : generateText({ model, messages })
     const question = { role: 'user', content: 'Hi' }
     const { messages } = await (await ask([question])).response
