@@ -19,7 +19,7 @@ export interface Findings {
 
 const folders = ['app', 'components', 'layout']
 /** This is where `t` is defined, and the primitives take their words from whoever uses them. */
-const leftOut = /^app\/_chat\/text\/|^components\/ui\/|\.test\.tsx?$/
+const leftOut = /^app\/_chat\/text\/(?!format)|^components\/ui\/|\.test\.tsx?$/
 /** Props and properties whose values people read. */
 const spoken =
   /^(aria-(label|description|valuetext)|alt|placeholder|title|detail|verb|\w*[lL]abel)$/
