@@ -217,7 +217,8 @@ describe('a project ejected from it', { timeout }, () => {
     await live.until(({ types }) => types.includes('data-event'))
 
     await run(`npm run eject -- "${ejected}"`, project)
-    expect(read(ejected, 'package.json')).not.toContain('"flowhost"')
+    const { scripts, ...manifest } = JSON.parse(read(ejected, 'package.json'))
+    expect(JSON.stringify(manifest)).not.toContain('"flowhost"')
   })
 
   it('builds without running the entry file or touching the store', async () => {

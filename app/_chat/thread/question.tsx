@@ -63,7 +63,9 @@ export const Question = memo(function Question({ message }: { message: UIMessage
                 <IconButton
                   label={t('Edit')}
                   icon={Pencil}
-                  onClick={() => draft.setEdit(message.id, { text, ...edit, isOpen: true })}
+                  onClick={() =>
+                    draft.setEdit(message.id, { ...edit, text: edit?.text ?? text, isOpen: true })
+                  }
                 />
               )}
             </div>

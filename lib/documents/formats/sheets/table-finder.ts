@@ -163,7 +163,7 @@ function toTable(titles: Row[], rows: Row[], depth: number): Table {
 function endsInUnits([upper, lower, third]: Row[], [first]: Row[]): boolean {
   if (!upper || !lower || third) return false
   const columns = lower.starts.filter((at) => lower.cells[at] !== '-')
-  const names = new Set(columns.map((at) => upper.cells[at]))
+  const names = new Set<unknown>(columns.map((at) => upper.cells[at]))
   const areDistinct = !names.has(undefined) && names.size === columns.length
   return areDistinct && columns.every((at) => isValue(first?.cells[at] ?? 0))
 }
