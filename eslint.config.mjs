@@ -18,6 +18,18 @@ const layers = {
   chat: ['protocol', 'db', 'runs', 'agent', 'rag', 'workflow', 'llm', 'tools'],
   http: ['chat', 'protocol', 'compiler', 'rag', 'documents', 'db'],
   server: ['http', 'chat', 'protocol', 'compiler', 'runs', 'rag', 'documents', 'llm', 'tools'],
+  compat: [
+    'server',
+    'chat',
+    'compiler',
+    'agent',
+    'rag',
+    'documents',
+    'workflow',
+    'llm',
+    'tools',
+    'protocol',
+  ],
 }
 
 const layerRules = Object.entries(layers).map(([layer, allowed]) => {

@@ -35,4 +35,4 @@ export * from './server/index.ts'
 export * from './tools/index.ts'
 export * from './workflow/index.ts'
 
-shareWithReloadedCode(ownExports)
+shareWithReloadedCode('flowhost', ownExports)

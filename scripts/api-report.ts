@@ -15,6 +15,7 @@ const entryPoints = {
   'flowhost/rag': 'lib/rag/index.ts',
   'flowhost/client': 'lib/client/index.ts',
   'flowhost/testing': 'lib/testing/index.ts',
+  'flowhost/compat': 'lib/compat/index.ts',
 }
 
 const { program, entries } = declarationProgram(Object.values(entryPoints))

@@ -43,7 +43,9 @@ function joinModules(): void {
   buildSync({
     entryPoints: [
       'dist/lib/index.js',
-      ...['workflow', 'agent', 'rag', 'testing'].map((name) => `dist/lib/${name}/index.js`),
+      ...['workflow', 'agent', 'rag', 'testing', 'compat'].map(
+        (name) => `dist/lib/${name}/index.js`,
+      ),
       'dist/lib/cli/main.js',
       // It finds the package from its own place. As an entry it lands in a chunk, one folder deep.
       'dist/lib/core/package-root.js',

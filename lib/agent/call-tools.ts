@@ -5,7 +5,7 @@ import { isToolFailure } from '../tools/tool-failure.ts'
 import { findTool } from '../tools/tool-registry.ts'
 import { type ToolSource, toolsIn } from '../tools/tool-source.ts'
 import { currentAttempt, getContext } from '../workflow/context.ts'
-import { caught, refusedCall, resultMessage, runCall } from './call-outcome.ts'
+import { type CallOutcome, caught, refusedCall, resultMessage, runCall } from './call-outcome.ts'
 
 export interface CallToolsOptions {
   tools: ToolSource
@@ -18,12 +18,16 @@ export interface CallToolsOptions {
 const countsKey = 'flowhost.toolCallCounts'
 
 /** Runs a model's calls in parallel. Every call gets one result message, also when it fails. */
-export async function callTools({
+export async function callTools(options: CallToolsOptions): Promise<ChatMessage[]> {
+  return (await outcomesOfCalls(options)).map((outcome) => resultMessage(outcome.id, outcome))
+}
+
+export async function outcomesOfCalls({
   tools: source,
   toolCalls,
   executor = defaultExecutor,
   writeEvent,
-}: CallToolsOptions): Promise<ChatMessage[]> {
+}: CallToolsOptions): Promise<(CallOutcome & { id: string })[]> {
   const tools = toolsIn(source)
   const counts = runCounts()
   const results = toolCalls.map(async ({ id, name, input }, step) => {
@@ -32,10 +36,10 @@ export async function callTools({
     const call = isToolFailure(tool)
       ? tool
       : await caught(() => executor.admit(tool, input, { callId: id, counts }))
-    return resultMessage(
-      id,
-      isToolFailure(call) ? refusedCall({ id, name, input }, call) : await runCall(input, call),
-    )
+    const outcome = isToolFailure(call)
+      ? refusedCall({ id, name, input }, call)
+      : await runCall(input, call)
+    return { ...outcome, id }
   })
   return Promise.all(results)
 }

@@ -52,6 +52,6 @@ export async function chatWithTools(
   }
 }
 
-async function* replay(chunks: ChatResponseChunk[]): AsyncGenerator<ChatResponseChunk> {
+export async function* replay(chunks: ChatResponseChunk[]): AsyncGenerator<ChatResponseChunk> {
   yield* chunks
 }

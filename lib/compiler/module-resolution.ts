@@ -35,8 +35,10 @@ export function componentImports(entry: string): Plugin {
       build.onResolve({ filter: /^(flowhost\/ui|@llamaindex\/chat-ui(\/widgets)?)$/ }, () => ({
         path: uiModule,
       }))
-      build.onResolve({ filter: /^flowhost(\/(workflows?|agent|rag|testing))?$/ }, ({ path }) =>
-        refusal(`"${path}" runs on the server. Import from "flowhost/ui", or use "import type".`),
+      build.onResolve(
+        { filter: /^flowhost(\/(workflows?|agent|rag|testing|compat))?$/ },
+        ({ path }) =>
+          refusal(`"${path}" runs on the server. Import from "flowhost/ui", or use "import type".`),
       )
       build.onResolve({ filter: /^@\// }, (args) =>
         args.pluginData === nested ? undefined : resolveAlias(build, args, entry),

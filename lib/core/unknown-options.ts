@@ -19,7 +19,8 @@ export function warnOfUnknownOptions(
     if (value === undefined || known.includes(name) || warned.has(key)) continue
     warned.add(key)
     const meant = Object.hasOwn(hints, name) ? hints[name] : nearest(name, known)
-    const advice = meant ? `Did you mean "${meant}"?` : `The options are: ${known.join(', ')}.`
+    const listed = known.length > 0 ? `The options are: ${known.join(', ')}.` : 'It takes none.'
+    const advice = meant ? `Did you mean "${meant}"?` : listed
     logger().warn(`The option "${name}" of ${where} has no effect. ${advice}`)
   }
 }

@@ -3,9 +3,9 @@ import type { Access } from '../chat/access.ts'
 import { Workflows } from '../chat/answering/workflows.ts'
 import type { WorkflowCatalog, WorkflowEntry } from '../chat/authoring/workflow-factory.ts'
 import type { DevWorkflows } from '../compiler/dev-workflows.ts'
-import { workflowOptionsSchema } from './settings.ts'
+import { type ServerSettings, workflowOptionsSchema } from './settings.ts'
 
-type WorkflowOptions = z.output<typeof workflowOptionsSchema>
+type WorkflowOptions = z.output<typeof workflowOptionsSchema> & Pick<ServerSettings, 'adaptBody'>
 
 export function hostedWorkflows(
   options: WorkflowOptions,
@@ -13,10 +13,11 @@ export function hostedWorkflows(
   access?: Access,
 ): Workflows {
   // Read each time, since an ejected project under `next dev` replaces its options on an edit.
-  return new Workflows(async () => {
+  const all = async (): Promise<WorkflowCatalog> => {
     const reloaded = await dev?.current()
     return reloaded ? withReloaded(toCatalog(options), reloaded) : toCatalog(options)
-  }, access)
+  }
+  return new Workflows(all, access, options.adaptBody)
 }
 
 function toCatalog({ workflow: factory, workflows = {} }: WorkflowOptions): WorkflowCatalog {

@@ -7,6 +7,7 @@ import {
   type ServerResponse,
 } from 'node:http'
 import { setFlagsFromString } from 'node:v8'
+import type { ChatBody } from '../chat/authoring/workflow-factory.ts'
 import type { Identity } from '../chat/caller.ts'
 import { isFlowhostError } from '../core/error.ts'
 import { logger } from '../core/log.ts'
@@ -32,7 +33,7 @@ export class ChatServer<Person extends Identity = Identity> {
 
   constructor(options: ChatServerOptions<Person>) {
     try {
-      this.#settings = parseOptions(options)
+      this.#settings = { ...parseOptions(options), adaptBody: this.adaptBody?.bind(this) }
     } catch (error) {
       throw reportedInOneLine(error)
     }
@@ -51,6 +52,9 @@ export class ChatServer<Person extends Identity = Identity> {
     if (!this.#settings.quiet) console.log(`Flowhost is ready at ${running.url}`)
     return running
   }
+
+  /** Changes the body that every factory gets, also one that dev mode has reloaded. */
+  protected adaptBody?(body: ChatBody): ChatBody
 }
 
 async function serve(settings: ServerSettings): Promise<RunningServer> {

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { AccessRule } from '../chat/access.ts'
-import type { WorkflowFactory } from '../chat/authoring/workflow-factory.ts'
+import type { ChatBody, WorkflowFactory } from '../chat/authoring/workflow-factory.ts'
 import type { Identity } from '../chat/caller.ts'
 import { limitsSchema } from '../chat/limits.ts'
 import type { ApprovalHook } from '../chat/waiting/announcer.ts'
@@ -141,6 +141,7 @@ const optionsSchema = z
 export type ServerSettings = z.output<typeof optionsSchema> & {
   /** Only those that were given, so that the rest stay as `setFileLimits` has them. */
   fileLimits: Partial<FileLimits>
+  adaptBody?: (body: ChatBody) => ChatBody
 }
 
 /** Fills in defaults from the environment, and refuses a bad option in one line. */

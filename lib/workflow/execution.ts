@@ -156,7 +156,9 @@ export class Execution {
     if (this.ending) return
     this.path.noteSent(type, sender?.job.step)
     if (this.options.host && !type.traits.asks) {
-      this.tellHost((host) => host.onEvent(event, sender?.id ?? 0))
+      const { shownAs } = type.traits
+      const shown = shownAs && !this.steers(type) ? type.with(shownAs(event.data)) : event
+      this.tellHost((host) => host.onEvent(shown, sender?.id ?? 0))
       if (this.ending) return
     }
     this.scheduler.noteProgress()

@@ -4,12 +4,12 @@ import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { fileURLToPath } from 'node:url'
-import { afterAll, afterEach, beforeAll, beforeEach, expect, it, onTestFinished, vi } from 'vitest'
-import { ChatServer, type RunningServer, Settings } from '../../lib/index.ts'
-import { Client, reply, userMessage } from '../client.ts'
-import { type Script, startScriptedModel } from '../scripted-model.ts'
+import { afterAll, afterEach, beforeAll, beforeEach, expect, it, vi } from 'vitest'
+import { Settings } from '../../lib/index.ts'
+import { reply, userMessage } from '../client.ts'
 import { temporaryProject } from '../temporary-folder.ts'
 import { typeErrors } from '../type-errors.ts'
+import { run, useModel } from './run-program.ts'
 
 const lookUp = { toolCalls: [{ name: 'wikipedia', args: { query: 'cria' } }] }
 const wikipedia = createServer((_, response) => {
@@ -34,26 +34,6 @@ afterEach(() => {
   vi.unstubAllEnvs()
   Settings.llm = undefined
 })
-
-async function useModel(script: Script) {
-  const model = await startScriptedModel(script)
-  onTestFinished(model.close)
-  vi.stubEnv('OPENAI_BASE_URL', model.url)
-  return model
-}
-
-let runs = 0
-
-/** Runs a program, which keeps no handle on its server, and gives a client for that. */
-async function run(name: string) {
-  vi.stubEnv('PORT', '0')
-  const start = vi.spyOn(ChatServer.prototype, 'start')
-  onTestFinished(() => start.mockRestore())
-  await import(/* @vite-ignore */ `./programs/${name}.ts?run=${++runs}`)
-  const server: RunningServer = await start.mock.results[0]?.value
-  onTestFinished(server.close)
-  return new Client(server.url)
-}
 
 it('type-checks the programs', { timeout: 300_000 }, () => {
   expect(typeErrors(fileURLToPath(new URL('tsconfig.json', import.meta.url)))).toBe('')

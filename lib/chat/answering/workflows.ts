@@ -8,10 +8,16 @@ import type { User } from '../caller.ts'
 export class Workflows {
   readonly #all: () => Promise<WorkflowCatalog>
   readonly #access: Access
+  readonly #adaptBody: (body: ChatBody) => ChatBody
 
-  constructor(all: () => Promise<WorkflowCatalog>, access = new Access()) {
+  constructor(
+    all: () => Promise<WorkflowCatalog>,
+    access = new Access(),
+    adaptBody = (body: ChatBody) => body,
+  ) {
     this.#all = all
     this.#access = access
+    this.#adaptBody = adaptBody
   }
 
   /** Those that `user` may use. To them, the others do not exist. */
@@ -41,7 +47,7 @@ export class Workflows {
         `The workflow ${JSON.stringify(name)} is no longer here. Send a new message to go on.`,
       )
     }
-    const workflow: unknown = await entry.factory(body, context)
+    const workflow: unknown = await entry.factory(this.#adaptBody(body), context)
     if (isWorkflow(workflow)) return workflow
     throw new FlowhostError(
       'invalid_workflow',

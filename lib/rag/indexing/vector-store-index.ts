@@ -27,6 +27,9 @@ export interface VectorStoreIndexOptions extends StorageContextOptions {
   transformations?: readonly Transformation[]
 }
 
+/** The source of a document's chunks is this, and then its id. */
+export const documentPrefix = 'document:'
+
 /** A search waits this long for an upgrade, and then uses the index as it is. */
 const upgradeWaitMs = 5000
 
@@ -196,7 +199,7 @@ export async function loadIndexFromStorage(
 }
 
 function documentSource(id: string): string {
-  return `document:${id}`
+  return documentPrefix + id
 }
 
 function bySource(given: TextNodeInit | readonly TextNodeInit[]): Map<string, TextNode[]> {
