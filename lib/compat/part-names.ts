@@ -1,4 +1,5 @@
 // What `@llamaindex/server` calls the parts of a message and their data.
+import type { Json } from '../core/json.ts'
 import type { DataPart } from '../protocol/message.ts'
 import type {
   CodeArtifact,
@@ -8,7 +9,6 @@ import type {
   SourceNode,
   SourcesPartData,
 } from '../protocol/parts.ts'
-import type { Json } from '../core/json.ts'
 
 export const ARTIFACT_PART_TYPE = 'data-artifact'
 export const EVENT_PART_TYPE = 'data-event'
@@ -28,8 +28,8 @@ export type CodeArtifactData = CodeArtifact['data']
 export type DocumentArtifactData = DocumentArtifact['data']
 export type ArtifactPart = DataPart<typeof ARTIFACT_PART_TYPE, Artifact>
 
-export type EventData = EventPartData
-export type EventPart = DataPart<typeof EVENT_PART_TYPE, EventData>
+export type { EventPartData as EventData }
+export type EventPart = DataPart<typeof EVENT_PART_TYPE, EventPartData>
 
 export type FileData = FilePartData
 export type FilePart = DataPart<typeof FILE_PART_TYPE, FileData>
