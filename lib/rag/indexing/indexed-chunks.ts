@@ -1,6 +1,7 @@
 import { parse } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { MetadataMode, TextNode } from '../../documents/index.ts'
+import { loadAnalysis } from '../analysis/load.ts'
 import type { Chunk, IndexedChunk, StoredChunk } from '../stores/vector-store.ts'
 
 /** What the embedding model is given. Two chunks that agree in it have the same vector. */
@@ -10,7 +11,7 @@ export function embeddedText(node: Chunk['node']): string {
 
 /** Makes chunks ready for a store, in slices that let other work through. */
 export async function withKeywords(chunks: readonly StoredChunk[]): Promise<IndexedChunk[]> {
-  const { passageVector } = await import('../analysis/bm25.ts')
+  const { passageVector } = await loadAnalysis()
   const indexed: IndexedChunk[] = []
   for (const chunk of chunks) {
     const keywords = passageVector(`${titleOf(chunk)}\n${embeddedText(chunk.node)}`)

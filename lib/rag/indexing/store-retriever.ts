@@ -3,6 +3,7 @@ import { currentScope } from '../../core/scope.ts'
 import { inSpan } from '../../core/span.ts'
 import type { EmbeddingModel } from '../../llm/types.ts'
 import type { NodeWithScore, TextNode, TextNodeInit } from '../../documents/index.ts'
+import { loadAnalysis } from '../analysis/load.ts'
 import type { IndexRetrieverOptions } from '../querying/base-index.ts'
 import {
   type Query,
@@ -116,7 +117,7 @@ export class StoreRetriever implements Retriever {
     if (this.#mode === 'dense') return { embedding }
 
     checkAnalysis(manifest)
-    const { queryVector } = await import('../analysis/bm25.ts')
+    const { queryVector } = await loadAnalysis()
     return { embedding, keywords: queryVector(text) }
   }
 }

@@ -7,6 +7,8 @@ import type { SparseVector } from '../vector-store.ts'
 export class Postings {
   readonly #mask: number
   readonly #starts: Uint32Array
+  /** For each bucket, a bit for each of its terms. It spares most missing terms the search. */
+  readonly #signatures: Int32Array
   readonly #terms: Uint32Array
   readonly #rows: Uint16Array
   readonly #weights: Float32Array
@@ -23,10 +25,12 @@ export class Postings {
     this.#terms = new Uint32Array(total)
     this.#rows = new Uint16Array(total)
     this.#weights = new Float32Array(total)
+    const signatures = (this.#signatures = new Int32Array(mask + 1))
     const next = starts.slice()
     vectors.forEach(({ indices, values }, row) => {
       for (let entry = 0; entry < indices.length; entry++) {
         const slot = next[indices[entry]! & mask]!++
+        signatures[indices[entry]! & mask]! |= bitOf(indices[entry]!)
         this.#terms[slot] = indices[entry]!
         this.#rows[slot] = row
         this.#weights[slot] = values[entry]!
@@ -36,19 +40,29 @@ export class Postings {
 
   /** The number of rows that have `term`. */
   count(term: number): number {
-    const end = this.#starts[(term & this.#mask) + 1]!
+    const bucket = term & this.#mask
+    if ((this.#signatures[bucket]! & bitOf(term)) === 0) return 0
+    const terms = this.#terms
     let count = 0
-    for (let slot = this.#starts[term & this.#mask]!; slot < end; slot++) {
-      if (this.#terms[slot] === term) count++
+    for (let slot = this.#starts[bucket]!, end = this.#starts[bucket + 1]!; slot < end; slot++) {
+      if (terms[slot] === term) count++
     }
     return count
   }
 
   /** Adds each row's weight for `term`, times `factor`, to its score. */
   addScores(term: number, factor: number, scores: Float32Array): void {
-    const end = this.#starts[(term & this.#mask) + 1]!
-    for (let slot = this.#starts[term & this.#mask]!; slot < end; slot++) {
-      if (this.#terms[slot] === term) scores[this.#rows[slot]!]! += factor * this.#weights[slot]!
+    const bucket = term & this.#mask
+    const terms = this.#terms
+    const rows = this.#rows
+    const weights = this.#weights
+    for (let slot = this.#starts[bucket]!, end = this.#starts[bucket + 1]!; slot < end; slot++) {
+      if (terms[slot] === term) scores[rows[slot]!]! += factor * weights[slot]!
     }
   }
+}
+
+/** One of 32, chosen by the high bits, which play no part in choosing the bucket. */
+function bitOf(term: number): number {
+  return 1 << (term >>> 27)
 }

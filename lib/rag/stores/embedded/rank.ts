@@ -10,13 +10,8 @@ export interface Ranked {
   score: number
 }
 
-/** Up to this many rows, every cosine is exact. */
+/** Up to this many rows, every cosine is worked out exactly. */
 const mostExactRows = 4096
-
-/** Estimates put this many more rows forward than are wanted, in case rounding swapped some. */
-const spareCandidates = 100
-
-const sliceMs = 5
 
 /** Answers a query from memory. A "row" here counts through all the segments. */
 export async function rank(segments: readonly Segment[], query: StoreQuery): Promise<Ranked[]> {
@@ -29,56 +24,72 @@ export async function rank(segments: readonly Segment[], query: StoreQuery): Pro
       .sort((a, b) => b.score - a.score)
       .slice(0, limit)
       .map(({ row, score }) => ({ seq: at(segments, row, ({ seqs }, own) => seqs[own]!), score }))
+  const scoresOf = (rows: number[], scores: Float32Array): number[] =>
+    rows.map((row) => scores[row]!)
+
   if (!embedding) {
-    const rows = bm25 ? best(bm25, visible, limit, 0) : []
-    return ranked(
-      rows,
-      rows.map((row) => bm25![row]!),
-    )
+    if (!bm25) return []
+    const matching = best(bm25, visible, limit, 0)
+    return ranked(matching, scoresOf(matching, bm25))
   }
 
-  const known = new Map<number, number>()
-  const cosineOf = (row: number): number => {
-    if (!known.has(row))
-      known.set(
-        row,
-        at(segments, row, ({ vectors }, own) => Math.fround(vectors.dot(own, embedding))),
-      )
-    return known.get(row)!
-  }
   const count = bm25 ? candidateCount(limit) : limit
-  const nearest = best(await roughCosines(segments, embedding), visible, count + spareCandidates)
-    .sort((a, b) => cosineOf(b) - cosineOf(a) || a - b)
-    .slice(0, count)
-  if (!bm25) return ranked(nearest, nearest.map(cosineOf))
-
-  const rows = [...new Set([...best(bm25, visible, count, 0), ...nearest])]
-  return ranked(
-    rows,
-    fuse(
-      rows.map((row) => bm25[row]!),
-      rows.map(cosineOf),
-    ),
-  )
+  const nearest = await nearestRows(segments, embedding, visible, count)
+  const rows = bm25 ? [...new Set([...best(bm25, visible, count, 0), ...nearest])] : nearest
+  const cosines = rows.map((row) => cosineAt(segments, row, embedding))
+  return ranked(rows, bm25 ? fuse(scoresOf(rows, bm25), cosines) : cosines)
 }
 
-async function roughCosines(
+/**
+ * The visible rows with the highest cosines, best first. A fast pass gives each row a ceiling for
+ * its cosine. Only the rows whose ceilings could put them among the best are worked out exactly.
+ */
+async function nearestRows(
   segments: readonly Segment[],
   query: Float32Array,
-): Promise<Float32Array> {
-  const cosines = new Float32Array(rowCount(segments))
-  const rounded = cosines.length > mostExactRows && roundQuery(query)
+  visible: Uint8Array,
+  count: number,
+): Promise<number[]> {
+  const scores = new Float32Array(visible.length).fill(Infinity)
+  const rounded = scores.length > mostExactRows && roundQuery(query)
+  let toBeat = -Infinity
+  if (rounded) {
+    await eachSegment(segments, ({ vectors }, from, to) => {
+      const isSeen = visible.subarray(from, to).includes(1)
+      if (isSeen) vectors.writeCeilings(rounded, scores.subarray(from, to))
+    })
+    toBeat = best(scores, visible, count).reduce(
+      (lowest, row) => Math.min(lowest, cosineAt(segments, row, query)),
+      Infinity,
+    )
+  }
+  await eachSegment(segments, ({ vectors }, from, to) => {
+    for (let row = from; row < to; row++) {
+      const mayWin = scores[row]! >= toBeat && visible[row]
+      scores[row] = mayWin ? vectors.dot(row - from, query) : -Infinity
+    }
+  })
+  return best(scores, visible, count)
+}
+
+function cosineAt(segments: readonly Segment[], row: number, query: Float32Array): number {
+  return at(segments, row, ({ vectors }, own) => Math.fround(vectors.dot(own, query)))
+}
+
+/** Visits each segment with the range of its rows, and lets other work through now and then. */
+async function eachSegment(
+  segments: readonly Segment[],
+  visit: (segment: Segment, from: number, to: number) => void,
+): Promise<void> {
+  const sliceMs = 5
   let pauseAt = performance.now() + sliceMs
-  let offset = 0
-  for (const { vectors, seqs } of segments) {
-    const part = cosines.subarray(offset, (offset += seqs.length))
-    if (rounded) vectors.estimate(rounded, part)
-    else for (let row = 0; row < part.length; row++) part[row] = vectors.dot(row, query)
+  let from = 0
+  for (const segment of segments) {
+    visit(segment, from, (from += segment.seqs.length))
     if (performance.now() < pauseAt) continue
     await setImmediate()
     pauseAt = performance.now() + sliceMs
   }
-  return cosines
 }
 
 function rowCount(segments: readonly Segment[]): number {
@@ -100,33 +111,34 @@ async function visibleRows(segments: readonly Segment[], query: StoreQuery): Pro
   const condition = conditionOfQuery(query)
   const partitions = new Set(query.partitions)
   const visible = new Uint8Array(rowCount(segments))
-  let offset = 0
-  for (const segment of segments) {
-    const part = visible.subarray(offset, (offset += segment.seqs.length))
+  await eachSegment(segments, (segment, start, end) => {
+    const part = visible.subarray(start, end)
     for (const { name, from, to } of segment.partitions) {
       if (partitions.has(name)) part.fill(1, from, to)
     }
-    if (!condition) continue
+    if (!condition) return
     segment.fields.forEach((fields, row) => (part[row] &&= Number(matches(condition, fields))))
-    // A filter's first use parses the metadata, which adds up over a large store.
-    await setImmediate()
-  }
+  })
   return visible
 }
 
 function keywordScores(segments: readonly Segment[], query: SparseVector): Float32Array {
   const total = rowCount(segments)
-  const factors = Array.from(query.indices, (term, index) => {
-    const count = segments.reduce((sum, { postings }) => sum + postings.count(term), 0)
-    return count && query.values[index]! * Math.log(1 + (total - count + 0.5) / (count + 0.5))
+  const counts = new Uint32Array(query.indices.length)
+  for (const { postings } of segments) {
+    for (let index = 0; index < counts.length; index++)
+      counts[index]! += postings.count(query.indices[index]!)
+  }
+  // A query asks for its words' stems in every language, so most of its terms are nowhere.
+  const terms = Array.from(counts).flatMap((count, index) => {
+    const rarity = Math.log(1 + (total - count + 0.5) / (count + 0.5))
+    return count > 0 ? { id: query.indices[index]!, factor: query.values[index]! * rarity } : []
   })
   const scores = new Float32Array(total)
   let offset = 0
   for (const { postings, seqs } of segments) {
     const part = scores.subarray(offset, (offset += seqs.length))
-    factors.forEach((factor, index) => {
-      if (factor) postings.addScores(query.indices[index]!, factor, part)
-    })
+    for (const { id, factor } of terms) postings.addScores(id, factor, part)
   }
   return scores
 }

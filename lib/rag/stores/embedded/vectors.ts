@@ -5,6 +5,12 @@ const pageBytes = 65_536
 /** Rows are copied to the kernel in blocks that stay in the processor's cache. */
 const blockBytes = 96 * 1024
 
+/**
+ * Rounding moves each number by up to half a step. Over a row these errors add up to a deviation of
+ * one step over √12, for a query of length 1. A ceiling leaves room for six such deviations.
+ */
+const slackInSteps = 6 / Math.sqrt(12)
+
 let shared: { kernel: Kernel | undefined } | undefined
 
 /** The embeddings of one segment. */
@@ -31,11 +37,11 @@ export class Vectors {
     return sum
   }
 
-  /** Writes every row's dot product with the query, to within a few thousandths. */
-  estimate(query: RoundedQuery, products: Float32Array): void {
+  /** Writes for each row a number a few thousandths above its dot product with the query. */
+  writeCeilings(query: RoundedQuery, ceilings: Float32Array): void {
     const { kernel } = (shared ??= { kernel: createKernel() })
     if (!kernel) {
-      for (let row = 0; row < this.#rows; row++) products[row] = this.dot(row, query.exact)
+      for (let row = 0; row < this.#rows; row++) ceilings[row] = this.dot(row, query.exact)
       return
     }
     const { values, scales } = (this.#rounded ??= this.#round())
@@ -55,7 +61,7 @@ export class Vectors {
       kernel.scan(block, block + (until - row) * rowBytes, query.values.byteLength, out)
       for (let at = 0; row < until; row++, at += 4) {
         const sum = sums[at]! + sums[at + 1]! + sums[at + 2]! + sums[at + 3]!
-        products[row] = sum * scales[row]! * query.scale
+        ceilings[row] = (sum * query.scale + query.slack) * scales[row]!
       }
     }
   }
@@ -75,13 +81,16 @@ export interface RoundedQuery {
   exact: Float32Array
   values: Int16Array
   scale: number
+  /** What a ceiling adds to an estimate, in the rounding steps of its row. */
+  slack: number
 }
 
 export function roundQuery(exact: Float32Array): RoundedQuery {
   const values = new Int16Array(padded(exact.length))
   // No sum may outgrow 32 bits.
   const largest = Math.min(32_767, Math.floor(2 ** 31 / 128 / values.length))
-  return { exact, values, scale: roundInto(values, exact, largest) }
+  const slack = slackInSteps * Math.hypot(...exact)
+  return { exact, values, scale: roundInto(values, exact, largest), slack }
 }
 
 function padded(width: number): number {
