@@ -72,6 +72,11 @@ it('refuses a bad name or body with the cause, and keeps what was there', async 
   ] as const) {
     expect(await refusal(put(ida, path, body)), path).toMatchObject({ code })
   }
+  const onlyIfNew = { method: 'PUT', body: 'New', headers: { 'if-none-match': '*' } }
+  expect(await refusal(ida.fetch('/api/documents/a/closed/c.txt', onlyIfNew))).toMatchObject({
+    status: 412,
+    code: 'file_exists',
+  })
   expect(await refusal(remove(ida, 'a'))).toMatchObject({ status: 409, code: 'holds_closed_files' })
   await remove(ida, 'out')
 

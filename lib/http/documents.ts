@@ -29,7 +29,8 @@ export function documentRoutes(): Routes {
     '/api/documents/*': {
       PUT: forAdmins(async (call) => {
         const { '*': path = '' } = call.params
-        await writeDocument(path, bodyChunks(call, fileLimits().fileBytes))
+        const replace = call.request.headers.get('if-none-match') !== '*'
+        await writeDocument(path, bodyChunks(call, fileLimits().fileBytes), { replace })
         const synced = syncDocuments()
         const reading: LibraryDocument = { path, status: 'reading', warnings: [] }
         if (call.url.searchParams.has('later')) return Response.json(reading)

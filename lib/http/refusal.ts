@@ -32,6 +32,7 @@ const statusByCode: Record<string, number> = {
   nothing_waiting: 409,
   workflow_changed: 409,
   path_taken: 409,
+  file_exists: 412,
   holds_closed_files: 409,
   data_read_only: 409,
   too_large: 413,

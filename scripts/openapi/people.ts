@@ -68,7 +68,7 @@ export const admin: Resources = {
   '/api/documents/*': {
     PUT: operation(
       'putDocument',
-      'Add or replace a file in data/. With `later`, do not wait for it to be read.',
+      'Add or replace a file in data/. With `later`, do not wait for it to be read. With `If-None-Match: *`, a file that exists is kept, and the answer is 412.',
       'Document',
       { bytes: true, query: z.object({ later: flag }) },
     ),

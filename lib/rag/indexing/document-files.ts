@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { lstat, mkdir, realpath, rename, rm, rmdir, writeFile } from 'node:fs/promises'
+import { lstatSync, renameSync } from 'node:fs'
+import { lstat, mkdir, realpath, rm, rmdir, writeFile } from 'node:fs/promises'
 import { dirname, join, sep } from 'node:path'
 import { codeOf, FlowhostError } from '../../core/error.ts'
 import { projectPath } from '../../core/project-folders.ts'
@@ -20,6 +21,7 @@ const reasons: Record<string, [code: string, message: string]> = {
 export async function writeDocument(
   path: string,
   content: AsyncIterable<Uint8Array>,
+  { replace = true } = {},
 ): Promise<void> {
   const file = await placeOf(path)
   // Hidden, so no sync reads half of it, and beside the file, since a folder may be another disk.
@@ -29,7 +31,11 @@ export async function writeDocument(
     await writeFile(partial, content, { flush: true })
     const { size } = await lstat(partial)
     if (size === 0) throw new FlowhostError('empty_file', 'The file is empty.')
-    await rename(partial, file)
+    // In one turn, so that no other upload comes between the look and the move.
+    if (!replace && lstatSync(file, { throwIfNoEntry: false })?.isFile()) {
+      throw new FlowhostError('file_exists', 'A file has that name already.')
+    }
+    renameSync(partial, file)
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {})
     await removeEmptyFolders(file)
