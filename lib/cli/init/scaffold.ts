@@ -52,7 +52,7 @@ export function scaffoldManifest(folder: string, existing: Manifest, flowhost: s
     },
     dependencies: {
       ...existing.dependencies,
-      ...missing({ flowhost, ...ownVersions(['tsx']) }),
+      ...missing({ flowhost, ...ownVersions(['tsx', 'zod']) }),
     },
     devDependencies: {
       ...existing.devDependencies,
