@@ -87,7 +87,7 @@ async function begin(
     throw new FlowhostError('no_input', message)
   }
   state.messages = [question]
-  // A memory keeps everything, and is only read through its limit.
+  // A memory stores every message. Its token limit applies only when it is read.
   if (earlier.length === 0 || state.usesMemory) state.history = messagesOf(readHistory(earlier))
   else {
     const llm = requireLlm(member.llm)
@@ -103,7 +103,7 @@ function roomForHistory(
 ): number {
   const fixed = estimateTokens(systemPrompt + JSON.stringify(tools.map(({ metadata }) => metadata)))
   const room = Math.min(memory?.tokenLimit ?? Infinity, promptBudget(llm.metadata) - fixed)
-  // One long question is clipped, and is no reason to sum up all that came before it.
+  // One long question is clipped. It should not cause the earlier turns to be summarised.
   return Math.max(room / 2, room - estimateMessageTokens([question]))
 }
 

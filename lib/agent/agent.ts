@@ -26,7 +26,7 @@ export interface AgentOptions<Data = unknown> extends AgentWorkflowOptions {
   canHandoffTo?: readonly AgentReference[]
   /** Model turns with tools. After them the agent answers without. Default: 20. */
   maxIterations?: number
-  /** Applies guardrails, limits and an approval port to this agent's tools. */
+  /** Applies guardrails, limits and approval rules to this agent's tools. */
   executor?: ToolExecutor
   /** Sets the token budget, and holds the conversation for runs that are given no `chatHistory`. */
   memory?: ChatMemoryBuffer

@@ -54,7 +54,7 @@ export async function takeTurn(
     return { role: 'assistant', content: speech.text, ...(isKept && { options: reasoning }) }
   }
   const message: ChatMessage = { role: 'assistant', content: speech.text, options }
-  // The next turn's words must not run on from these.
+  // Separates this turn's text from the next turn's.
   if (speech.text) speech.say('\n\n')
   return message
 }

@@ -78,7 +78,7 @@ export class Team {
     }
     const { tools } = this.current(state)
     for (const { call, result } of state.openCalls) {
-      // Only counted calls: a model may also have made a tool up, and is told so in the next step.
+      // Only counted calls matter. A model may also make a tool up, and is told so in the next step.
       if (!result && state.callCounts.has(call.name) && isToolFailure(findTool(tools, call.name)))
         refuse(`tool "${call.name}"`)
     }

@@ -70,7 +70,7 @@ export class ToolRound {
       const decider = this.toolNamed(toolName)?.approvers ? 'approver' : 'user'
       if (!approved)
         return refusedCall(open.call, denial(toolName, reason ?? `The ${decider} said no.`))
-      // It was counted when it was proposed.
+      // The call was counted against the limits when the model proposed it.
       const call = await this.#admit(open, args, new Map())
       if (isToolFailure(call)) return refusedCall(open.call, call)
       return runOnce(open.key, proposed, call, { approved })

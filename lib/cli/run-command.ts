@@ -5,7 +5,7 @@ import { withoutSecrets } from '../core/log.ts'
 /** Runs a command on this process's arguments, reports a failure in one line, and exits. */
 export async function runCommand(command: Command): Promise<void> {
   process.stdout.on('error', (error) => {
-    // The reader has seen enough, as with `| head`.
+    // Whoever reads our output has closed the pipe, as with `| head`.
     if (codeOf(error) === 'EPIPE') process.exit()
     throw error
   })

@@ -81,7 +81,7 @@ export class FlowhostTransport {
     const { chatId, abortSignal } = request
     const cancel = async (): Promise<void> => {
       await started
-      // `useChat` also aborts a resumed stream in order to resume again, which is no Stop.
+      // `useChat` also aborts a resumed stream to resume again. That must not cancel the run.
       if (isResumed) await new Promise((resolve) => setTimeout(resolve))
       const latest = this.#latest.get(chatId)
       if (isResumed && latest !== request && !('messages' in (latest ?? {}))) return

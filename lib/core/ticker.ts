@@ -34,7 +34,7 @@ export class Ticker {
     await this.#looking
   }
 
-  // Bound, so that a look never runs in the scope of the request or run that poked.
+  // Bound now, so that it never runs in the scope of the request or run that triggered it.
   readonly #sleep = AsyncResource.bind((ms: number): void => {
     clearTimeout(this.#timer)
     if (this.#isStopped) return

@@ -16,14 +16,14 @@ import type { ChatMessage, LLM } from './types.ts'
 
 declare module '../core/scope.ts' {
   interface Scope {
-    /** Stores a summary that stands for the message `messageId` and all before it. */
+    /** Stores a summary that replaces the message `messageId` and all before it. */
     saveSummary?: (messageId: string, summary: string) => Promise<void>
   }
 }
 
 /** The rest of the room is for the tool results that the new turn will add. */
 const historyShare = 0.75
-/** What stays beside a new summary. It is little, so that many turns pass before the next one. */
+/** Little is kept after a new summary, so that many turns pass before the next one. */
 const keptShare = 0.3
 const summaryShare = 0.15
 const longestSummary = 1500
@@ -79,7 +79,7 @@ async function summarise(history: History, room: number, llm: LLM, show: Show): 
   const messageId = turns[count - 1]?.messageId
   if (!saveSummary || count === 0) return
   if (!messageId) {
-    // A workflow has made its own messages, which no stored summary could stand for.
+    // A workflow has made its own messages, which a stored summary cannot replace.
     if (estimateMessageTokens(messagesOf(history)) > room) notify(`${leftOut}.`)
     return
   }

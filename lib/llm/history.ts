@@ -8,7 +8,7 @@ export interface Remembered {
   rounds?: ChatMessage[]
   /** On an answer: the reasoning that its provider wants back. */
   options?: ChatMessage['options']
-  /** Stands for this message and all before it. */
+  /** Replaces this message and all before it. */
   summary?: string
 }
 

@@ -68,7 +68,7 @@ export interface ChatResponse {
 /** The last chunk of a stream carries the whole tool calls, the finish reason and the usage. */
 export interface ChatResponseChunk {
   delta: string
-  /** The next piece of the model's reasoning, which is no part of the answer. */
+  /** The next piece of the model's reasoning, which is not part of the answer. */
   reasoningDelta?: string
   /** The deltas before this chunk, joined. They turned out to be reasoning: discard them. */
   retract?: string

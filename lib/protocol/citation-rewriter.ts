@@ -1,7 +1,7 @@
 import { type Citation, citationAt, citationStart, isUnfinishedCitation } from './citation.ts'
 import { CodeTracker } from './code-tracker.ts'
 
-/** What stands in a marker's place. Nothing holds the text back, to be asked again later. */
+/** What replaces a marker. With `undefined`, the text is held back for a later call. */
 export type RewriteCitation = (citation: Citation) => string | undefined
 
 /** Rewrites the markers outside code in one Markdown text, wherever its deltas are cut. */

@@ -54,7 +54,7 @@ export type TranscriptEntry =
 /** What the server keeps beside a message for the models of later turns. No client is sent it. */
 export interface MessageMemory {
   transcript?: TranscriptEntry[]
-  /** Stands for this message and all before it, once they no longer fit a model's window. */
+  /** Replaces this message and all before it, once they no longer fit a model's window. */
   summary?: string
 }
 

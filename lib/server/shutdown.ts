@@ -1,7 +1,7 @@
 import { logger } from '../core/log.ts'
 
 const signals = ['SIGINT', 'SIGTERM'] as const
-/** npm and tsx pass on a signal that the terminal has already sent, so a quick repeat is no wish. */
+/** npm and tsx repeat the terminal's signal, so a quick second one must not force an exit. */
 const repeatAfterMs = 1000
 
 const state = {

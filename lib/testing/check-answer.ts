@@ -44,7 +44,7 @@ export async function checkAnswer(
     ...phrases.filter((phrase) => !says(phrase)).map((phrase) => `It does not say "${phrase}".`),
     ...forbiddenPhrases.filter(says).map((phrase) => `It says "${phrase}".`),
   ]
-  // Beside a document, the reply is a line that says nothing of it.
+  // With a document, the same one-line reply does not mean the same answer.
   if (badAnswer && answer === reply && folded(badAnswer) === folded(reply)) {
     problems.push('It is still the answer that was rated bad.')
   }

@@ -106,7 +106,7 @@ function spelledBy(given: unknown): unknown {
   if (text === 'null' || text === 'None') return null
   const value = parseJson(text) ?? given
   if (typeof value !== 'number') return typeof value === 'string' ? given : value
-  // A long id must not come out as its neighbour.
+  // A long id must not be rounded to another number.
   const isExact = String(value) === text || text.replace(/\D/g, '').length <= 15
   return isExact && Number.isFinite(value) ? value : given
 }

@@ -37,7 +37,7 @@ export interface AdmittedCall<Output = unknown> {
   args: unknown
   /** What to show an approver: the call as it would run, with `"1"` read as 1 and the like. */
   readonly request: ToolRequest
-  /** Give a `decision` that was reached elsewhere; otherwise the port is asked if need be. */
+  /** Give a `decision` that was reached elsewhere; otherwise `approval` is asked if need be. */
   run(decision?: ApprovalDecision): Promise<Output | ToolFailure>
 }
 
@@ -179,7 +179,7 @@ export async function validateArguments<Input>(
   if (typeof given === 'string') {
     return invalid(`this is not a valid JSON object: ${given.slice(0, 200).toWellFormed()}`)
   }
-  // What is valid as it stands is never read in another way.
+  // Arguments that are already valid are never converted.
   const first = await tool.validate(given)
   const args = 'input' in first ? given : oneReading(given, parameters)
   const validation = args === given ? first : await tool.validate(args)

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events'
 
-/** A fan-out hangs a listener on one signal for each call that it makes, which is no leak. */
+/** A fan-out adds a listener to one signal for each call that it makes. That is not a leak. */
 export function createController(): AbortController {
   const controller = new AbortController()
   setMaxListeners(0, controller.signal)

@@ -63,7 +63,7 @@ export class OnceLedger {
     signal.throwIfAborted()
     const call: Call = { signal }
     this.#calls.set(key, call)
-    // A record that an earlier call left must not speak for this one.
+    // A record that an earlier call left must not be taken for this call's.
     const announce = this.#host !== undefined && (ifInterrupted ?? record) !== undefined
     return (call.outcome = this.#perform(key, action, call, announce))
   }

@@ -8,7 +8,7 @@ const handledElsewhere =
   /^(data|output|storage|node_modules|vendor|dist|\.git|\.next|\.env|package(-lock)?\.json)(\/|$)/
 
 /**
- * The files and folders whose paths stand in strings of `sources`, as in
+ * The files and folders whose paths appear in strings of `sources`, as in
  * `readFile('prompts/system.md')`. It is a guess, and errs on the side of copying.
  */
 export function namedFiles(root: string, sources: Sources): string[] {

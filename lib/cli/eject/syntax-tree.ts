@@ -56,7 +56,7 @@ export function dottedName(node: Node): string | undefined {
   return owner && name && `${owner}.${name}`
 }
 
-/** Whether an identifier reads a variable, and is no key, label, type or the like. */
+/** Whether an identifier reads a variable, and is not a key, label, type or the like. */
 export function isReference(place: Place): boolean {
   const parent = place.parent?.node
   if (!parent || scopeDeclaredIn(place)) return false

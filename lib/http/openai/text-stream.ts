@@ -23,7 +23,7 @@ export async function* streamPlainText(
   refuseUnfinished(feed.ending)
 }
 
-/** OpenAI's stream cannot take text back, so it goes on only if all that was sent still stands. */
+/** OpenAI's stream cannot remove text, so it goes on only if the answer starts with what was sent. */
 async function restAfterRewind(
   answers: Answers,
   feed: AnswerFeed,

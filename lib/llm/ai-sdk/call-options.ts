@@ -62,7 +62,7 @@ function toUserPart(part: MessageContentDetail, { specificationVersion }: Langua
   if (part.type === 'text') return part
   const { url } = part.image_url
   const [header, mediaType = 'image/*'] = /^data:([^;,]+)[^,]*;base64,/.exec(url) ?? []
-  // What is no URL goes as data. The provider then refuses the image, and it is left out.
+  // Anything but a URL is sent as data. The provider then refuses the image, and it is left out.
   const data = header || !URL.canParse(url) ? url.slice(header?.length) : new URL(url)
   if (specificationVersion !== 'v4') return { type: 'file', mediaType, data }
   return {

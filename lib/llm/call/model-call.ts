@@ -16,7 +16,7 @@ import { spanMessage } from './span-message.ts'
 
 declare module '../../core/scope.ts' {
   interface Scope {
-    /** Another model stands ready, which is quicker than waiting to try this one again. */
+    /** There is a fallback model, and asking it is quicker than retrying this one. */
     hasFallback?: boolean
     /** A model that is known to ignore tools must refuse them instead. */
     needsTools?: boolean

@@ -21,7 +21,7 @@ export async function outputOf(
   return texts.some(Boolean) ? text : data
 }
 
-/** Servers should repeat the data as text. Python's wrap what is no object in `{ result }`. */
+/** Servers should repeat the data as text. Python servers wrap a non-object in `{ result }`. */
 function isRepeatedIn(texts: string[], data: Record<string, unknown>): boolean {
   const parsed = texts.map((text) => parseJson(text) ?? text)
   const said = [...texts, ...parsed, texts, parsed]

@@ -62,7 +62,7 @@ export class Counterparts {
     if (isNamed(id)) return this.blueprint.events.get(id)
     const match = this.#events.get(id)
     if (match !== undefined) return this.blueprint.events.get(match)
-    // A missing step explains more than a missing event.
+    // Steps are checked first, since a missing step makes the clearer error.
     for (const { name } of takersOf(this.former, id)) this.step(name)
     throw changed(
       `the unnamed event "${id}" is gone, or cannot be told from another`,

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url'
 import { digest } from '../digest.ts'
 import type { Handler } from '../step.ts'
 
-// Snapshots hold these digests. A change to how they are made strands runs at unnamed steps.
+// Snapshots hold these digests. Changing how they are made breaks saved runs of unnamed steps.
 
 const escape = String.raw`\\.`
 const text = String.raw`(?<quote>["'\x60])(?<text>(?:\\[^]|(?!\k<quote>)[^\\])*)\k<quote>`

@@ -61,7 +61,7 @@ function hasLostItsTakers(
   if (blueprint.routesOf(type).length > 0) return false
   const id = counterparts.formerEvent(type)
   if (id !== undefined) return takersOf(former, id).length > 0
-  // An unnamed event is known by its takers, so one that has lost them all has no counterpart.
+  // An unnamed event is recognised by the steps that accept it, so without them it has no match.
   const name = counterparts.formerStep(blueprint.step(sender).name)
   const emits = former.steps.find((step) => step.name === name)?.emits ?? []
   return emits.some((emitted) => !isNamed(emitted) && takersOf(former, emitted).length > 0)

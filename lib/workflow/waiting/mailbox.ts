@@ -86,7 +86,7 @@ export class Mailbox {
     const { blueprint, ending, flow, options } = this.#run
     const keeper = options.host?.waits
     const wait = findEventWait(flow.waits, token)
-    // With a host, what came in time is for the host to say.
+    // With a host, the host decides whether a payload came in time.
     if (ending || (wait && !keeper && isOverdue(wait))) throw notAwaited()
     if (wait) return this.#hand(wait, payload)
 

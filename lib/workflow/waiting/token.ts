@@ -2,7 +2,7 @@ import { createHmac, timingSafeEqual } from 'node:crypto'
 import { digest, digestLength } from '../digest.ts'
 
 // A token is the run's address, a digest of the event's name, a digest of the call that asked for
-// it, and a signature. So it needs no storing to be known, and a repeated call gets the same one.
+// it, and a signature. So it need not be stored, and a repeated call gets the same one.
 
 const signatureLength = 22
 const callLength = 2 * digestLength
