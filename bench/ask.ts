@@ -7,13 +7,24 @@ export interface Timing {
   totalMs: number
 }
 
+export interface Route {
+  path?: string
+  workflow?: string
+  /** Adds the message to this stored chat. Default: a new chat. */
+  chatId?: string
+  onDelta?: (delta: string) => void
+}
+
 const agent = new Agent({ keepAlive: true, timeout: 4000 })
 
-/** Starts a chat as `useChat` would. Rejects unless the answer's text is complete. */
-export function ask(port: number, plan: Plan, onDelta?: (delta: string) => void): Promise<Timing> {
+/** Asks as `useChat` would. Rejects unless the answer's text is complete. */
+export function ask(port: number, plan: Plan, route: Route = {}): Promise<Timing> {
+  const { path = '/api/chat', workflow, chatId, onDelta } = route
   const parts = [{ type: 'text', text: JSON.stringify(plan) }]
-  const body = { id: randomUUID(), messages: [{ id: 'question', role: 'user', parts }] }
-  const options = { host: '127.0.0.1', port, path: '/api/chat', method: 'POST', agent }
+  const message = { id: randomUUID(), role: 'user', parts }
+  const chat = chatId ? { id: chatId, message } : { id: randomUUID(), messages: [message] }
+  const body = { workflow, ...chat }
+  const options = { host: '127.0.0.1', port, path, method: 'POST', agent }
   const started = now()
   let firstDeltaMs = 0
   let text = ''
@@ -63,11 +74,12 @@ export async function askMany(
   plan: Plan,
   count: number,
   atOnce = 1,
+  route?: Route,
 ): Promise<Timing[]> {
   const timings: Timing[] = []
   let left = count
   const client = async (): Promise<void> => {
-    while (left-- > 0) timings.push(await ask(port, plan))
+    while (left-- > 0) timings.push(await ask(port, plan, route))
   }
   await Promise.all(Array.from({ length: atOnce }, client))
   return timings

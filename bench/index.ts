@@ -2,11 +2,13 @@
 import { cpus, totalmem } from 'node:os'
 import '../test/clean-environment.ts'
 import type { Figure } from './figures.ts'
+import { agent } from './measures/agent.ts'
 import { answers } from './measures/answers.ts'
 import { asleep } from './measures/asleep.ts'
 import { engine } from './measures/engine.ts'
 import { growth } from './measures/growth.ts'
 import { ingest } from './measures/ingest.ts'
+import { lengths } from './measures/lengths.ts'
 import { load } from './measures/load.ts'
 import { page } from './measures/page.ts'
 import { reading } from './measures/reading.ts'
@@ -15,7 +17,7 @@ import { start } from './measures/start.ts'
 import { buildServers } from './server-process.ts'
 
 const measures = new Map<string, () => AsyncGenerator<Figure>>(
-  Object.entries({ answers, load, growth, start, asleep, engine, ingest, reading, search, page }),
+  Object.entries({ agent, answers, load, lengths, growth, start, asleep, engine, ingest, reading, search, page }),
 )
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...measures.keys()]
 const chosen = names.flatMap((name) => measures.get(name) ?? [])

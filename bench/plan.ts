@@ -5,6 +5,8 @@ export interface Plan {
   deltas: number
   /** All at once, one per turn of the event loop, or one in so many milliseconds. */
   pace: 'burst' | 'tick' | number
+  /** How often a model calls its tool first. */
+  toolCalls?: number
 }
 
 export const word = 'word '

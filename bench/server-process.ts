@@ -30,13 +30,13 @@ export async function buildServers(): Promise<void> {
     bundle: true,
     format: 'esm',
     platform: 'node',
-    external: ['../../dist/*'],
+    external: ['../../dist/*', 'zod'],
   })
   const env = { ...process.env, NEXT_TELEMETRY_DISABLED: '1' }
   execFileSync(process.execPath, [next, 'build', here('baseline')], { env })
 }
 
-export async function startServer(side: Side, cwd = scratchFolder()): Promise<Server> {
+export async function startServer(side: Side, cwd = scratchFolder(), env: Record<string, string> = {}): Promise<Server> {
   const port = await freePort()
   const [program, ...args] =
     side === 'baseline'
@@ -47,7 +47,7 @@ export async function startServer(side: Side, cwd = scratchFolder()): Promise<Se
     cwd,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     execArgv: ['--expose-gc', '--import', pathToFileURL(here('.cache/probe.js')).href],
-    env: { PATH: process.env.PATH, NODE_ENV: 'production', PORT: String(port) },
+    env: { PATH: process.env.PATH, NODE_ENV: 'production', PORT: String(port), ...env },
   })
   const exited = once(child, 'exit')
   while (!(await ask(port, { deltas: 1, pace: 'burst' }).catch(() => false))) {
@@ -66,4 +66,11 @@ export async function startServer(side: Side, cwd = scratchFolder()): Promise<Se
       await exited
     },
   }
+}
+
+/** The server's user and system time during `action`, in milliseconds. */
+export async function cpuOf(server: Server, action: () => Promise<unknown>): Promise<number> {
+  const before = await server.usage()
+  await action()
+  return (await server.usage()).cpuMs - before.cpuMs
 }

@@ -1,15 +1,13 @@
 import { ask, askMany } from '../ask.ts'
 import { alternate, type Figure, median, ratio, show } from '../figures.ts'
 import type { Plan } from '../plan.ts'
-import { type Server, startServer } from '../server-process.ts'
+import { cpuOf, type Server, startServer } from '../server-process.ts'
 
 const paces = { burst: 'sent at once', tick: 'one per tick' } as const
 
 async function cpuPerAnswer(server: Server, plan: Plan): Promise<number> {
   const count = 100
-  const before = await server.usage()
-  await askMany(server.port, plan, count)
-  return ((await server.usage()).cpuMs - before.cpuMs) / count
+  return (await cpuOf(server, () => askMany(server.port, plan, count))) / count
 }
 
 export async function* answers(): AsyncGenerator<Figure> {

@@ -12,13 +12,13 @@ const arrivalMs = 10
 export async function* load(): AsyncGenerator<Figure> {
   const server = await startServer('flowhost')
   const delays: number[] = []
-  const noteDelays = (merged: string): void => {
+  const onDelta = (merged: string): void => {
     const received = now()
     for (const due of merged.trimEnd().split(' ')) delays.push(received - Number(due))
   }
   const outcomes = await Promise.allSettled(
     Array.from({ length: streams }, (_, index) =>
-      setTimeout(index * arrivalMs).then(() => ask(server.port, plan, noteDelays)),
+      setTimeout(index * arrivalMs).then(() => ask(server.port, plan, { onDelta })),
     ),
   )
   const { peakRssMb } = await server.usage()
