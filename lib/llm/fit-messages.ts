@@ -1,4 +1,4 @@
-import { estimateMessageTokens, estimateTokens, takeTokens } from './tokens.ts'
+import { estimateMessageTokens, estimateTokens, estimateTokensIn, takeTokens } from './tokens.ts'
 import type { ChatMessage, LLM } from './types.ts'
 
 const shortestClip = 48
@@ -54,7 +54,7 @@ function clipLongest(
 ): ChatMessage[] {
   const excess = estimateMessageTokens(messages) - budget
   if (excess <= 0) return messages
-  const sizes = messages.filter(eligible).flatMap(textsOf).map(estimateTokens)
+  const sizes = messages.filter(eligible).flatMap(textSizes)
   const cap = Math.max(capThatSaves(excess, sizes), shortestClip)
   return messages.map((message) => (eligible(message) ? clipMessage(message, cap) : message))
 }
@@ -70,28 +70,29 @@ function capThatSaves(tokens: number, sizes: number[]): number {
   return 0
 }
 
-function textsOf({ content }: ChatMessage): string[] {
-  if (typeof content === 'string') return [content]
-  return content.flatMap((part) => (part.type === 'text' ? [part.text] : []))
+function textSizes(message: ChatMessage): number[] {
+  const { content } = message
+  if (typeof content === 'string') return [estimateTokensIn(message, content)]
+  return content.flatMap((part) => (part.type === 'text' ? estimateTokensIn(part, part.text) : []))
 }
 
 function clipMessage(message: ChatMessage, tokens: number): ChatMessage {
   const { content, options } = message
   if (typeof content !== 'string') {
     const parts = content.map((part) =>
-      part.type === 'text' ? { ...part, text: clip(part.text, tokens) } : part,
+      part.type === 'text' ? { ...part, text: clip(part, part.text, tokens) } : part,
     )
     return { ...message, content: parts }
   }
-  const text = clip(content, tokens)
+  const text = clip(message, content, tokens)
   if (!options?.toolResult) return { ...message, content: text }
   const toolResult = { ...options.toolResult, result: text }
   return { ...message, content: text, options: { ...options, toolResult } }
 }
 
 /** Keeps the end as well as the start: a question often follows the text that was pasted. */
-function clip(text: string, tokens: number): string {
-  if (estimateTokens(text) <= tokens) return text
+function clip(holder: object, text: string, tokens: number): string {
+  if (estimateTokensIn(holder, text) <= tokens) return text
   const marker = `\n[... clipped to fit the context; ${text.length} characters in all ...]\n`
   const end = text.slice(-Math.ceil(tokens / 4)).replace(/^[\udc00-\udfff]/, '')
   return takeTokens(text, tokens - estimateTokens(marker + end)) + marker + end

@@ -30,18 +30,31 @@ export function takeTokens(text: string, tokens: number): string {
   return text
 }
 
+const longText = 1000
+/** An agent counts all its messages again before every call, and most of them are as they were. */
+const counted = new WeakMap<object, { text: string; tokens: number }>()
+
+/** `estimateTokens` for the text of a message or a part, which is its `holder`. */
+export function estimateTokensIn(holder: object, text: string): number {
+  if (text.length < longText) return estimateTokens(text)
+  let known = counted.get(holder)
+  if (known?.text !== text) counted.set(holder, (known = { text, tokens: estimateTokens(text) }))
+  return known.tokens
+}
+
 export function estimateMessageTokens(messages: readonly ChatMessage[]): number {
   let tokens = 0
-  for (const { content, options } of messages) {
+  for (const message of messages) {
+    const { content, options } = message
     tokens += tokensPerMessage
     if (options?.toolCall) tokens += estimateTokens(JSON.stringify(options.toolCall))
-    if (options?.reasoningContent) tokens += estimateTokens(options.reasoningContent)
+    if (options?.reasoningContent) tokens += estimateTokensIn(options, options.reasoningContent)
     if (typeof content === 'string') {
-      tokens += estimateTokens(content)
+      tokens += estimateTokensIn(message, content)
       continue
     }
     for (const part of content) {
-      tokens += part.type === 'text' ? estimateTokens(part.text) : tokensPerImage
+      tokens += part.type === 'text' ? estimateTokensIn(part, part.text) : tokensPerImage
     }
   }
   return tokens
