@@ -1,5 +1,7 @@
+import { type BodyHandler, gatherPieces } from './gather-pieces.ts'
+
 interface Dispatcher {
-  dispatch(options: object, handler: unknown): boolean
+  dispatch(options: object, handler: BodyHandler): boolean
 }
 
 /** Where Node keeps the dispatcher of `fetch`. Its name changed with undici 8. */
@@ -11,7 +13,7 @@ const slot = Symbol.for(
 const dispatcher: Dispatcher = {
   dispatch(options, handler) {
     const own: Dispatcher = Reflect.get(globalThis, slot)
-    return own.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler)
+    return own.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, gatherPieces(handler))
   },
 }
 
