@@ -46,7 +46,7 @@ const people = `
     token TEXT PRIMARY KEY,
     chat_id TEXT NOT NULL REFERENCES flowhost_chats (id) ON DELETE CASCADE,
     leaf_id TEXT NOT NULL,
-    leaf_parts INTEGER NOT NULL,
+    part_counts TEXT NOT NULL,
     title TEXT NOT NULL,
     created_at BIGINT NOT NULL
   );
@@ -54,6 +54,9 @@ const people = `
 
 const waiting = `
   ALTER TABLE flowhost_chats ADD COLUMN revision BIGINT NOT NULL DEFAULT 0;
+  ALTER TABLE flowhost_messages ADD COLUMN updated_in BIGINT;
+  CREATE INDEX flowhost_messages_updated ON flowhost_messages (chat_id, updated_in)
+    WHERE updated_in IS NOT NULL;
   ALTER TABLE flowhost_runs ADD COLUMN background INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE flowhost_runs ADD COLUMN origin TEXT;
   ALTER TABLE flowhost_runs ADD COLUMN secret TEXT NOT NULL DEFAULT '';

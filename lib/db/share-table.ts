@@ -5,13 +5,13 @@ export interface ShareRecord {
   token: string
   chatId: string
   leafId: string
-  /** How many parts the last message had. A person's later edits are added to it. */
-  leafParts: number
+  /** How many parts each message had, joined by commas. Later edits add parts to any of them. */
+  partCounts: string
   title: string
   createdAt: number
 }
 
-const columns = `token, chat_id AS "chatId", leaf_id AS "leafId", leaf_parts AS "leafParts", title,
+const columns = `token, chat_id AS "chatId", leaf_id AS "leafId", part_counts AS "partCounts", title,
   created_at AS "createdAt"`
 
 export class ShareTable {
@@ -21,10 +21,10 @@ export class ShareTable {
     this.#sql = sql
   }
 
-  async create({ token, chatId, leafId, leafParts, title, createdAt }: ShareRecord): Promise<void> {
+  async create({ token, chatId, leafId, partCounts, title, createdAt }: ShareRecord): Promise<void> {
     await this.#sql.insert(
-      'INSERT INTO flowhost_shares (token, chat_id, leaf_id, leaf_parts, title, created_at) VALUES ?',
-      [[token, chatId, leafId, leafParts, title, createdAt]],
+      'INSERT INTO flowhost_shares (token, chat_id, leaf_id, part_counts, title, created_at) VALUES ?',
+      [[token, chatId, leafId, partCounts, title, createdAt]],
     )
   }
 

@@ -35,7 +35,7 @@ export function peopleRoutes({ feedback, shares }: ChatService, canSignOut: bool
 
     '/api/chats/:id/share': {
       async POST(call) {
-        const token = await shares.create(call.caller, call.params.id ?? '')
+        const token = await shares.create(call.caller, call.params.id ?? '', call.hold)
         return Response.json({ url: `${baseUrlOf(call)}/share/${token}` })
       },
       async DELETE({ caller, params: { id = '' } }) {

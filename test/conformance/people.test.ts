@@ -15,7 +15,7 @@ import {
   tableTool,
   toSourceEvent,
 } from '../../lib/index.ts'
-import { echo, oneStep } from '../chat-workflows.ts'
+import { echo, emit, oneStep, say } from '../chat-workflows.ts'
 import { type Client, refusal, reply, textOf, userMessage } from '../client.ts'
 import { startWithStaff } from '../staff.ts'
 import { temporaryProject } from '../temporary-folder.ts'
@@ -180,6 +180,30 @@ describe('a shared link', () => {
 
     await ann.send('DELETE', '/api/chats/chat/share')
     for (const each of [link, later]) expect((await ann.fetch(each)).status).toBe(404)
+  })
+
+  it('does not show a later edit that is filed under an earlier message', async () => {
+    const letter = (code: string) => ({
+      type: 'code',
+      created_at: 1,
+      data: { file_name: 'letter', code, language: 'text' },
+    })
+    const { ann, bob } = await startWithStaff({
+      workflow: ({ messages }) =>
+        oneStep(() => {
+          if (messages.length === 1) emit({ type: 'data-artifact', data: letter('Dear Bob') })
+          say('Done')
+        })(),
+    })
+    const first = await answer(ann, { id: 'chat', message: 'Write' })
+    await ann.ask({ id: 'chat', message: 'Thanks' })
+    const link = await share(ann, 'chat')
+    const shown = await bob.json(link)
+
+    const saved = await ann.send('POST', '/api/chats/chat/artifacts', { artifact: letter('Private') })
+    expect(await saved.json()).toMatchObject({ messageId: first.id })
+    expect(await bob.json(link)).toEqual(shown)
+    expect(JSON.stringify(await bob.json(await share(ann, 'chat')))).toContain('Private')
   })
 
   it('is refused for what a tool read or a closed workflow said, though no source is shown', async () => {

@@ -23,14 +23,15 @@ export class Shares {
   }
 
   /** Gives the link's token. A branch that has not changed keeps the one that it has. */
-  create(caller: Caller, chatId: string): Promise<string> {
+  create(caller: Caller, chatId: string, hold: Hold): Promise<string> {
     return this.#store.transaction(async ({ chats, messages, shares }) => {
       const { leafId, title } = owned(caller, await chats.get(chatId), 'chat')
-      const leaf = await messages.get(chatId, leafId ?? '')
-      if (!leaf) throw new FlowhostError('not_found', 'This chat has no message yet.')
-      const share = { chatId, leafId: leaf.id, leafParts: leaf.parts.length, title }
+      if (!leafId) throw new FlowhostError('not_found', 'This chat has no message yet.')
+      const branch = await (await MessageTree.open(messages, chatId, hold)).conversationTo(leafId)
+      const partCounts = branch.map(({ parts }) => parts.length).join()
+      const share = { chatId, leafId, partCounts, title }
       const same = (await shares.of(chatId)).find(
-        ({ leafId, leafParts }) => leafId === share.leafId && leafParts === share.leafParts,
+        (each) => each.leafId === leafId && each.partCounts === partCounts,
       )
       if (same) return same.token
       const token = randomBytes(24).toString('base64url')
@@ -51,11 +52,11 @@ export class Shares {
       const share = await tables.shares.get(token)
       if (!share) throw noSuchLink()
       const tree = await MessageTree.open(tables.messages, share.chatId, hold)
-      const messages = (await tree.conversationTo(share.leafId)).map((message) =>
-        message.id === share.leafId
-          ? { ...message, parts: message.parts.slice(0, share.leafParts) }
-          : message,
-      )
+      const counts = share.partCounts.split(',').map(Number)
+      const messages = (await tree.conversationTo(share.leafId)).map((message, index) => ({
+        ...message,
+        parts: message.parts.slice(0, counts[index]),
+      }))
       if (!(await maySee(tables, this.#access, user, messages))) throw noSuchLink()
       const shown = JSON.stringify(messages.flatMap(forViewers)).replaceAll(
         urlOfUpload(''),
