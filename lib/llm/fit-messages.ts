@@ -2,6 +2,7 @@ import { estimateMessageTokens, estimateTokens, estimateTokensIn, takeTokens } f
 import type { ChatMessage, LLM } from './types.ts'
 
 const shortestClip = 48
+const manyTexts = 8
 
 /** The tokens that a prompt may use, leaving the model room to answer. */
 export function promptBudget({ contextWindow }: LLM['metadata']): number {
@@ -13,11 +14,8 @@ export function promptBudget({ contextWindow }: LLM['metadata']): number {
  * result. System messages and the current turn always stay, with their longest texts clipped.
  */
 export function fitMessages(messages: readonly ChatMessage[], budget: number): ChatMessage[] {
-  return clipLongest(
-    withoutOldTurns(messages, budget),
-    budget,
-    ({ options }) => !options?.toolResult,
-  )
+  const shorter = shorten(messages, budget)
+  return clipLongest(shorter, ({ options }) => !options?.toolResult).messages
 }
 
 /** Whether size can still be why a prompt is refused, after it was made smaller once. */
@@ -27,8 +25,18 @@ export function isWorthHalving(tokens: number): boolean {
 
 /** The part of `fitMessages` that leaves instructions and the user's latest words whole. */
 export function withoutOldTurns(messages: readonly ChatMessage[], budget: number): ChatMessage[] {
+  return shorten(messages, budget).messages
+}
+
+interface Fit {
+  messages: ChatMessage[]
+  /** How many tokens they are still over the budget. */
+  excess: number
+}
+
+function shorten(messages: readonly ChatMessage[], budget: number): Fit {
   let excess = estimateMessageTokens(messages) - budget
-  if (excess <= 0) return [...messages]
+  if (excess <= 0) return { messages: [...messages], excess }
 
   const currentTurn = messages.findLastIndex(startsTurn)
   let dropping = true
@@ -39,24 +47,23 @@ export function withoutOldTurns(messages: readonly ChatMessage[], budget: number
     return false
   })
 
-  return clipLongest(kept, budget, ({ options }) => !!options?.toolResult)
+  return clipLongest({ messages: kept, excess }, ({ options }) => !!options?.toolResult)
 }
 
 export function startsTurn({ role, options }: ChatMessage): boolean {
   return role === 'user' && !options?.toolResult
 }
 
-/** Clips the texts of the `eligible` messages to one length, the greatest that fits. */
-function clipLongest(
-  messages: ChatMessage[],
-  budget: number,
-  eligible: (message: ChatMessage) => boolean,
-): ChatMessage[] {
-  const excess = estimateMessageTokens(messages) - budget
-  if (excess <= 0) return messages
+/** Clips the texts of the `eligible` messages to one length that fits. */
+function clipLongest(fit: Fit, eligible: (message: ChatMessage) => boolean): Fit {
+  const { messages, excess } = fit
+  if (excess <= 0) return fit
   const sizes = messages.filter(eligible).flatMap(textSizes)
   const cap = Math.max(capThatSaves(excess, sizes), shortestClip)
-  return messages.map((message) => (eligible(message) ? clipMessage(message, cap) : message))
+  return {
+    messages: messages.map((message) => (eligible(message) ? clipMessage(message, cap) : message)),
+    excess: sizes.reduce((left, size) => left - Math.max(0, size - cap), excess),
+  }
 }
 
 function capThatSaves(tokens: number, sizes: number[]): number {
@@ -65,9 +72,17 @@ function capThatSaves(tokens: number, sizes: number[]): number {
   for (const [index, size] of descending.entries()) {
     total += size
     const cap = Math.floor((total - tokens) / (index + 1))
-    if (cap >= (descending[index + 1] ?? 0)) return cap
+    if (cap >= (descending[index + 1] ?? 0)) return index < manyTexts ? cap : roundedDown(cap)
   }
   return 0
+}
+
+/**
+ * An agent with many long results adds one at a time. A length that falls in steps keeps its prompt
+ * the same for several calls, which the provider can then cache.
+ */
+function roundedDown(tokens: number): number {
+  return tokens < 1 ? 0 : Math.floor(Math.SQRT2 ** Math.floor(2 * Math.log2(tokens)))
 }
 
 function textSizes(message: ChatMessage): number[] {
@@ -90,9 +105,20 @@ function clipMessage(message: ChatMessage, tokens: number): ChatMessage {
   return { ...message, content: text, options: { ...options, toolResult } }
 }
 
-/** Keeps the end as well as the start: a question often follows the text that was pasted. */
+const clips = new WeakMap<object, { text: string; tokens: number; clipped: string }>()
+
+/** `holder` is the message or part that has the text. */
 function clip(holder: object, text: string, tokens: number): string {
   if (estimateTokensIn(holder, text) <= tokens) return text
+  let known = clips.get(holder)
+  if (known?.text !== text || known.tokens !== tokens) {
+    clips.set(holder, (known = { text, tokens, clipped: startAndEnd(text, tokens) }))
+  }
+  return known.clipped
+}
+
+/** The end is kept too, since a question often follows the text that was pasted. */
+function startAndEnd(text: string, tokens: number): string {
   const marker = `\n[... clipped to fit the context; ${text.length} characters in all ...]\n`
   const end = text.slice(-Math.ceil(tokens / 4)).replace(/^[\udc00-\udfff]/, '')
   return takeTokens(text, tokens - estimateTokens(marker + end)) + marker + end

@@ -1,12 +1,15 @@
-import type { ChatMessage, ChatParams } from './types.ts'
+import type { ChatMessage, ChatParams, ToolCall } from './types.ts'
 
 const tokensPerMessage = 4
 const tokensPerImage = 1000
 
+const asciiWeights = Uint8Array.from({ length: 0x80 }, (_, code) =>
+  /[a-z ]/.test(String.fromCharCode(code)) ? 27 : 70,
+)
+
 /** Hundredths of a token, so that sums stay exact. */
 function weightOf(code: number): number {
-  if ((code >= 97 && code <= 122) || code === 32) return 27
-  if (code < 0x80) return 70
+  if (code < 0x80) return asciiWeights[code]!
   return code < 0x800 ? 60 : 125
 }
 
@@ -42,12 +45,20 @@ export function estimateTokensIn(holder: object, text: string): number {
   return known.tokens
 }
 
+const countedCalls = new WeakMap<readonly ToolCall[], number>()
+
+/** Calls are what a model once wrote, and do not change. */
+function estimateCallTokens(calls: readonly ToolCall[]): number {
+  if (!countedCalls.has(calls)) countedCalls.set(calls, estimateTokens(JSON.stringify(calls)))
+  return countedCalls.get(calls)!
+}
+
 export function estimateMessageTokens(messages: readonly ChatMessage[]): number {
   let tokens = 0
   for (const message of messages) {
     const { content, options } = message
     tokens += tokensPerMessage
-    if (options?.toolCall) tokens += estimateTokens(JSON.stringify(options.toolCall))
+    if (options?.toolCall) tokens += estimateCallTokens(options.toolCall)
     if (options?.reasoningContent) tokens += estimateTokensIn(options, options.reasoningContent)
     if (typeof content === 'string') {
       tokens += estimateTokensIn(message, content)

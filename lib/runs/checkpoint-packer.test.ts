@@ -45,3 +45,27 @@ it('does not write unchanged history again, and drops what is no longer used', (
   store(values, packer, {})
   expect(values.size).toBe(0)
 })
+
+it('sees a change that was made in place, and a value that has only moved', () => {
+  const values = new Map<string, string>()
+  const packer = new CheckpointPacker(values)
+  const [long, other] = ['a'.repeat(20_000), 'b'.repeat(20_000)]
+  const state: { list: Json[]; named: Json } = { list: [long, { deep: [1] }], named: { 0: long } }
+  const changes = [
+    () => (state.list[1] = { deep: [2] }),
+    () => (state.list[1] = { other: [2] }),
+    () => (state.named = [long]),
+    () => state.list.unshift(other),
+    () => (state.list = [null]),
+    () => (state.named = null),
+    () => (state.named = long),
+  ]
+  store(values, packer, state)
+  const written = changes.map((change) => {
+    change()
+    const { text, written } = store(values, packer, state)
+    expect(unpackCheckpoint(text, values)).toEqual(state)
+    return written > 20_000
+  })
+  expect(written).toEqual([false, false, false, true, false, false, true])
+})

@@ -1,4 +1,4 @@
-import type { Json } from '../core/json.ts'
+import type { Json, JsonObject } from '../core/json.ts'
 
 // In packed JSON every array starts with a tag, so no value can be mistaken for a reference.
 const [items, groups, reference] = [0, 1, 2]
@@ -16,9 +16,10 @@ export interface PackedCheckpoint {
 interface Packed {
   /** Its packed JSON, or a reference to the piece that holds that. */
   text: string
-  piece?: number
-  /** The value itself, unless it has children. */
-  leaf?: Json
+  /** The numbers of all the pieces that it uses. */
+  pieces: readonly number[]
+  /** The value itself, if it cannot change. Freezing an object promises that for all that is in it. */
+  constant?: Json
   /** The keys of an object, or the tag of an array. */
   labels?: readonly (string | number)[]
   children?: readonly Packed[]
@@ -47,7 +48,7 @@ export class CheckpointPacker {
   pack(checkpoint: Json): PackedCheckpoint {
     const changes = (this.#changes = new Map())
     this.#latest = this.#pack(checkpoint, this.#latest)
-    const used = addPieces(this.#latest, new Set())
+    const used = new Set(this.#latest.pieces)
     for (const [text, number] of this.#pieces) {
       if (used.has(number)) continue
       this.#pieces.delete(text)
@@ -58,33 +59,52 @@ export class CheckpointPacker {
 
   /** `before` is what stood in the same place last time. */
   #pack(value: Json = null, before?: Packed): Packed {
+    if (before?.constant === value) return before
     if (typeof value !== 'object' || value === null) {
-      return before?.leaf === value ? before : this.#setAside(JSON.stringify(value), { leaf: value })
+      return this.#setAside({ text: JSON.stringify(value), pieces: [], constant: value })
     }
     const isArray = Array.isArray(value)
-    const keys = isArray ? [] : Object.keys(value).filter((key) => value[key] !== undefined)
-    const labels = isArray ? [value.length > groupSize ? groups : items] : keys
-    const children = (isArray ? grouped(value) : keys.map((key) => value[key])).map(
-      (child, index) => this.#pack(child, before?.children?.[index]),
-    )
-    if (before && isSame(labels, before.labels) && isSame(children, before.children)) return before
+    const labels = isArray ? tagsOf(value) : Object.keys(value)
+    const values = isArray ? grouped(value) : Object.values(value)
+    if (!isArray && values.includes(undefined!)) return this.#pack(withoutUndefined(value), before)
 
+    const earlier = before?.children ?? []
+    let children: Packed[] | undefined
+    for (let index = 0; index < values.length; index++) {
+      const child = this.#pack(values[index], earlier[index])
+      if (child !== earlier[index]) children ??= earlier.slice(0, index)
+      children?.push(child)
+    }
+    if (!children && values.length === earlier.length && isSame(labels, before?.labels)) return before!
+
+    children ??= earlier.slice(0, values.length)
     const texts = children.map(({ text }) => text)
     const text = isArray
       ? `[${[...labels, ...texts].join()}]`
-      : `{${keys.map((key, index) => `${JSON.stringify(key)}:${texts[index]}`).join()}}`
-    return this.#setAside(text, { labels, children })
+      : `{${labels.map((key, index) => `${JSON.stringify(key)}:${texts[index]}`).join()}}`
+    const constant = Object.isFrozen(value) ? value : undefined
+    const pieces = children.flatMap((child) => child.pieces)
+    return this.#setAside({ text, pieces, labels, children, constant })
   }
 
-  #setAside(text: string, content: Omit<Packed, 'text'>): Packed {
-    if (text.length < pieceSize) return { text, ...content }
+  #setAside(packed: Packed): Packed {
+    const { text, pieces } = packed
+    if (text.length < pieceSize) return packed
     let piece = this.#pieces.get(text)
     if (piece === undefined) {
       this.#pieces.set(text, (piece = this.#nextNumber++))
       this.#changes.set(prefix + piece, text)
     }
-    return { text: `[${reference},${piece}]`, piece, ...content }
+    return { ...packed, text: `[${reference},${piece}]`, pieces: [...pieces, piece] }
   }
+}
+
+function tagsOf(array: Json[]): number[] {
+  return [array.length > groupSize ? groups : items]
+}
+
+function withoutUndefined(value: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== undefined))
 }
 
 /** Groups are cut at fixed positions, so appending to an array changes only its last group. */
@@ -96,14 +116,8 @@ function grouped(array: Json[]): Json[] {
   return Array.from({ length: count }, (_, index) => array.slice(index * size, (index + 1) * size))
 }
 
-function isSame<T>(now: readonly T[], before?: readonly T[]): boolean {
+function isSame(now: readonly unknown[], before?: readonly unknown[]): boolean {
   return now.length === before?.length && now.every((item, index) => item === before[index])
-}
-
-function addPieces({ piece, children = [] }: Packed, used: Set<number>): Set<number> {
-  if (piece !== undefined) used.add(piece)
-  for (const child of children) addPieces(child, used)
-  return used
 }
 
 export function unpackCheckpoint(text: string, storedValues: ReadonlyMap<string, string>): Json {

@@ -19,7 +19,8 @@ export class Transcriber {
 
   note(event: { data: unknown }, attempt: number): void {
     const entry = entryOf(event)
-    if (entry) this.#entries.push({ entry, attempt })
+    // Frozen, so that later checkpoints need not look into it again.
+    if (entry) this.#entries.push({ entry: Object.freeze(entry), attempt })
   }
 
   /** Takes back all that one handler call did. */

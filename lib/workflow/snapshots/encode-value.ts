@@ -80,12 +80,15 @@ class Encoder {
 
   #encodePlain(value: object): Json {
     const dropsRaw = isModelResponse(value)
-    const entries = Object.entries(value).map(([key, item]): [string, Json] => [
-      key,
-      dropsRaw && key === 'raw' ? null : this.#child(key, item),
-    ])
-    const isAmbiguous = Object.hasOwn(value, tagKey) || Object.hasOwn(value, '__proto__')
-    return isAmbiguous ? tagged('object', entries) : Object.fromEntries(entries)
+    const fieldOf = (key: string): Json =>
+      dropsRaw && key === 'raw' ? null : this.#child(key, Reflect.get(value, key))
+    const keys = Object.keys(value)
+    if (Object.hasOwn(value, tagKey) || Object.hasOwn(value, '__proto__')) {
+      return tagged('object', keys.map((key) => [key, fieldOf(key)]))
+    }
+    const stored: JsonObject = {}
+    for (const key of keys) stored[key] = fieldOf(key)
+    return stored
   }
 
   #encodeType(type: WorkflowEvent): JsonObject {
