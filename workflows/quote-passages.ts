@@ -25,7 +25,7 @@ export function quotePassages(options: SearchOptions = {}): Workflow {
 
   workflow.step('retrieve', { accepts: [startAgentEvent], emits: [found] }, async ({ data }) => {
     // The server's note on files that it could not read is for models, and no part of the search.
-    const question = extractText(data.userInput).replace(/\s*<unread_files>[^]*$/, '')
+    const question = extractText(data.userInput)
     const nodes =
       (await inConversation(question, data.chatHistory, options)) ??
       (await retriever.retrieve(question))

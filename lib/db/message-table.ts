@@ -24,6 +24,8 @@ export interface MessageOutline extends Pick<MessageRecord, 'id' | 'parentId' | 
 type MessageRow = Omit<MessageRecord, 'parts' | 'metadata'> & { parts: string; metadata: string }
 
 const columns = 'id, parent_id AS "parentId", role, parts, metadata'
+const outlineColumns =
+  'id, parent_id AS "parentId", role, size, transcript_size AS "transcriptSize"'
 
 export function sizeOf({ parts, metadata }: MessageRecord): number {
   return weigh(parts) + weigh(metadata)
@@ -44,9 +46,21 @@ export class MessageTable {
   /** Every branch, oldest message first. It is read from an index, and touches no content. */
   outline(chatId: string): Promise<MessageOutline[]> {
     return this.#sql.all(
-      `SELECT id, parent_id AS "parentId", role, size, transcript_size AS "transcriptSize"
-       FROM flowhost_messages WHERE chat_id = ? ORDER BY position`,
+      `SELECT ${outlineColumns} FROM flowhost_messages WHERE chat_id = ? ORDER BY position`,
       [chatId],
+    )
+  }
+
+  /** The messages after a position, and those that were updated after a revision of their chat. */
+  outlineSince(
+    chatId: string,
+    { position, revision }: { position: number; revision: number },
+  ): Promise<(MessageOutline & { position: number })[]> {
+    const select = `SELECT ${outlineColumns}, position FROM flowhost_messages WHERE chat_id = ?`
+    return this.#sql.all(
+      `${select} AND position > ? UNION ALL
+       ${select} AND updated_in IS NOT NULL AND updated_in > ? ORDER BY position`,
+      [chatId, position, chatId, revision],
     )
   }
 
@@ -120,11 +134,13 @@ export class MessageTable {
   /** Changes data parts and metadata. A message's text and its place in the tree never change. */
   async update(chatId: string, message: MessageRecord): Promise<void> {
     const { id, parts, metadata } = message
-    await this.#sql.run(
-      'UPDATE flowhost_messages SET parts = ?, metadata = ?, size = ? WHERE chat_id = ? AND id = ?',
-      [JSON.stringify(parts), JSON.stringify(metadata), sizeOf(message), chatId, id],
-    )
     await new ChatTable(this.#sql).touch(chatId)
+    await this.#sql.run(
+      `UPDATE flowhost_messages SET parts = ?, metadata = ?, size = ?,
+         updated_in = (SELECT revision FROM flowhost_chats WHERE id = ?)
+       WHERE chat_id = ? AND id = ?`,
+      [JSON.stringify(parts), JSON.stringify(metadata), sizeOf(message), chatId, chatId, id],
+    )
   }
 
   /**

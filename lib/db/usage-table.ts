@@ -52,6 +52,7 @@ export class UsageTable {
   }
 
   async add(changes: UsageChange[]): Promise<void> {
+    if (changes.length === 0) return
     const sums = new Map<string, number[]>()
     for (const change of changes) {
       const key = JSON.stringify([change.owner, change.workflow, storable(change.model)])

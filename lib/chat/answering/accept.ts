@@ -8,6 +8,7 @@ import type { IncomingMessage } from '../../protocol/chat-request.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import { getMessageTextContent, ServerMessage } from '../authoring/server-message.ts'
 import { owned } from '../caller.ts'
+import type { RecentChats } from '../conversations/known-messages.ts'
 import { MessageTree } from '../conversations/message-tree.ts'
 import { recordReplies } from '../conversations/question-record.ts'
 import { nothingWaiting, type Replies } from '../conversations/questions.ts'
@@ -21,8 +22,9 @@ export async function acceptMessage(
   tables: Tables,
   turn: Turn,
   chooseWorkflow: (lastUsed: string | undefined) => string,
+  recent?: RecentChats,
 ): Promise<Acceptance> {
-  const { chat, tree, unfinished } = await openChat(tables, turn, chooseWorkflow(undefined))
+  const { chat, tree, unfinished } = await openChat(tables, turn, chooseWorkflow(undefined), recent)
   const { question, conversation } = await placeMessages(tree, chat, turn)
 
   if (!tree.added.has(question) && turn.message.id !== undefined) {
@@ -47,7 +49,8 @@ export async function acceptMessage(
   })
   await storeMessages(tables, turn, tree, run)
   await tables.runs.create(run)
-  return { kind: 'new', run, ...(await inputFor(tables, run, tree, conversation)) }
+  const onCommit = (): void => recent?.keep(chat, tree.known)
+  return { kind: 'new', run, onCommit, ...(await inputFor(tables, run, tree, conversation)) }
 }
 
 /**
@@ -85,6 +88,7 @@ async function openChat(
   { chats, messages, runs }: Tables,
   { caller, chatId: id, request, message, hold }: Turn,
   workflow: string,
+  recent: RecentChats | undefined,
 ): Promise<{ chat: ChatRecord; tree: MessageTree; unfinished: RunOutline[] }> {
   const title = titleOf(request.messages?.find(({ role }) => role === 'user') ?? message)
   const now = Date.now()
@@ -93,9 +97,10 @@ async function openChat(
   if (await chats.create(chat)) {
     return { chat, tree: new MessageTree(messages, id, hold), unfinished: [] }
   }
+  const stored = owned(caller, await chats.get(id), 'chat')
   return {
-    chat: owned(caller, await chats.get(id), 'chat'),
-    tree: await MessageTree.open(messages, id, hold),
+    chat: stored,
+    tree: await MessageTree.reopen(messages, stored, hold, recent?.take(stored)),
     unfinished: await runs.unfinishedIn(id),
   }
 }

@@ -8,6 +8,7 @@ import type { UIMessage } from '../../protocol/message.ts'
 import { placeIn } from '../../runs/log-reader.ts'
 import { getMessageTextContent, ServerMessage } from '../authoring/server-message.ts'
 import { type Caller, owned } from '../caller.ts'
+import { RecentChats } from '../conversations/known-messages.ts'
 import { closeWaitingRun } from '../conversations/question-record.ts'
 import type { Limits } from '../limits.ts'
 import type { Hold } from '../memory-budget.ts'
@@ -30,11 +31,13 @@ export class Answers {
   readonly #runner: Runner
   readonly #options: RunnerOptions
   readonly #accepting = new Set<Promise<unknown>>()
+  readonly #recent: RecentChats
   #closed = false
 
   constructor(runner: Runner, options: RunnerOptions) {
     this.#runner = runner
     this.#options = options
+    this.#recent = new RecentChats(options.limits.bytesInFlight / 8)
   }
 
   /** Once this resolves, the message is stored and its run will finish or fail with a reason. */
@@ -157,7 +160,10 @@ export class Answers {
       const isReply = new ServerMessage(turn.message).humanResponse.length > 0
       if (isReply) return continueRun(this.#runner, this.#options, turn)
       const choose = await workflows.chooser(turn.request.workflow, turn.caller.user)
-      accepted = await store.transaction((tables) => acceptMessage(tables, turn, choose))
+      accepted = await store.transaction((tables) =>
+        acceptMessage(tables, turn, choose, this.#recent),
+      )
+      if (accepted.kind === 'new') accepted.onCommit?.()
     }
     if (accepted.kind === 'answered') return replay(turn.chatId, accepted.answer)
     if (accepted.kind === 'new') this.#runner.start(accepted, turn.hold)

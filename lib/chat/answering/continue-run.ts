@@ -42,15 +42,12 @@ export async function continueRun(
   const turn = { ...request, stored: { ...request.stored, body } }
   const saved = { ...waiting, run: { ...waiting.run, request: JSON.stringify(turn.stored) } }
 
-  let feed: AnswerFeed | undefined
-  await withWorkflow(options, saved, async (built) => {
+  return withWorkflow(options, saved, async (built) => {
     await checkReplies(built.workflow, snapshotOf(waiting)!, waiting.replies)
     const accepted = await store.transaction((tables) => acceptReplies(tables, turn, waiting))
     runner.start({ ...accepted, values: waiting.values }, turn.hold, built)
-    feed = runner.follow(accepted.run)
-    return true
+    return runner.follow(accepted.run)
   })
-  return feed!
 }
 
 async function checkReplies(

@@ -15,6 +15,7 @@ export function withResultsAtCalls(
   conversation: UIMessage[],
   memories: Map<string, MessageMemory>,
 ): Map<string, MessageMemory> {
+  if (memories.size === 0) return memories
   const callers = new Map<string, TranscriptEntry[]>()
   for (const { id, metadata } of conversation) {
     const transcript = memories.get(id)?.transcript ?? []

@@ -87,7 +87,6 @@ export class Rewinds {
           hold,
           built,
         )
-        return true
       })
       return run.id
     })

@@ -1,3 +1,4 @@
+import { copyOf } from '../../core/json.ts'
 import type { RunRecord } from '../../db/run-record.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import type { ChatBody } from '../authoring/workflow-factory.ts'
@@ -15,10 +16,29 @@ export function requestOf(run: Pick<RunRecord, 'request'>): RunRequest {
   return run.request === null ? { body: {}, user: null, suggest: false } : JSON.parse(run.request)
 }
 
+/**
+ * A factory may change its messages, so it gets a copy, which takes the place of `input.conversation`.
+ * That is made on first use: many factories never look, and a long chat takes time to copy.
+ */
 export function toChatBody(
   run: Pick<RunRecord, 'chatId'>,
   { body }: RunRequest,
-  messages: UIMessage[],
+  input: { conversation: UIMessage[] },
 ): ChatBody {
-  return { ...body, id: run.chatId, messages: messages as ChatBody['messages'] }
+  let messages: ChatBody['messages'] | undefined
+  return {
+    ...body,
+    id: run.chatId,
+    get messages() {
+      if (!messages) input.conversation = input.conversation.map(copyOfMessage)
+      return (messages ??= input.conversation as ChatBody['messages'])
+    },
+    set messages(given) {
+      messages = given
+    },
+  }
+}
+
+function copyOfMessage({ id, role, parts, metadata }: UIMessage): UIMessage {
+  return { id, role, parts: parts.map(copyOf), metadata: copyOf(metadata) }
 }

@@ -15,6 +15,7 @@ import { RunKeeper } from '../../runs/run-keeper.ts'
 import type { Workflow } from '../../workflow/index.ts'
 import type { Access } from '../access.ts'
 import { MessageTree } from '../conversations/message-tree.ts'
+import { isQuestion } from '../conversations/questions.ts'
 import { resumeFramesIn } from '../conversations/store-answer.ts'
 import type { Uploads } from '../conversations/uploads.ts'
 import type { Limits } from '../limits.ts'
@@ -28,6 +29,7 @@ import { requestOf, toChatBody } from './run-request.ts'
 import type { Built } from './saved-run.ts'
 import { startInput } from './start-input.ts'
 import { Suggester } from './suggester.ts'
+import { notingUnread } from './unread-files.ts'
 import type { Workflows } from './workflows.ts'
 
 /** A run that brings its server down must not do so for ever. */
@@ -93,6 +95,7 @@ export class Runner {
     const { run: record, values = new Map(), frames = resumeFramesIn(values), firstSeq } = accepted
     const held = this.keeper.hold({ record, values, log: { firstSeq, frames: [] } })
     const { controller = new AbortController(), workflow } = built ?? {}
+    if (built) built.isStarted = true
     const launch = context.bind(context.active(), () => {
       const prepared = this.#prepare(held, controller, frames)
       this.#launch({ ...prepared, hold: hold.retain(), workflow }, async () => accepted)
@@ -208,12 +211,13 @@ export class Runner {
           uploads.addGenerated({ id: record.chatId, owner: record.owner }, name, bytes),
         onRead: job.onRead,
         onModelNews: job.onModelNews,
+        amendPrompt: notingUnread(conversation.findLast(isQuestion), input.uploadProblems),
         maxReplyBytes: limits.outputBytes,
         saveSummary: (id, summary) =>
           store.transaction(({ messages }) => messages.saveSummary(record.chatId, id, summary)),
       }
       return inScope(scope, async () => {
-        const body = toChatBody(record, request, conversation)
+        const body = toChatBody(record, request, input)
         const workflow =
           launch.workflow ??
           (await workflows.build(record.workflow, body, { user: request.user, signal }))

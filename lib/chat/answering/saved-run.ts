@@ -36,6 +36,8 @@ export interface Factories {
 export interface Built {
   workflow: Workflow
   controller: AbortController
+  /** Set by the runner that takes it. */
+  isStarted?: boolean
 }
 
 export function isUnfinished<Run extends Pick<RunRecord, 'status'>>(run?: Run): run is Run {
@@ -67,14 +69,14 @@ export function snapshotOf({ run, values }: SavedRun): Snapshot | undefined {
 }
 
 /**
- * Calls a saved run's factory, as its own user, and gives the workflow to `action`. That returns true
- * if it has started the workflow. Otherwise the factory's signal aborts, so that it can clean up.
+ * Calls a saved run's factory, as its own user, and gives the workflow to `action`. Unless that
+ * hands it to a runner, the factory's signal then aborts, so that it can clean up.
  */
-export async function withWorkflow(
+export async function withWorkflow<T>(
   { workflows, access, limits }: Factories,
   { run, conversation, uploadIds }: SavedRun,
-  action: (built: Built) => Promise<boolean | void> | void,
-): Promise<void> {
+  action: (built: Built) => Promise<T> | T,
+): Promise<T> {
   const request = requestOf(run)
   const { user } = request
   const controller = new AbortController()
@@ -85,17 +87,19 @@ export async function withWorkflow(
     signal: controller.signal,
     mayRead: access.documentsOf(user),
   }
-  async function buildAndUse(signal: AbortSignal): Promise<boolean | void> {
-    const body = toChatBody(run, request, conversation)
-    const workflow = await workflows.build(run.workflow, body, { user, signal })
+  let built: Built | undefined
+  async function buildAndUse(signal: AbortSignal): Promise<T> {
+    const body = toChatBody(run, request, { conversation })
+    built = { workflow: await workflows.build(run.workflow, body, { user, signal }), controller }
     signal.throwIfAborted()
-    return action({ workflow, controller })
+    return action(built)
   }
   try {
-    const isStarted = await inScope(scope, () =>
+    const result = await inScope(scope, () =>
       withDeadline(controller, limits.runMs, buildAndUse, 'The factory'),
     )
-    if (!isStarted) controller.abort()
+    if (!built?.isStarted) controller.abort()
+    return result
   } catch (error) {
     controller.abort(error)
     throw error

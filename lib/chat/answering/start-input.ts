@@ -4,7 +4,6 @@ import { type Remembered, remembering } from '../../llm/history.ts'
 import { currentScope } from '../../core/scope.ts'
 import type { ChatMessage, MessageContent, MessageContentDetail } from '../../llm/types.ts'
 import type { UIMessage } from '../../protocol/message.ts'
-import { isPart } from '../../protocol/part-types.ts'
 import type { MessageMemory, TranscriptEntry } from '../../protocol/record.ts'
 import {
   type Attachment,
@@ -13,6 +12,7 @@ import {
   ServerMessage,
 } from '../authoring/server-message.ts'
 import { getStoredFilePath } from '../authoring/stored-file.ts'
+import { isQuestion } from '../conversations/questions.ts'
 import type { Hold } from '../memory-budget.ts'
 import { pastRounds } from './past-rounds.ts'
 import { tellOfUnread, unreadFiles, withUnread } from './unread-files.ts'
@@ -41,31 +41,35 @@ export async function startInput(sources: StartSources): Promise<AgentInputData>
     const { id: messageId, role } = message
     const isLast = newestFirst.length === 0
     const { transcript = [], summary } = sources.memories.get(messageId) ?? {}
-    const unread = role === 'user' ? unreadFiles(message, sources.uploadProblems) : []
+    const isPlain = hasOnlyText(message)
+    const unread = isPlain ? [] : unreadFiles(message, sources.uploadProblems)
     if (isLast) tellOfUnread(unread)
-    const said = await contentOf(message, (attached) => images.load(attached, isLast))
-    const content = withUnread(said, unread)
+    const said = isPlain
+      ? getMessageTextContent(message)
+      : await withFiles(message, (attached) => images.load(attached, isLast))
+    const content = isLast && said.length > 0 ? said : withUnread(said, unread)
     if (transcript.length > 0) entries = [...transcript, ...entries]
     if (content.length === 0 && !isLast) continue
 
     const remembered: Remembered = { messageId, summary }
     const last = transcript.at(-1)
     if (last?.kind === 'turn' && last.calls.length === 0) remembered.options = last.extras
-    const isQuestion =
-      role === 'user' && !message.parts.some((part) => isPart(part, 'human_response'))
-    if (isQuestion && entries.length > 0) remembered.rounds = pastRounds(entries.splice(0))
+    if (entries.length > 0 && isQuestion(message)) remembered.rounds = pastRounds(entries.splice(0))
     newestFirst.push(remembering({ role, content }, remembered))
   }
   const [question, ...earlier] = newestFirst
   return { userInput: question?.content ?? '', chatHistory: earlier.reverse() }
 }
 
-async function contentOf(
+function hasOnlyText({ role, parts }: UIMessage): boolean {
+  return role !== 'user' || parts.every(({ type }) => type === 'text')
+}
+
+async function withFiles(
   message: UIMessage,
   load: (images: Attachment[]) => Promise<MessageContentDetail[]>,
 ): Promise<MessageContent> {
   const text = getMessageTextContent(message)
-  if (message.role !== 'user' || message.parts.every(({ type }) => type === 'text')) return text
   const { attachments } = new ServerMessage(message)
   const images = await load(imagesOf(attachments))
   if (images.length > 0) return text ? [{ type: 'text', text }, ...images] : images

@@ -35,7 +35,7 @@ export interface RunInput {
   /** By message id. Only a run that starts from its beginning has them. */
   memories: ReadonlyMap<string, MessageMemory>
   uploadIds: string[]
-  /** Why an upload cannot be searched, by its id. Only for a run that starts from its beginning. */
+  /** Why an upload cannot be searched, by its id. */
   uploadProblems?: ReadonlyMap<string, string>
   hasOtherBranches: boolean
   firstSeq: number
@@ -48,6 +48,8 @@ export interface Accepted extends RunInput {
   values?: ReadonlyMap<string, string>
   /** What its answer starts as. Default: what a retry finds among `values`. */
   frames?: readonly string[]
+  /** To be called once the transaction that accepted it has committed. */
+  onCommit?(): void
 }
 
 export type Acceptance =
@@ -99,8 +101,7 @@ export async function inputFor(
       ? withResultsAtCalls(conversation, await tree.memoriesOf(conversation))
       : new Map(),
     uploadIds,
-    uploadProblems:
-      isStarting && uploadIds.length > 0 ? await uploads.problemsIn(run.chatId) : undefined,
+    uploadProblems: uploadIds.length > 0 ? await uploads.problemsIn(run.chatId) : undefined,
     hasOtherBranches: tree.count > conversation.length,
     firstSeq: firstSeqAfter(tree.count - 1),
   }

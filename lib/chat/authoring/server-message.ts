@@ -104,6 +104,8 @@ export function getMessageTextContent(
   if (!Array.isArray(message) && !('parts' in message))
     return getMessageTextContent(message.content)
   const parts: MessageLike['parts'] = Array.isArray(message) ? message : message.parts
+  const [only] = parts
+  if (only && parts.length === 1 && isTextPart(only)) return only.text || ''
   return parts
     .filter(isTextPart)
     .map((part) => part.text)

@@ -13,13 +13,13 @@ import {
   textOf,
   withoutMarks,
 } from '../../protocol/artifact.ts'
-import { isPart } from '../../protocol/part-types.ts'
 import { isAnswering, refuseFullChat } from '../answering/admission.ts'
 import { type Caller, owned } from '../caller.ts'
 import type { Limits } from '../limits.ts'
 import type { Hold } from '../memory-budget.ts'
 import { mergedWith, unseenPrefix, upwardsFrom, versionsIn } from './artifact-versions.ts'
 import { MessageTree } from './message-tree.ts'
+import { isQuestion } from './questions.ts'
 
 /** What people change by hand in the canvas. */
 export class ArtifactEdits {
@@ -109,8 +109,4 @@ async function homesOf(
   const lasting = kept ?? before ?? question
   const hasVersions = turn.some(({ parts }) => parts.some(isArtifactPart))
   return hasVersions && lasting !== leaf ? [leaf, lasting] : [lasting]
-}
-
-function isQuestion({ role, parts }: MessageRecord): boolean {
-  return role === 'user' && !parts.some((part) => isPart(part, 'human_response'))
 }

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { FlowhostError } from '../../core/error.ts'
 import { isRecord } from '../../core/json.ts'
+import type { ChatRecord } from '../../db/chat-table.ts'
 import {
   type MessageOutline,
   type MessageRecord,
@@ -12,6 +13,7 @@ import type { IncomingMessage } from '../../protocol/chat-request.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import type { MessageMemory } from '../../protocol/record.ts'
 import type { Hold } from '../memory-budget.ts'
+import { KnownMessages } from './known-messages.ts'
 
 /** No model has room for more of the latest tool results than this, so older ones are not loaded. */
 const transcriptBytes = 4 * 2 ** 20
@@ -23,45 +25,60 @@ const transcriptBytes = 4 * 2 ** 20
 export class MessageTree {
   /** The messages that `place` added, to be stored. */
   readonly added = new Set<MessageRecord>()
+  readonly known: KnownMessages
   readonly #table: MessageTable
   readonly #chatId: string
   readonly #hold: Hold
-  readonly #byId = new Map<string, MessageOutline>()
-  readonly #children = new Map<string | null, MessageOutline[]>()
-  readonly #loaded = new Map<string, MessageRecord>()
-  #size = 0
 
   /** The tree of a chat that has no message yet. */
-  constructor(table: MessageTable, chatId: string, hold: Hold) {
+  constructor(table: MessageTable, chatId: string, hold: Hold, known = new KnownMessages()) {
     this.#table = table
     this.#chatId = chatId
     this.#hold = hold
+    this.known = known
   }
 
   static async open(table: MessageTable, chatId: string, hold: Hold): Promise<MessageTree> {
     const tree = new MessageTree(table, chatId, hold)
-    for (const outline of await table.outline(chatId)) tree.#index(outline)
+    for (const outline of await table.outline(chatId)) tree.known.note(outline)
     return tree
   }
 
+  /** Like `open`, but reads only what `known` lacks. The transaction must have locked the chat. */
+  static async reopen(
+    table: MessageTable,
+    { id, revision }: ChatRecord,
+    hold: Hold,
+    known = new KnownMessages(),
+  ): Promise<MessageTree> {
+    if (known.loaded.size > 0) hold.take(known.size)
+    let { position } = known.readTo
+    for (const outline of await table.outlineSince(id, known.readTo)) {
+      known.note(outline)
+      position = Math.max(position, outline.position)
+    }
+    known.readTo = { position, revision }
+    return new MessageTree(table, id, hold, known)
+  }
+
   get count(): number {
-    return this.#byId.size
+    return this.known.byId.size
   }
 
   /** The size of all messages, on every branch. */
   get size(): number {
-    return this.#size
+    return this.known.size
   }
 
   /** Throws if there is none, since the id came from a client. */
   outlineOf(id: string): MessageOutline {
-    const outline = this.#byId.get(id)
+    const outline = this.known.byId.get(id)
     if (outline) return outline
     throw new FlowhostError('not_found', `This chat has no message ${JSON.stringify(id)}.`)
   }
 
   async find(id: string | null | undefined): Promise<MessageRecord | undefined> {
-    const outline = this.#byId.get(id ?? '')
+    const outline = this.known.byId.get(id ?? '')
     return outline && (await this.#load([outline]))[0]
   }
 
@@ -73,15 +90,20 @@ export class MessageTree {
     }
   }
 
-  /** From the first message to this one. */
-  pathTo(id: string | null): MessageOutline[] {
+  /** To this message from the first, or from the one after the last that `isReached`. */
+  pathTo(id: string | null, isReached = (_id: string): boolean => false): MessageOutline[] {
     const path: MessageOutline[] = []
-    for (let next = id; next !== null; next = path.at(-1)!.parentId) path.push(this.outlineOf(next))
+    for (let next = id; next !== null && !isReached(next); next = path.at(-1)!.parentId) {
+      path.push(this.outlineOf(next))
+    }
     return path.reverse()
   }
 
+  /** The messages may serve the chat's next turn too, so they must not be changed. */
   async conversationTo(id: string | null): Promise<UIMessage[]> {
-    return (await this.#load(this.pathTo(id))).map((message) => this.toUIMessage(message))
+    const rest = this.pathTo(id, (each) => this.known.isOnBranch(each))
+    const messages = (await this.#load(rest)).map((message) => this.toUIMessage(message))
+    return this.known.continueBranch(rest[0] ? rest[0].parentId : id, messages)
   }
 
   /** What is kept for models beside these messages, by message id. */
@@ -103,7 +125,7 @@ export class MessageTree {
   newestLeafUnder(id: string): string {
     let newest = this.outlineOf(id).id
     const below = new Set([id])
-    for (const message of this.#byId.values()) {
+    for (const message of this.known.byId.values()) {
       if (message.parentId === null || !below.has(message.parentId)) continue
       below.add((newest = message.id))
     }
@@ -134,8 +156,8 @@ export class MessageTree {
       metadata: { ...own, createdAt: Date.now() },
     }
     this.added.add(record)
-    this.#loaded.set(record.id, record)
-    this.#index({ id: record.id, parentId, role, size: sizeOf(record), transcriptSize: 0 })
+    this.known.note({ id: record.id, parentId, role, size: sizeOf(record), transcriptSize: 0 })
+    this.known.loaded.set(record.id, record)
     return record
   }
 
@@ -144,7 +166,7 @@ export class MessageTree {
     messages: IncomingMessage[],
     leafId: string | null,
   ): Promise<MessageRecord[]> {
-    const named = messages.flatMap(({ id }) => this.#byId.get(id ?? '') ?? [])
+    const named = messages.flatMap(({ id }) => this.known.byId.get(id ?? '') ?? [])
     // One query for the likely ones. A client that keeps no ids mostly continues the last branch.
     await this.#load(named.length > 0 ? named : this.pathTo(leafId).slice(0, messages.length))
     const records: MessageRecord[] = []
@@ -166,23 +188,23 @@ export class MessageTree {
   }
 
   async #load(outlines: MessageOutline[]): Promise<MessageRecord[]> {
-    const missing = [...new Set(outlines)].filter(({ id }) => !this.#loaded.has(id))
+    const { loaded } = this.known
+    const missing = [...new Set(outlines.filter(({ id }) => !loaded.has(id)))]
     if (missing.length > 0) {
       this.#hold.take(missing.reduce((bytes, { size }) => bytes + size, 0))
       const ids = missing.map(({ id }) => id)
-      for (const record of await this.#table.getMany(this.#chatId, ids)) {
-        this.#loaded.set(record.id, record)
-      }
+      for (const record of await this.#table.getMany(this.#chatId, ids))
+        loaded.set(record.id, record)
     }
-    return outlines.flatMap(({ id }) => this.#loaded.get(id) ?? [])
+    return outlines.map(({ id }) => loaded.get(id)).filter((record) => record !== undefined)
   }
 
   #childrenOf(id: string | null): MessageOutline[] {
-    return this.#children.get(id) ?? []
+    return this.known.children.get(id) ?? []
   }
 
   #unused(id: string | undefined): string | undefined {
-    return id === undefined || this.#byId.has(id) ? undefined : id
+    return id === undefined || this.known.byId.has(id) ? undefined : id
   }
 
   /** For clients that keep no ids, or make up their own for answers. */
@@ -194,14 +216,6 @@ export class MessageTree {
     const siblings = await this.#load(this.#childrenOf(parentId))
     const content = siblings.length > 0 && contentOf(message)
     return siblings.findLast((sibling) => contentOf(sibling) === content)
-  }
-
-  #index(outline: MessageOutline): void {
-    this.#byId.set(outline.id, outline)
-    this.#size += outline.size
-    const siblings = this.#children.get(outline.parentId)
-    if (siblings) siblings.push(outline)
-    else this.#children.set(outline.parentId, [outline])
   }
 }
 

@@ -2,7 +2,7 @@ import { FlowhostError } from '../../core/error.ts'
 import { isRecord, type Json } from '../../core/json.ts'
 import { describeIssues } from '../../core/zod-issues.ts'
 import type { RunRecord } from '../../db/run-record.ts'
-import type { DataPart } from '../../protocol/message.ts'
+import type { DataPart, UIMessage } from '../../protocol/message.ts'
 import { isPart } from '../../protocol/part-types.ts'
 import { approvalResponseSchema } from '../../protocol/parts.ts'
 import type { AskedQuestion } from '../../protocol/record.ts'
@@ -82,4 +82,9 @@ function findQuestion<Open extends OpenQuestion>(open: Open[], { id, data }: Dat
 
 function toolCallIdOf(part: { type: string; data?: unknown }): unknown {
   return isPart(part, 'tool_approval') && isRecord(part.data) ? part.data.toolCallId : undefined
+}
+
+/** Whether a user said it of their own accord, and not in reply to a workflow. */
+export function isQuestion({ role, parts }: Pick<UIMessage, 'role' | 'parts'>): boolean {
+  return role === 'user' && !parts.some((part) => isPart(part, 'human_response'))
 }

@@ -88,8 +88,7 @@ export class Approvals {
     const question = saved?.run.status === 'waiting' && findQuestion(saved.run, id)
     if (!question) return false
 
-    let isDecided = false
-    await withWorkflow(this.#options, saved, async (built) => {
+    return withWorkflow(this.#options, saved, async (built) => {
       const snapshot = snapshotOf(saved)!
       const approvers = built.workflow.approversOf(snapshot, question.id)
       if (!mayDecide(decider, { owner: run.owner, approvers })) throw noSuchApproval()
@@ -106,29 +105,28 @@ export class Approvals {
         return claimed
       })
       if (accepted) this.#runner.start(accepted, hold, built)
-      return (isDecided = accepted !== undefined)
+      return accepted !== undefined
     })
-    return isDecided
   }
 
   /** Gives nothing for a run that cannot be looked into now. It must not keep the rest from the list. */
   async #findRules({ id, runId }: ApprovalRecord): Promise<Rules | undefined> {
     const hold = this.#options.budget.hold()
-    let rules: Rules | undefined
     try {
       const saved = await this.#options.store.transaction((t) => loadSavedRun(t, runId, hold))
       const question = saved && findQuestion(saved.run, id)
       const snapshot = saved && snapshotOf(saved)
       if (!question || !snapshot) return undefined
-      await withWorkflow(this.#options, saved, ({ workflow }) => {
-        rules = { owner: saved.run.owner, approvers: workflow.approversOf(snapshot, question.id) }
-      })
+      return await withWorkflow(this.#options, saved, ({ workflow }) => ({
+        owner: saved.run.owner,
+        approvers: workflow.approversOf(snapshot, question.id),
+      }))
     } catch (err) {
       if (!isStranding(err)) logger().warn({ runId, err }, 'Could not tell who may approve a call')
+      return undefined
     } finally {
       hold.release()
     }
-    return rules
   }
 }
 

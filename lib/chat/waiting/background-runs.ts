@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { FlowhostError } from '../../core/error.ts'
+import { isRecord } from '../../core/json.ts'
 import { uuidOf } from '../../core/uuid-of.ts'
 import type { Tables } from '../../db/chat-store.ts'
 import type { ChatRequest } from '../../protocol/chat-request.ts'
@@ -15,7 +16,7 @@ export interface BackgroundStart {
   origin: string
   hold: Hold
   /** Decides, in the transaction that stores the run, whether to store it. */
-  gate?(tables: Tables, accept: () => Promise<Acceptance>): Promise<Acceptance | undefined>
+  gate(tables: Tables, accept: () => Promise<Acceptance>): Promise<Acceptance | undefined>
 }
 
 /** Starts runs that nobody follows. Each gets a chat of its own, where its owner can find it. */
@@ -56,7 +57,7 @@ export class BackgroundRuns {
   /** Gives the run's id, once it is stored. */
   start(caller: Caller, request: ChatRequest, start: BackgroundStart): Promise<string | undefined> {
     const { store, workflows } = this.#options
-    const { origin, hold, gate = (_tables, accept) => accept() } = start
+    const { origin, hold, gate } = start
     return this.#answers.accepting(async () => {
       const turn: Turn = { ...this.#answers.toTurn(caller, request, { hold }), origin }
       const choose = await workflows.chooser(request.workflow, caller.user)
@@ -70,6 +71,6 @@ export class BackgroundRuns {
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
+  if (!isRecord(value)) return value
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
 }

@@ -23,15 +23,13 @@ export interface Verdict {
 
 /** Runs the factory and no step. Throws if the factory does, since that settles nothing. */
 export async function judge(factories: Factories, saved: SavedRun): Promise<Verdict> {
-  let isUnchanged = false
   try {
-    await withWorkflow(factories, saved, ({ workflow }) => {
+    return await withWorkflow(factories, saved, ({ workflow }) => {
       const snapshot = snapshotOf(saved)
-      if (snapshot) ({ isUnchanged } = workflow.checkSnapshot(snapshot))
+      return { isUnchanged: snapshot ? workflow.checkSnapshot(snapshot).isUnchanged : false }
     })
-    return { isUnchanged }
   } catch (error) {
-    if (isStranding(error)) return { problem: error.message, isUnchanged }
+    if (isStranding(error)) return { problem: error.message, isUnchanged: false }
     throw error
   }
 }

@@ -89,7 +89,6 @@ export class Waker {
         built.workflow.checkSnapshot(snapshotOf(saved)!)
         const accepted = await claim()
         if (accepted) this.#runner.start(accepted, hold, built)
-        return accepted !== undefined
       })
     } catch (error) {
       if (isStranding(error)) {

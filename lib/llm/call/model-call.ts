@@ -5,7 +5,7 @@ import { type Span, startSpan, type TokenUsage } from '../../core/span.ts'
 import { untilAborted } from '../deadline.ts'
 import { adviceOf, emptyReplyError, gaveUpError, ModelError } from '../model-error.ts'
 import { notify } from '../notify.ts'
-import type { ChatParams, ChatResponse, ChatResponseChunk } from '../types.ts'
+import type { ChatMessage, ChatParams, ChatResponse, ChatResponseChunk } from '../types.ts'
 import { withRaw } from '../with-raw.ts'
 import { Attempt } from './attempt.ts'
 import type { Profile } from './profile.ts'
@@ -20,6 +20,8 @@ declare module '../../core/scope.ts' {
     hasFallback?: boolean
     /** A model that is known to ignore tools must refuse them instead. */
     needsTools?: boolean
+    /** Adds what the server knows, and every model must be told, to a prompt. */
+    amendPrompt?: (messages: ChatMessage[]) => ChatMessage[]
   }
 }
 
@@ -57,7 +59,8 @@ export class ModelCall {
       const message = `"${model}" cannot call tools.`
       throw new ModelError('model_rejected_request', message, { lacks: 'tools' })
     }
-    return new ModelCall(profile, { ...params, signal })
+    const messages = currentScope().amendPrompt?.(params.messages) ?? params.messages
+    return new ModelCall(profile, { ...params, messages, signal })
   }
 
   private constructor(profile: Profile, params: Params) {
