@@ -159,11 +159,16 @@ export class RunTable {
   /** The epoch of each of these runs that is running, fixed until the transaction ends. */
   async lockEpochs(ids: string[]): Promise<Map<string, number>> {
     const { list, forUpdate } = this.#sql.dialect
-    const rows = await this.#sql.all<{ id: string; epoch: number; status: RunStatus }>(
-      `SELECT id, epoch, status FROM flowhost_runs WHERE id IN ${list} ${forUpdate}`,
+    // As one text, since a driver takes longer over a row than the database does.
+    const [row] = await this.#sql.all<{ epochs: string | null }>(
+      `SELECT string_agg(CASE WHEN status = 'running' THEN id || ' ' || epoch END, ' ') AS epochs
+       FROM (SELECT id, epoch, status FROM flowhost_runs WHERE id IN ${list} ${forUpdate}) AS locked`,
       [JSON.stringify(ids)],
     )
-    return new Map(rows.filter((row) => row.status === 'running').map((row) => [row.id, row.epoch]))
+    const words = row?.epochs?.split(' ') ?? []
+    const epochs = new Map<string, number>()
+    for (let at = 0; at < words.length; at += 2) epochs.set(words[at]!, Number(words[at + 1]))
+    return epochs
   }
 
   async saveCheckpoint(id: string, checkpoint: string, report: string): Promise<void> {

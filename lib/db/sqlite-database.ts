@@ -6,6 +6,9 @@ import { explainFailure, isDamage, refuseEmptiedFile } from './sqlite-failure.ts
 
 /** Should `DiskSync` fall this far behind, a commit does its work. */
 const maxLogPages = 16_000
+/** Each open stream writes to a page of its own, which should not have to be read again. */
+const cachedPages = 4000
+const rowsPerInsert = 16
 
 let lastTurn: Promise<unknown> = Promise.resolve()
 
@@ -76,7 +79,10 @@ export async function openSqlite(file: string): Promise<Database> {
       const tables = await sql.all(`SELECT 1 FROM sqlite_master WHERE name = 'flowhost_format'`)
       if (tables.length > 0) await refuseNewerFormat(sql)
       attempt(() => sqlite.useWriteAheadLog())
-      await sql.script(`PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = ${maxLogPages}`)
+      await sql.script(
+        `PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = ${maxLogPages};
+         PRAGMA cache_size = ${cachedPages}`,
+      )
     })
     await database.transaction(migrate)
     return database
@@ -98,8 +104,14 @@ export function sqlOn(sqlite: Sqlite, attempt: Attempt = (action) => action()): 
     run: async (text, values) => attempt(() => sqlite.run(text, values)),
     async insert(text, rows) {
       if (!rows[0]) return
-      const single = text.replace('VALUES ?', `VALUES (${rows[0].map(() => '?').join()})`)
-      attempt(() => rows.forEach((row) => sqlite.run(single, row)))
+      const tuple = `(${rows[0].map(() => '?').join()})`
+      for (let start = 0; start < rows.length;) {
+        // Each size is a prepared statement of its own, so there are only two.
+        const count = rows.length - start >= rowsPerInsert ? rowsPerInsert : 1
+        const statement = text.replace('VALUES ?', `VALUES ${Array(count).fill(tuple).join()}`)
+        attempt(() => sqlite.run(statement, rows.slice(start, start + count).flat()))
+        start += count
+      }
     },
     script: async (text) => attempt(() => sqlite.exec(text)),
     // A transaction already excludes every other writer, and other processes poll.

@@ -16,52 +16,108 @@ export interface EventSource {
   onDisconnect(): void
 }
 
-/** Server-sent events, pulled only as fast as the client reads them. One that stalls is dropped. */
+/** Sends text to the client. It gives a promise when no more should be sent until that resolves. */
+type Write = (text: string) => Promise<void> | undefined
+
+/** Sends events only as fast as the client reads them, with heartbeats. One that stalls is dropped. */
+export class EventPump {
+  /** Called if the client has read nothing for too long. */
+  onStall: ((error: Error) => void) | undefined
+  readonly #source: EventSource
+  readonly #signal: AbortSignal
+  readonly #heartbeat: NodeJS.Timeout
+  #write: Write | undefined
+  #draining: Promise<void> | undefined
+  #sentAt = Date.now()
+  #hasEnded = false
+
+  constructor({ request, limits }: Call, source: EventSource) {
+    this.#source = source
+    this.#signal = request.signal
+    this.#heartbeat = setInterval(() => this.#beat(limits.stallMs), limits.heartbeatMs)
+    if (this.#signal.aborted) this.disconnect()
+    else this.#signal.addEventListener('abort', this.disconnect)
+  }
+
+  /** Resolves with whether all was sent. */
+  async run(write: Write): Promise<boolean> {
+    this.#write = write
+    while (!this.#hasEnded) {
+      const { text, done } = await this.#source.next()
+      if (this.#hasEnded) break
+      if (text) this.#send(text)
+      if (done) return this.#end()
+      if (this.#draining) await this.#draining
+    }
+    return false
+  }
+
+  readonly disconnect = (): void => {
+    if (this.#end()) this.#source.onDisconnect()
+  }
+
+  #send(text: string): void {
+    this.#sentAt = Date.now()
+    const draining = this.#write?.(text)?.then(() => {
+      if (this.#draining === draining) this.#draining = undefined
+    }, this.disconnect)
+    this.#draining = draining
+  }
+
+  #beat(stallMs: number): void {
+    if (this.#write && !this.#draining) return this.#send(': heartbeat\n\n')
+    if (Date.now() - this.#sentAt <= stallMs) return
+    this.disconnect()
+    this.onStall?.(new Error('The client stopped reading.'))
+  }
+
+  /** Tells whether it was still going. */
+  #end(): boolean {
+    if (this.#hasEnded) return false
+    clearInterval(this.#heartbeat)
+    this.#signal.removeEventListener('abort', this.disconnect)
+    return (this.#hasEnded = true)
+  }
+}
+
+const pumps = new WeakMap<ReadableStream, EventPump>()
+
+/** What feeds this body, for a server that can write to its socket without the cost of a stream. */
+export function pumpOf(body: ReadableStream): EventPump | undefined {
+  return pumps.get(body)
+}
+
+/** Server-sent events. */
 export function eventStream(
-  { request: { signal }, limits: { heartbeatMs, stallMs } }: Call,
+  call: Call,
   source: EventSource,
   headers: Record<string, string>,
 ): Response {
-  let readAt = Date.now()
-  let heartbeat: NodeJS.Timeout | undefined
-  let ended = false
-  function end(): void {
-    ended = true
-    clearInterval(heartbeat)
-    signal.removeEventListener('abort', disconnect)
-  }
-  function disconnect(): void {
-    if (ended) return
-    end()
-    source.onDisconnect()
-  }
-
-  const body = new ReadableStream<Uint8Array>({
-    start(controller) {
-      heartbeat = setInterval(() => {
-        if ((controller.desiredSize ?? 0) > 0) {
-          readAt = Date.now()
-          controller.enqueue(encoder.encode(': heartbeat\n\n'))
-        } else if (Date.now() - readAt > stallMs) {
-          disconnect()
-          controller.error(new Error('The client stopped reading.'))
-        }
-      }, heartbeatMs)
+  const pump = new EventPump(call, source)
+  let onPull: (() => void) | undefined
+  const body = new ReadableStream<Uint8Array>(
+    {
+      start: (controller) => void (pump.onStall = (error) => controller.error(error)),
+      pull(controller) {
+        if (onPull) return onPull()
+        onPull = () => {}
+        const write: Write = (text) =>
+          new Promise((resolve) => {
+            onPull = resolve
+            controller.enqueue(encoder.encode(text))
+          })
+        pump
+          .run(write)
+          .then((isWhole) => isWhole && controller.close())
+          .catch((error: unknown) => {
+            pump.disconnect()
+            controller.error(error)
+          })
+      },
+      cancel: pump.disconnect,
     },
-    async pull(controller) {
-      readAt = Date.now()
-      let events = await source.next()
-      // A pull that enqueues nothing is not repeated.
-      while (!events.text && !events.done) events = await source.next()
-      if (ended) return
-      controller.enqueue(encoder.encode(events.text))
-      if (!events.done) return
-      end()
-      controller.close()
-    },
-    cancel: disconnect,
-  })
-  if (signal.aborted) disconnect()
-  else signal.addEventListener('abort', disconnect)
+    { highWaterMark: 0 },
+  )
+  pumps.set(body, pump)
   return new Response(body, { headers: { ...streamHeaders, ...headers } })
 }

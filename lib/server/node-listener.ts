@@ -3,6 +3,7 @@ import type { IncomingMessage, Server, ServerResponse } from 'node:http'
 import type { Writable } from 'node:stream'
 import { logger } from '../core/log.ts'
 import { type Api, below, type Connection } from '../http/api.ts'
+import { type EventPump, pumpOf } from '../http/event-stream.ts'
 import { hostnameOf, isLoopback } from '../http/origins.ts'
 import { Refusal, refusalResponse } from '../http/refusal.ts'
 import { gzipInto } from './gzip.ts'
@@ -124,6 +125,8 @@ async function send(response: Response, outgoing: ServerResponse, stallMs: numbe
   outgoing.statusCode = status
   if (!body) return void outgoing.end()
   if (headers.get('content-type') === 'text/event-stream') outgoing.flushHeaders()
+  const pump = pumpOf(body)
+  if (pump) return sendEvents(pump, outgoing, stallMs)
 
   const reader = body.getReader()
   const cancel = (): void => void reader.cancel().catch(() => {})
@@ -135,6 +138,20 @@ async function send(response: Response, outgoing: ServerResponse, stallMs: numbe
     if (!sink.write(read.value)) await drained(sink, stallMs)
   }
   sink.end()
+}
+
+async function sendEvents(
+  pump: EventPump,
+  outgoing: ServerResponse,
+  stallMs: number,
+): Promise<void> {
+  if (outgoing.destroyed) return pump.disconnect()
+  outgoing.once('close', pump.disconnect)
+  const isWhole = await pump.run((text) =>
+    outgoing.write(text) ? undefined : drained(outgoing, stallMs),
+  )
+  if (isWhole) outgoing.end()
+  else outgoing.destroy()
 }
 
 /** Rejects when the client has left, or has read nothing for `stallMs`. */
