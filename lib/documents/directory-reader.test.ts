@@ -16,7 +16,14 @@ import {
   SimpleDirectoryReader,
 } from './index.ts'
 import { fileLimits } from './file-limits.ts'
-import { readNodes } from './read-file.ts'
+import type { TextNode } from './document.ts'
+import { readNodes, type ReadOptions } from './read-file.ts'
+
+async function nodesOf(path: string, options?: ReadOptions): Promise<TextNode[]> {
+  const nodes: TextNode[] = []
+  await readNodes(path, { ...options, onNode: (node) => nodes.push(node) })
+  return nodes
+}
 
 async function load(folder: string, options: DirectoryReaderOptions = {}) {
   const skipped: Record<string, string> = {}
@@ -121,7 +128,7 @@ test('500 rows become chunks of whole rows, with column names and row ranges', a
   const folder = temporaryFolder({ 'rows.csv': `Report\n\nid,note\n${rows.join('\n')}` })
   const fromDocuments = new SentenceSplitter().getNodesFromDocuments((await load(folder)).documents)
 
-  for (const nodes of [fromDocuments, await readNodes(join(folder, 'rows.csv'))]) {
+  for (const nodes of [fromDocuments, await nodesOf(join(folder, 'rows.csv'))]) {
     expect(nodes.length).toBeGreaterThan(5)
     let next = 1
     for (const { text, metadata } of nodes) {
@@ -137,7 +144,7 @@ test('500 rows become chunks of whole rows, with column names and row ranges', a
 
 test('an upload is read by the name that it was given', async () => {
   const path = join(temporaryFolder({ '8f3a': 'a;b\nx;y' }), '8f3a')
-  const [node] = await readNodes(path, { metadata: { file_name: 'Table.CSV', upload_id: '8f3a' } })
+  const [node] = await nodesOf(path, { metadata: { file_name: 'Table.CSV', upload_id: '8f3a' } })
   expect(node?.getContent(MetadataMode.EMBED)).toBe('a: x | b: y')
 })
 
@@ -154,7 +161,7 @@ test('a registered reader is used until it is removed, and its failures cost one
     texts: ['Note: first'],
     skipped: { 'b.note': 'corrupt' },
   })
-  expect(await readNodes(join(folder, 'a.NOTE'))).toMatchObject([{ metadata: { kind: 'note' } }])
+  expect(await nodesOf(join(folder, 'a.NOTE'))).toMatchObject([{ metadata: { kind: 'note' } }])
   remove()
   expect((await load(folder)).skipped['a.NOTE']).toBe('unsupported-format')
 })

@@ -26,6 +26,10 @@ export interface ReadOptions {
   onProgress?: (progress: ReadProgress) => void
 }
 
+export interface ReadNodesOptions extends ReadOptions {
+  onNode(node: TextNode): void
+}
+
 export const parsers = new WorkerPool<ParseJob, TextNodeInit>('documents/parse-worker')
 
 /** Parses a file off the main thread. Throws a `FlowhostError` with a skip code. */
@@ -34,14 +38,14 @@ export async function readDocuments(path: string, options: ReadOptions = {}): Pr
   return parsers.run(job, jobOptions(job, options), (init) => new Document(init))
 }
 
-/** Parses and splits a file off the main thread. Throws a `FlowhostError` with a skip code. */
-export async function readNodes(
-  path: string,
-  options: ReadOptions & { chunkSize?: number; chunkOverlap?: number } = {},
-): Promise<TextNode[]> {
-  const { chunkSize, chunkOverlap } = new SentenceSplitter(options)
+/**
+ * Parses and splits a file off the main thread, and hands over each node as it arrives, so that a
+ * large file need not be in memory. Throws a `FlowhostError` with a skip code.
+ */
+export async function readNodes(path: string, options: ReadNodesOptions): Promise<void> {
+  const { chunkSize, chunkOverlap } = new SentenceSplitter()
   const job = { ...(await prepare(path, options)), split: { chunkSize, chunkOverlap } }
-  return parsers.run(job, jobOptions(job, options), (init) => new TextNode(init))
+  await parsers.run(job, jobOptions(job, options), (init) => options.onNode(new TextNode(init)))
 }
 
 function jobOptions({ name, limits }: ParseJob, options: ReadOptions): JobOptions {

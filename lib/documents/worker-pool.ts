@@ -147,6 +147,8 @@ function converse<Job, Item, Result>(
       } else if ('error' in reply) {
         resolve({ ...outcome, failure: new FlowhostError(reply.error.code, reply.error.message) })
       } else {
+        // From here on the pace is the server's, and a busy server is not the file's fault.
+        timer.refresh()
         outcome.results.push(...reply.items.map((item) => revive(item)))
         if (reply.isLast) resolve(outcome)
         else setImmediate(() => worker.send('more'))

@@ -4,6 +4,7 @@ import type { ListedFile } from '../../documents/list-files.ts'
 import { readerVersion } from '../../documents/reader-version.ts'
 import type { FileCache, KnownFile, Reason } from './file-cache.ts'
 import { holdsContent } from './file-revision.ts'
+import { NodeSpool } from './node-spool.ts'
 import { readForIndex } from './read-for-index.ts'
 import type { SyncedIndex } from './rebuild.ts'
 import { RevisionWriter } from './revision-writer.ts'
@@ -51,22 +52,22 @@ export class FileWriter {
     await this.cache.save()
 
     const writer = new RevisionWriter(this.index.store, this.index.embedModel)
-    for (const change of changes) {
+    const writeFile = async (change: Change, nodes: NodeSpool): Promise<void> => {
       const { name, file, known, revision: id, stored, relatives } = change
       const reading = readForIndex(file.path, {
         metadata: { file_name: posix.basename(name), file_path: name },
         onProgress: (pages) => onProgress?.({ ...progress, pages }, name),
+        onNode: (node) => nodes.add(node),
       })
       // Files that wait for their batch to fill should not also wait for a slow parse.
       const isSlow = !(await settlesWithin(slowReadMs, reading))
       if (isSlow) await writer.flush()
       await (isSlow ? this.cache.save() : this.cache.saveNowAndThen())
 
-      const { nodes, warnings, failure } = await reading
+      const { warnings, failure } = await reading
       if (failure) {
         await this.leaveOut(change, failure)
-        advance()
-        continue
+        return advance()
       }
       this.cache.remember(name, { ...known, skip: undefined, warnings })
       await writer.write({
@@ -85,6 +86,10 @@ export class FileWriter {
           advance()
         },
       })
+    }
+    for (const change of changes) {
+      const nodes = new NodeSpool()
+      await writeFile(change, nodes).finally(() => nodes.close())
     }
     await writer.flush()
   }

@@ -1,36 +1,37 @@
 import { currentScope } from '../../core/scope.ts'
-import type { TextNode } from '../../documents/index.ts'
-import { readNodes, type ReadOptions } from '../../documents/read-file.ts'
+import { readNodes, type ReadNodesOptions } from '../../documents/read-file.ts'
 import { toSkip } from '../../documents/skipped.ts'
 import type { Reason } from './file-cache.ts'
 
 export interface Reading {
-  nodes: TextNode[]
   /** What is missing from the nodes. */
   warnings?: Reason[]
-  /** Why there are no nodes. */
+  /** Why the file cannot be indexed. Any nodes that were handed over are to be dropped. */
   failure?: Reason
 }
 
 /** Reads a file into nodes that a store can take. It rejects only when the scope's signal aborts. */
 export async function readForIndex(
   path: string,
-  options: Pick<ReadOptions, 'metadata' | 'onProgress'>,
+  options: Pick<ReadNodesOptions, 'metadata' | 'onProgress' | 'onNode'>,
 ): Promise<Reading> {
   const { signal } = currentScope()
   const warnings: Reason[] = []
   try {
-    const nodes = await readNodes(path, {
+    await readNodes(path, {
       ...options,
       signal,
       onWarning: (each) => warnings.push(each),
+      onNode(node) {
+        // A registered reader may give metadata that JSON cannot hold, such as a BigInt.
+        JSON.stringify(node.metadata)
+        options.onNode(node)
+      },
     })
-    // A registered reader may give metadata that JSON cannot hold, such as a BigInt.
-    for (const { metadata } of nodes) JSON.stringify(metadata)
-    return warnings.length > 0 ? { nodes, warnings } : { nodes }
+    return warnings.length > 0 ? { warnings } : {}
   } catch (error) {
     signal?.throwIfAborted()
     const { code, message } = toSkip(error)
-    return { nodes: [], failure: { code, message } }
+    return { failure: { code, message } }
   }
 }

@@ -1,7 +1,7 @@
 import { codeOf } from '../../core/error.ts'
 import { currentScope, inScope } from '../../core/scope.ts'
 import type { EmbeddingModel } from '../../llm/types.ts'
-import type { TextNode } from '../../documents/index.ts'
+import type { TextNodeInit } from '../../documents/index.ts'
 import type { Chunk, Manifest, StoredChunk, VectorStore } from '../stores/vector-store.ts'
 import { embedTexts, probeModel } from './embed.ts'
 import { embeddedText, withKeywords } from './indexed-chunks.ts'
@@ -14,7 +14,8 @@ export interface Revision {
   source: string
   /** Must change whenever the nodes do. */
   id: string
-  nodes: readonly TextNode[]
+  /** An array or a `NodeSpool`. Once `write` has resolved, no more is read from it. */
+  nodes: { readonly length: number; at(position: number): TextNodeInit | undefined }
   /** Default: the shared one. */
   partition?: string
   /** Otherwise each node gets an id made from the revision's and its position. */
@@ -89,7 +90,7 @@ export class RevisionWriter {
     if (earlier.isComplete) return nodes.length
     let count = 0
     for await (const { node } of chunksOf(this.#store, id)) {
-      if (node.text === nodes[count++]?.text) continue
+      if (node.text === nodes.at(count++)?.text) continue
       await this.#store.remove([id])
       return 0
     }
@@ -199,7 +200,7 @@ function olderVersions({ id, stored = [] }: Revision): StoredRevision[] {
 
 function chunkOf(revision: Revision, position: number): Chunk {
   // Every store then sees the same values: a date in the metadata as its ISO text, for one.
-  const node: Chunk['node'] = JSON.parse(JSON.stringify(revision.nodes[position]))
+  const node: Chunk['node'] = JSON.parse(JSON.stringify(revision.nodes.at(position)))
   return {
     source: revision.source,
     revision: revision.id,

@@ -6,6 +6,7 @@ import { withoutAdminAdvice } from '../../documents/admin-advice.ts'
 import { listFiles } from '../../documents/list-files.ts'
 import type { VectorStore } from '../stores/vector-store.ts'
 import type { Reason } from './file-cache.ts'
+import { NodeSpool } from './node-spool.ts'
 import { readForIndex } from './read-for-index.ts'
 import type { SyncedIndex } from './rebuild.ts'
 import { RevisionWriter } from './revision-writer.ts'
@@ -40,17 +41,21 @@ export async function writeUpload(index: Target, upload: Upload): Promise<Reason
 async function write({ store, embedModel }: Target, upload: Upload): Promise<Reason | undefined> {
   const source = uploadSource(upload.id)
   const metadata = { file_name: upload.name, url: upload.url, upload_id: upload.id }
+  const nodes = new NodeSpool()
   try {
     const stored = (await storedRevisions(store, [source])).get(source)
     if (stored?.some(({ isComplete }) => isComplete)) return undefined
 
-    const { nodes, warnings, failure } = await readForIndex(upload.path, { metadata })
+    const { warnings, failure } = await readForIndex(upload.path, {
+      metadata,
+      onNode(node) {
+        node.excludedLlmMetadataKeys.push('upload_id')
+        // The reader names documents after their path, which is private for an upload.
+        node.sourceId = upload.id
+        nodes.add(node)
+      },
+    })
     if (failure) return failure
-    for (const node of nodes) {
-      node.excludedLlmMetadataKeys.push('upload_id')
-      // The reader names documents after their path, which is private for an upload.
-      node.sourceId = upload.id
-    }
     const writer = new RevisionWriter(store, embedModel)
     await writer.write({ source, id: shortId(source), partition: source, nodes, stored })
     await writer.flush()
@@ -61,6 +66,8 @@ async function write({ store, embedModel }: Target, upload: Upload): Promise<Rea
   } catch (error) {
     if (!isFlowhostError(error)) throw error
     return { code: error.code, message: error.message }
+  } finally {
+    nodes.close()
   }
 }
 

@@ -3,6 +3,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { extname, join } from 'node:path'
 import { FlowhostError } from '../../../core/error.ts'
+import type { TextNode } from '../../../documents/index.ts'
 import { holdsContent, lacksReader, revisionOf } from '../file-revision.ts'
 import { checkAnalysis, checkModel } from '../manifest.ts'
 import { type Reading, readForIndex } from '../read-for-index.ts'
@@ -187,7 +188,7 @@ function unreachable(address: string, why: string): FlowhostError {
   )
 }
 
-async function read(url: string, { name, bytes }: Page): Promise<Reading> {
+async function read(url: string, { name, bytes }: Page): Promise<Reading & { nodes: TextNode[] }> {
   const folder = await mkdtemp(join(tmpdir(), 'flowhost-page-'))
   try {
     const path = join(
@@ -197,10 +198,14 @@ async function read(url: string, { name, bytes }: Page): Promise<Reading> {
         .slice(0, 20)}`,
     )
     await writeFile(path, bytes)
-    const reading = await readForIndex(path, { metadata: { file_name: name, url } })
+    const nodes: TextNode[] = []
+    const reading = await readForIndex(path, {
+      metadata: { file_name: name, url },
+      onNode: (node) => nodes.push(node),
+    })
     // The reader names documents after their path.
-    for (const node of reading.nodes) node.sourceId = node.sourceId?.replace(path, () => url)
-    return reading
+    for (const node of nodes) node.sourceId = node.sourceId?.replace(path, () => url)
+    return { ...reading, nodes }
   } finally {
     await rm(folder, { recursive: true, force: true })
   }
