@@ -32,11 +32,20 @@ export type Block =
   /** Code and Markdown, whose every space is kept. */
   | { kind: 'verbatim'; text: string; heading?: { level: number; title: string } }
 
+/** A picture in a document or on a slide, which may show text. */
+export interface PastedPicture {
+  /** Its name within the file, whose extension tells its format. */
+  name: string
+  open(): Buffer
+}
+
 /** A page, slide or sheet, or a whole file that has none. */
 export interface Part {
   /** Where it is and how it was read, such as `page_number` and `ocr`. */
   metadata: Metadata
   blocks: Block[]
+  /** They are read by OCR once the reader is done. */
+  pictures?: PastedPicture[]
   /** What stands between its blocks. Default: an empty line. */
   separator?: string
   /** What a record of a JSON file says about the document that it becomes. */

@@ -1,13 +1,13 @@
 import { extname } from 'node:path'
 import { skip } from './skipped.ts'
 
+const documentsAndSlides = 'docx docm dotx dotm odt ott pptx pptm ppsx ppsm potx potm odp otp'
 const workbooks = 'xlsx xlsm xltx xltm xls xlt ods ots'
 
 const extensions = {
   pdf: 'pdf',
   image: 'png jpg jpeg tif tiff bmp webp gif',
-  office: `docx docm dotx dotm doc dot odt ott pptx pptm ppsx ppsm potx potm ppt pps pot odp otp epub msg
-    ${workbooks}`,
+  office: `${documentsAndSlides} ${workbooks} doc dot ppt pps pot epub msg`,
   rtf: 'rtf',
   mail: 'eml mht mhtml',
   html: 'html htm xhtml',
@@ -52,7 +52,9 @@ export function isMail(name: string): boolean {
 
 /** Whether the text of a file of this name may come from OCR. */
 export function mayNeedOcr(name: string): boolean {
-  return isMail(name) || /^(pdf|image|mail)$/.test(formats.get(extensionOf(name)) ?? '')
+  const extension = extensionOf(name)
+  if (isMail(name) || documentsAndSlides.split(' ').includes(extension)) return true
+  return /^(pdf|image|mail)$/.test(formats.get(extension) ?? '')
 }
 
 /** The extension says whether a file is read at all. If its bytes say otherwise, they say how. */

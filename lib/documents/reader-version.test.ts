@@ -26,10 +26,11 @@ test('a registered reader is known by its version, or else by its source and opt
 })
 
 test('the languages of OCR count only for files that can hold a scan', () => {
-  const names = ['a.pdf', 'a.PNG', 'a.msg', 'a.docx']
+  const names = ['a.pdf', 'a.PNG', 'a.msg', 'a.docx', 'a.xlsx']
   const before = names.map(readerVersion)
   vi.stubEnv('OCR_LANGUAGES', 'eng,deu')
   expect(names.map((name, at) => readerVersion(name) !== before[at])).toEqual([
+    true,
     true,
     true,
     true,

@@ -1,4 +1,5 @@
 import { paragraph, type Part } from '../blocks.ts'
+import { withPicturesRead } from '../ocr/pasted-pictures.ts'
 import { skip } from '../skipped.ts'
 import { Archive, passwordProtected } from './archive.ts'
 import { isCompoundFile, openCompoundFile, type Storage } from './compound-file.ts'
@@ -38,7 +39,8 @@ export async function readOfficeFile(
     return mailParts(readMsg(storage, unpacking, objectsOf(opening)), opening)
   }
   const content = readContainer(storage ?? bytes, opening)
-  return typeof content === 'string' ? [{ metadata: {}, blocks: [paragraph(content)] }] : content
+  if (typeof content === 'string') return [{ metadata: {}, blocks: [paragraph(content)] }]
+  return withPicturesRead(content, opening)
 }
 
 function objectsOf(opening: Opening): EmbeddedObjects {

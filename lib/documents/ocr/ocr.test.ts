@@ -2,6 +2,8 @@ import { join } from 'node:path'
 import sharp from 'sharp'
 import { afterEach, expect, test, vi } from 'vitest'
 import { temporaryFolder } from '../../../test/temporary-folder.ts'
+import { paragraph, relationships, zipFile } from '../fixtures/archives.ts'
+import { parseWithWarnings } from '../fixtures/parse.ts'
 import { imageOf, readPages, scanOf } from '../fixtures/pages.ts'
 import { latinText, line, pagePicture, pdfFile } from '../fixtures/pdf.ts'
 import { readPdf } from '../formats/pdf/read-pdf.ts'
@@ -128,6 +130,99 @@ test('a picture on a page of text is read where it stands, if it shows words', a
   expect((await readPages(file)).warnings).toMatchObject([
     { code: 'partly-read', message: expect.stringMatching(/^Page 1 /) },
   ])
+})
+
+const photo = await imageOf(texture).png().toBuffer()
+
+/** Each slide has a title, which may be empty, and one of the pictures. */
+function deckOf(slides: [title: string, picture: string][]): Buffer {
+  const parts = slides.flatMap(([title, picture], at) => [
+    [
+      `ppt/${at}.xml`,
+      `<sld><sp><p><r><t>${title}</t></r></p></sp><pic><blip r:embed="rId1"/></pic></sld>`,
+    ],
+    [`ppt/_rels/${at}.xml.rels`, relationships(['image', picture])],
+  ])
+  const ids = slides.map((_, at) => `<sldId r:id="rId${at + 1}"/>`).join('')
+  return zipFile({
+    'ppt/presentation.xml': `<presentation><sldIdLst>${ids}</sldIdLst></presentation>`,
+    'ppt/_rels/presentation.xml.rels': relationships(
+      ...slides.map((_, at): [string, string] => ['slide', `${at}.xml`]),
+    ),
+    ...Object.fromEntries(parts),
+    ...{
+      'ppt/scan.png': small,
+      'ppt/photo.png': photo,
+      'ppt/drawing.emf': 'EMF',
+      'ppt/cut.png': 'PNG',
+    },
+  })
+}
+
+test('a scan on a slide is read, and a slide that is only a picture without text is reported', async () => {
+  const { sections, warnings } = await parseWithWarnings(
+    'a.pptx',
+    deckOf([
+      ['', 'scan.png'],
+      ['Gravel', 'photo.png'],
+      ['', 'photo.png'],
+      ['Plan', 'drawing.emf'],
+      ['', 'cut.png'],
+      ['Again', 'scan.png'],
+    ]),
+  )
+  expect(sections.filter((section) => section.metadata?.ocr)).toEqual(
+    [1, 6].map((slide_number) => ({ text, metadata: { slide_number, ocr: true } })),
+  )
+  expect(warnings).toEqual([
+    expect.stringMatching(/^Slide 4 could be read only in part. .* format/),
+    expect.stringMatching(/^Slide 5 could not be read. The image is damaged/),
+    expect.stringMatching(/^Slide 3 could not be read. OCR found no text/),
+  ])
+})
+
+const screenshot = await corner(printed, 96)
+const pasted = '<w:p><w:r><w:drawing><a:blip r:embed="rId1"/></w:drawing></w:r></w:p>'
+const wordWith = (body: string): Buffer =>
+  zipFile({
+    'word/document.xml': body,
+    'word/_rels/document.xml.rels': relationships(['image', 'a.png']),
+    'word/a.png': screenshot,
+  })
+
+test('a screenshot in a document is read after its text, unless it was deleted', async () => {
+  const prose = 'Some words stand above the picture. '.repeat(9).trim()
+  const sectionsOf = async (body: string) =>
+    (await parseWithWarnings('a.docx', wordWith(paragraph(prose) + body))).sections
+  const typed = { text: prose, metadata: {} }
+  expect(await sectionsOf(pasted)).toEqual([typed, { text, metadata: { ocr: true } }])
+  expect(await sectionsOf(`<w:del>${pasted}</w:del>`)).toEqual([typed])
+})
+
+test.each([
+  ['a.docx', wordWith(pasted)],
+  ['a.pptx', deckOf([['', 'scan.png']])],
+  [
+    'a.odt',
+    zipFile({
+      'content.xml': '<body><text><p><frame><image href="a.png"/></frame></p></text></body>',
+      'a.png': small,
+    }),
+  ],
+  [
+    'a.odp',
+    zipFile({
+      'content.xml':
+        '<body><presentation><page><frame><image href="a.png"/></frame></page></presentation></body>',
+      'a.png': small,
+    }),
+  ],
+])('with OCR off, %s that is only a picture is refused with the reason', async (name, file) => {
+  vi.stubEnv('OCR_LANGUAGES', 'none')
+  await expect(parseWithWarnings(name, file)).rejects.toMatchObject({
+    code: 'no-text-layer',
+    message: expect.stringMatching(/^(Picture|Slide) 1 could not be read.*OCR, which is off/),
+  })
 })
 
 test('each page of a TIFF is read, up to the limit, and the rest are reported', async () => {

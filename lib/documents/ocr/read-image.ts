@@ -10,10 +10,18 @@ import { isBmp, readBmp } from './bmp.ts'
 import { ocrLanguages } from './languages.ts'
 import { type Picture, resized, toPicture } from './picture.ts'
 import { recognise } from './recognise.ts'
+import { showsText } from './shows-text.ts'
 import { ocrAdvice, ocrIsOff, UnreadPages } from './unread-pages.ts'
 
+interface Sizing {
+  mostPixels: number
+  mostScale: number
+}
+
 /** More pixels than this add time, and nothing to read. */
-const mostPixels = 25_000_000
+const forReading: Sizing = { mostPixels: 25_000_000, mostScale: 1 }
+/** The letters of a screenshot are too small to tell apart unless it is enlarged. */
+const forLooking: Sizing = { mostPixels: 2_000_000, mostScale: 1.5 }
 
 /** The text in an image, by OCR. A TIFF with several pages gives a part for each. */
 export async function readImage(bytes: Buffer, reading: Reading): Promise<Part[]> {
@@ -55,6 +63,11 @@ export async function readImage(bytes: Buffer, reading: Reading): Promise<Part[]
   return parts
 }
 
+/** Whether an image is worth reading, as a scan or a screenshot is, and a photo or a logo is not. */
+export async function imageShowsText(bytes: Buffer, reading: Reading): Promise<boolean> {
+  return showsText(await pictureOf(bytes, 0, reading, forLooking))
+}
+
 async function headerOf(bytes: Buffer, page: number, { limits }: Reading): Promise<Metadata> {
   const header = await sharp(bytes, { page, limitInputPixels: false }).metadata().catch(damaged)
   // SVG can name other files to draw, and its text is better read as text.
@@ -72,25 +85,33 @@ async function headerOf(bytes: Buffer, page: number, { limits }: Reading): Promi
   return header
 }
 
-async function pictureOf(bytes: Buffer, page: number, reading: Reading): Promise<Picture> {
+async function pictureOf(
+  bytes: Buffer,
+  page: number,
+  reading: Reading,
+  sizing = forReading,
+): Promise<Picture> {
   if (isBmp(bytes)) {
     const picture = readBmp(bytes)
-    return resized(picture, ...sizeFor(picture))
+    return resized(picture, ...sizeFor(picture, sizing))
   }
   const { autoOrient, hasAlpha } = await headerOf(bytes, page, reading)
   const on = (background: string): Promise<Picture> =>
     toPicture(
       sharp(bytes, { page, limitInputPixels: false, autoOrient: true, failOn: 'truncated' })
         .flatten({ background })
-        .resize(...sizeFor(autoOrient), { fit: 'fill' }),
+        .resize(...sizeFor(autoOrient, sizing), { fit: 'fill' }),
     ).catch(damaged)
   const picture = await on('white')
   // White letters on a clear ground were meant for a dark page.
   return hasAlpha && picture.pixels.every((grey) => grey > 200) ? on('black') : picture
 }
 
-function sizeFor({ width, height }: { width: number; height: number }): [number, number] {
-  const scale = Math.min(1, Math.sqrt(mostPixels / (width * height)))
+function sizeFor(
+  { width, height }: { width: number; height: number },
+  { mostPixels, mostScale }: Sizing,
+): [number, number] {
+  const scale = Math.min(mostScale, Math.sqrt(mostPixels / (width * height)))
   return [Math.ceil(width * scale), Math.ceil(height * scale)]
 }
 

@@ -11,6 +11,8 @@ const reasons = {
   'ocr-off': () => ocrIsOff,
   'ocr-limit': () =>
     `The file has too many scanned pages. Split it. ${adminAdvice('raise ocrPages.')}`,
+  format: () =>
+    'The picture is in a format that OCR cannot read. Save the file as PDF, which it can.',
   illegible: () => `OCR found no text that it can read. ${ocrAdvice()}`,
   doubtful: () => `OCR is unsure of many words. ${ocrAdvice()}`,
   symbols: () => 'A font does not say what some of its symbols mean. They are shown as \ufffd.',
@@ -30,11 +32,17 @@ export class UnreadPages {
     string,
     { fault: PageFault; reason: string; hasText: boolean; numbers: number[] }
   >()
+  readonly #noun: string
+
+  /** `noun` is what a message calls the things that are numbered. */
+  constructor(noun: 'Page' | 'Slide' | 'Picture' = 'Page') {
+    this.#noun = noun
+  }
 
   add({ number, hasText }: Page, fault: PageFault, reason = reasons[fault]()): void {
     const key = `${hasText} ${reason}`
     const pages = this.#byReason.get(key) ?? { fault, reason, hasText, numbers: [] }
-    pages.numbers.push(number)
+    if (pages.numbers.at(-1) !== number) pages.numbers.push(number)
     this.#byReason.set(key, pages)
   }
 
@@ -68,7 +76,7 @@ export class UnreadPages {
 
   #warnings(): { code: string; message: string }[] {
     return [...this.#byReason.values()].map(({ reason, hasText, numbers }) => {
-      const pages = `${numbers.length > 1 ? 'Pages' : 'Page'} ${rangesOf(numbers)}`
+      const pages = `${this.#noun}${numbers.length > 1 ? 's' : ''} ${rangesOf(numbers)}`
       return hasText
         ? { code: 'partly-read', message: `${pages} could be read only in part. ${reason}` }
         : { code: 'unread-pages', message: `${pages} could not be read. ${reason}` }

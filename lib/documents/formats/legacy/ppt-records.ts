@@ -26,6 +26,7 @@ export const types = {
   tagData: 5003,
   group: 0xf003,
   shape: 0xf004,
+  options: 0xf00b,
   textBox: 0xf00d,
   childAnchor: 0xf00f,
   anchor: 0xf010,

@@ -1,5 +1,5 @@
 import { constants, inflateSync, type ZlibOptions } from 'node:zlib'
-import type { Block, Part } from '../../blocks.ts'
+import type { Block, Part, PastedPicture } from '../../blocks.ts'
 import type { Storage } from '../compound-file.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { type EdgedCell, tableFromEdges } from '../grid.ts'
@@ -20,7 +20,9 @@ import { textBlocks, type TextContext } from './ppt-text.ts'
 
 const titleKinds = [0, 6]
 const placeholders = { date: 7, number: 8, footer: 9, header: 10 }
-const isTableOption = 0x39f
+const options = { isTable: 0x39f, picture: 0x104 }
+/** This format's pictures are not taken out. With no extension, this one is reported as unreadable. */
+const unreadPicture: PastedPicture = { name: 'picture', open: () => Buffer.alloc(0) }
 
 /** A slide in the deck's list, which also holds the texts of its placeholders. */
 interface Entry {
@@ -101,11 +103,9 @@ export function readPpt(storage: Storage, unpacking: Unpacking, objects: Embedde
     const page = load(entry.recordId)
     const note = notes.get(bodyOf(page, types.slideInfo)?.readUInt32LE(16) ?? 0)
     const spoken = note ? shapesOf(load(note.recordId), note, Object.values(placeholders)) : []
-    return slidePart(
-      index,
-      shapesOf(page, entry, [placeholders.date, placeholders.number]),
-      spoken.flatMap(({ blocks }) => blocks),
-    )
+    const shapes = shapesOf(page, entry, [placeholders.date, placeholders.number])
+    const said = spoken.flatMap(({ blocks }) => blocks)
+    return { ...slidePart(index, shapes, said), pictures: hasPicture(page) ? [unreadPicture] : [] }
   })
 }
 
@@ -179,10 +179,21 @@ function boxOf(shape: PptRecord | undefined): Box | undefined {
 }
 
 function isTable(frame: PptRecord | undefined): boolean {
-  return findAll(frame, types.moreOptions).some(({ instance: count, body }) =>
-    Array.from({ length: count }, (_, at) => body.readUInt16LE(at * 6) & 0x3fff).includes(
-      isTableOption,
-    ),
+  return findAll(frame, types.moreOptions).some((list) => hasOption(list, options.isTable))
+}
+
+/** The preview of an embedded object does not count. */
+function hasPicture(page: PptRecord | undefined): boolean {
+  return findAll(page, types.shape).some(
+    (shape) =>
+      !bodyOf(shape, types.objectLink) &&
+      findAll(shape, types.options).some((list) => hasOption(list, options.picture)),
+  )
+}
+
+function hasOption({ instance: count, body }: PptRecord, option: number): boolean {
+  return Array.from({ length: count }, (_, at) => body.readUInt16LE(at * 6) & 0x3fff).includes(
+    option,
   )
 }
 

@@ -1,4 +1,4 @@
-import { type Block, paragraph, type Part } from '../../blocks.ts'
+import { type Block, paragraph, type Part, type PastedPicture } from '../../blocks.ts'
 import { isBullet, oneLine } from '../../render-runs.ts'
 import { type Archive, passwordProtected, resolveLink } from '../archive.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
@@ -53,13 +53,11 @@ export function readOdf(
         .flatMap((table) => readOdfSheet(table, file, text))
     case 'presentation':
     case 'drawing':
-      return childrenOf(body, 'page').map((page, index) =>
-        slidePart(
-          index,
-          shapesIn(page, text),
-          shapesIn(childOf(page, 'notes'), text).flatMap(({ blocks }) => blocks),
-        ),
-      )
+      return childrenOf(body, 'page').map((page, index) => {
+        const shapes = shapesIn(page, text)
+        const notes = shapesIn(childOf(page, 'notes'), text).flatMap(({ blocks }) => blocks)
+        return { ...slidePart(index, shapes, notes), pictures: picturesIn(page, archive) }
+      })
     case 'chart':
       return [{ metadata: {}, blocks: chartBlocks(body) }]
     default: {
@@ -67,9 +65,18 @@ export function readOdf(
       const margins = findAll(styles, 'master-page').flatMap((page) =>
         childrenOf(page).map((margin) => marginText.blocks(margin)),
       )
-      return [{ metadata: {}, blocks: text.blocks(body).concat(distinctMargins(margins)) }]
+      const blocks = text.blocks(body).concat(distinctMargins(margins))
+      return [{ metadata: {}, blocks, pictures: picturesIn(body, archive) }]
     }
   }
+}
+
+/** Leaves out deleted pictures, those in notes, and the previews of tables and objects. */
+function picturesIn(root: Element | undefined, archive: Archive): PastedPicture[] {
+  const names = findAll(root, 'image', 'tracked-changes', 'notes')
+    .map(({ attributes }) => resolveLink('content.xml', attributes.href ?? ''))
+    .filter((name) => archive.has(name) && !/^ObjectReplacements\/|TablePreview|\.svg$/.test(name))
+  return [...new Set(names)].map((name) => ({ name, open: () => archive.require(name) }))
 }
 
 function shapesIn(parent: Element | undefined, text: OdfText): Shape[] {

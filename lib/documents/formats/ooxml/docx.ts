@@ -10,7 +10,7 @@ import { checkbox, shownIn } from '../inline/symbol-fonts.ts'
 import { childOf, childrenOf, type Element, findAll, textOf, valueAt } from '../markup.ts'
 import { distinctMargins, equationAfter, paragraphBlock } from '../paragraphs.ts'
 import { parseXml } from '../xml.ts'
-import { graphicBlocks } from './drawing.ts'
+import { graphicBlocks, picturesIn } from './drawing.ts'
 import { WordNumbering } from './docx-numbering.ts'
 import { isOn, type RunStyle, WordStyles } from './docx-styles.ts'
 import { preferredVersion, Relationships } from './relationships.ts'
@@ -52,11 +52,13 @@ export function readDocx(archive: Archive, main: string, objects: EmbeddedObject
       file.notes.set(`${note.name}Reference ${note.attributes.id}`, story.blocks(note))
     }
   }
-  const body = new Story(file, links).blocks(parseXml(archive.require(main)))
+  const content = parseXml(archive.require(main))
+  const body = new Story(file, links).blocks(content)
   const margins = [...links.partsOfType('header'), ...links.partsOfType('footer')].map((part) =>
     storyIn(part).blocks(archive.xml(part)),
   )
-  return [{ metadata: {}, blocks: body.concat(distinctMargins(margins)) }]
+  const blocks = body.concat(distinctMargins(margins))
+  return [{ metadata: {}, blocks, pictures: picturesIn(content, links) }]
 }
 
 /** The text of one part. A field may run over several of its paragraphs. */

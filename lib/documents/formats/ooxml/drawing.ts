@@ -1,4 +1,4 @@
-import type { Block, GridCell, Run } from '../../blocks.ts'
+import type { Block, GridCell, PastedPicture, Run } from '../../blocks.ts'
 import { isBullet } from '../../render-runs.ts'
 import { officeEquation } from '../inline/equations.ts'
 import { SlideNumbering } from '../inline/list-numbers.ts'
@@ -14,6 +14,24 @@ export function graphicBlocks(graphic: Element, links: Relationships): Block[] {
   const { id, dm } = graphic.attributes
   const part = links.archive.xml(links.part(graphic.name === 'chart' ? id : dm))
   return graphic.name === 'chart' ? readChart(part) : shapeText(part, links)
+}
+
+/** The pictures in a document or on a slide, but for deleted ones and the previews of objects. */
+export function picturesIn(root: Element, links: Relationships): PastedPicture[] {
+  if (links.partsOfType('image').length === 0) return []
+  const names = findAll(
+    root,
+    'blip',
+    'imagedata',
+    'del',
+    'moveFrom',
+    'object',
+    'graphicFrame',
+    'buBlip',
+  )
+    .filter(({ name }) => name === 'blip' || name === 'imagedata')
+    .flatMap(({ attributes }) => links.part(attributes.embed ?? attributes.id) ?? [])
+  return [...new Set(names)].map((name) => ({ name, open: () => links.archive.require(name) }))
 }
 
 /** The paragraphs of a shape. `listStyles` are those that it inherits, nearest first. */

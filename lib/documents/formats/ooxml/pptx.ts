@@ -4,7 +4,7 @@ import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { childOf, childrenOf, type Element, findAll } from '../markup.ts'
 import { type Box, boxAt, groupOf, type Shape, slidePart } from '../slide.ts'
 import { parseXml } from '../xml.ts'
-import { graphicBlocks, shapeText } from './drawing.ts'
+import { graphicBlocks, picturesIn, shapeText } from './drawing.ts'
 import { preferredVersion, Relationships } from './relationships.ts'
 
 /** The placeholders of a slide's layout, and then those of its master. */
@@ -39,12 +39,10 @@ export function readPptx(archive: Archive, main: string, objects: EmbeddedObject
     const links = new Relationships(archive, part ?? '')
     if (links.partsOfType('control').length > 0) objects.leaveOutControl()
     const templates = templatesOf(links.partsOfType('slideLayout')[0])
-    const shapes = shapesIn(parseXml(archive.require(part)), { links, templates, objects })
-    return slidePart(
-      index,
-      shapes,
-      links.partsOfType('notesSlide').flatMap((notes) => notesIn(archive, notes)),
-    )
+    const content = parseXml(archive.require(part))
+    const shapes = shapesIn(content, { links, templates, objects })
+    const notes = links.partsOfType('notesSlide').flatMap((page) => notesIn(archive, page))
+    return { ...slidePart(index, shapes, notes), pictures: picturesIn(content, links) }
   })
 }
 

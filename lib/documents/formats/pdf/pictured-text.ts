@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto'
-import { marksIn } from '../../ocr/letters.ts'
 import type { Picture } from '../../ocr/picture.ts'
-import { countOf, wordShapesIn } from '../../ocr/word-shapes.ts'
+import { showsText } from '../../ocr/shows-text.ts'
 import { areaOf, type Box, boxAround } from './layout/geometry.ts'
 import { hideText, type PageObjects } from './page-objects.ts'
 import type { PdfPage } from './pdf-page.ts'
@@ -13,11 +12,9 @@ type Figure = { box: Box; images: PageObjects['images'] }
 
 /** In square points: two inches by half an inch. Icons and most logos are smaller. */
 const smallestArea = 144 * 36
-/** A logo's name has fewer. */
-const fewestLetters = 14
 const mostPixels = 1_000_000
 
-/** The pictures on a page that seem to show text. Looking costs a hundredth of reading them. */
+/** The pictures on a page that seem to show text. */
 export function picturesWithText(
   page: PdfPage,
   objects: PageObjects,
@@ -82,22 +79,4 @@ function pictureOf(page: PdfPage, { box, images }: Figure): Picture {
     ...images.slice(0, 100).map((image) => image.pixels / areaOf(image.box) || 0),
   )
   return page.render(Math.sqrt(Math.min(Math.max(own, 4), 9, mostPixels / areaOf(box))), box)
-}
-
-function showsText(given: Picture): boolean {
-  const picture = onWhite(given)
-  return countOf(wordShapesIn(picture, marksIn(picture))) >= fewestLetters
-}
-
-/** Makes the commonest grey white, and all that differs from it dark: text may be light on dark. */
-function onWhite({ pixels, width, height }: Picture): Picture {
-  const counts = new Uint32Array(256)
-  for (let at = 0; at < pixels.length; at += 7) counts[pixels[at]!]!++
-  const ground = counts.indexOf(Math.max(...counts))
-  const shown = Uint8Array.from(counts, (_, grey) => {
-    const contrast = Math.abs(grey - ground) / Math.max(ground, 255 - ground)
-    return Math.max(0, 255 - contrast * 300)
-  })
-  for (let at = 0; at < pixels.length; at += 1) pixels[at] = shown[pixels[at]!]!
-  return { pixels, width, height }
 }
