@@ -14,10 +14,25 @@ import { page } from './measures/page.ts'
 import { reading } from './measures/reading.ts'
 import { search } from './measures/search.ts'
 import { start } from './measures/start.ts'
+import { uploads } from './measures/uploads.ts'
 import { buildServers } from './server-process.ts'
 
 const measures = new Map<string, () => AsyncGenerator<Figure>>(
-  Object.entries({ agent, answers, load, lengths, growth, start, asleep, engine, ingest, reading, search, page }),
+  Object.entries({
+    agent,
+    answers,
+    load,
+    lengths,
+    growth,
+    start,
+    asleep,
+    engine,
+    ingest,
+    reading,
+    uploads,
+    search,
+    page,
+  }),
 )
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...measures.keys()]
 const chosen = names.flatMap((name) => measures.get(name) ?? [])

@@ -9,7 +9,7 @@ import { ask } from './ask.ts'
 import { scratchFolder } from './scratch.ts'
 import type { Usage } from './servers/probe.ts'
 
-export type Side = 'flowhost' | 'baseline' | 'floor'
+export type Side = 'flowhost' | 'baseline' | 'floor' | 'uploads'
 
 export interface Server {
   port: number
@@ -25,7 +25,9 @@ const next = createRequire(import.meta.url).resolve('next/dist/bin/next')
 /** Compiles ahead, so that no side pays for a TypeScript loader. */
 export async function buildServers(): Promise<void> {
   await build({
-    entryPoints: ['flowhost', 'floor', 'probe'].map((name) => here(`servers/${name}.ts`)),
+    entryPoints: ['flowhost', 'floor', 'uploads', 'probe'].map((name) =>
+      here(`servers/${name}.ts`),
+    ),
     outdir: here('.cache'),
     bundle: true,
     format: 'esm',

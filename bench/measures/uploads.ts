@@ -1,0 +1,149 @@
+import { deepEqual, equal, ok } from 'node:assert/strict'
+import { execFile } from 'node:child_process'
+import { randomBytes, randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { type IncomingMessage, request } from 'node:http'
+import { text } from 'node:stream/consumers'
+import { setTimeout } from 'node:timers/promises'
+import { promisify } from 'node:util'
+import { latinText, pdfFile } from '../../lib/documents/fixtures/pdf.ts'
+import { sentence } from '../corpus.ts'
+import { type Figure, show } from '../figures.ts'
+import { startServer } from '../server-process.ts'
+
+const size = 49 * 2 ** 20
+const atOnce = 8
+
+interface Sent {
+  method?: string
+  path: string
+  type: string
+  body: (string | Buffer)[]
+}
+
+type Way = (name: string, file: { bytes: Buffer; base64: Buffer }) => Sent
+
+const ways = {
+  'a form': (name, { bytes }) => ({
+    path: '/api/files',
+    type: 'multipart/form-data; boundary=end-of-part',
+    body: [
+      `--end-of-part\r\nContent-Disposition: form-data; name="file"; filename="${name}"\r\n\r\n`,
+      bytes,
+      '\r\n--end-of-part--\r\n',
+    ],
+  }),
+  JSON: (name, { base64 }) => ({
+    path: '/api/files',
+    type: 'application/json',
+    body: [`{"name":"${name}","base64":"`, base64, '"}'],
+  }),
+  'a message': (name, { base64 }) => ({
+    path: '/api/chat',
+    type: 'application/json',
+    body: [
+      `{"id":"${randomUUID()}","messages":[{"id":"1","role":"user","parts":[{"type":"text","text":"Hi"},`,
+      `{"type":"file","filename":"${name}","mediaType":"text/plain","url":"data:text/plain;base64,`,
+      base64,
+      '"}]}]}',
+    ],
+  }),
+  PUT: (name, { bytes }) => ({
+    method: 'PUT',
+    path: `/api/documents/${name}`,
+    type: 'application/octet-stream',
+    body: [bytes],
+  }),
+} satisfies Record<string, Way>
+
+async function send(port: number, { method = 'POST', path, type, body }: Sent): Promise<string> {
+  const headers = { 'content-type': type }
+  const outgoing = request({ host: '127.0.0.1', port, path, method, headers })
+  for (const piece of body) outgoing.write(piece)
+  const [response] = (await once(outgoing.end(), 'response')) as [IncomingMessage]
+  const answer = await text(response)
+  equal(response.statusCode, 200, answer)
+  return answer
+}
+
+/** Of the processes that parse files, which are the children of our child. */
+async function parsersRssMb(): Promise<number> {
+  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss='])
+  const all = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number))
+  const servers = all.filter(([, parent]) => parent === process.pid).map(([pid]) => pid)
+  return all.reduce(
+    (sum, [, parent, kb = 0]) => sum + (servers.includes(parent) ? kb / 1024 : 0),
+    0,
+  )
+}
+
+/** Sends the files to a new server, in each of `chosen` in turn, and waits until all are read. */
+async function peaksFor(
+  extension: string,
+  bytes: Buffer,
+  chosen: Way[],
+): Promise<{ server: number; parsers: number }> {
+  const file = { bytes, base64: Buffer.from(bytes.toString('base64')) }
+  const server = await startServer('uploads')
+  let parsers = 0
+  const watch = setInterval(
+    () => parsersRssMb().then((mb) => (parsers = Math.max(parsers, mb))),
+    500,
+  )
+  try {
+    const sent = Array.from({ length: atOnce }, (_, n) =>
+      chosen[n % chosen.length]!(`${n}.${extension}`, file),
+    )
+    const answers = await Promise.all(sent.map((each) => send(server.port, each)))
+    const counts = async (): Promise<{ reading: number; skipped: number }> =>
+      JSON.parse(
+        await send(server.port, { method: 'GET', path: '/api/documents', type: '', body: [] }),
+      ).counts
+    while ((await counts()).reading > 0) await setTimeout(250)
+    if (extension !== 'docx') {
+      deepEqual(
+        answers.filter((answer) => answer.includes('"warning"')),
+        [],
+      )
+      ok((await counts()).skipped === 0, 'A document was skipped.')
+    }
+    return { server: (await server.usage()).peakRssMb, parsers }
+  } finally {
+    clearInterval(watch)
+    await server.stop()
+  }
+}
+
+/** Its words are long, since finding the keywords in so much prose would take many minutes. */
+function longText(): Buffer {
+  const lines = Array.from({ length: 5000 }, () => `${sentence(30).replaceAll(' ', '')}\n\n`)
+  return Buffer.alloc(size, lines.join(''))
+}
+
+/** Pages of text, and then a comment that stands in for pictures and fonts. */
+function largePdf(): Buffer {
+  const page = (): string[] =>
+    Array.from({ length: 50 }, (_, line) => latinText(50, 740 - 14 * line, sentence(12)))
+  const pdf = pdfFile(Array.from({ length: 20 }, page))
+  const end = pdf.lastIndexOf('startxref')
+  const filler = Buffer.alloc(size - pdf.length, `%${'x'.repeat(1022)}\n`)
+  return Buffer.concat([pdf.subarray(0, end), filler, Buffer.from('\n'), pdf.subarray(end)])
+}
+
+export async function* uploads(): AsyncGenerator<Figure> {
+  const figure = (what: string, peaks: { server: number; parsers: number }): Figure => ({
+    measure: `Eight uploads of 49 MB at once: ${what}`,
+    result: `peak ${show(peaks.server)} MB (its parsers: ${show(peaks.parsers)} MB more)`,
+    target: 'under 400 MB',
+    met: peaks.server < 400,
+  })
+  const unreadable = randomBytes(size)
+  const peaks = []
+  for (const way of Object.values(ways)) peaks.push(await peaksFor('docx', unreadable, [way]))
+  yield figure(
+    'unreadable files',
+    peaks.reduce((a, b) => (b.server > a.server ? b : a)),
+  )
+  yield figure('PDFs', await peaksFor('pdf', largePdf(), Object.values(ways)))
+  yield figure('text', await peaksFor('txt', longText(), Object.values(ways)))
+}
