@@ -1,9 +1,6 @@
 /** `isOwn`: this tab made the change. */
 type Listener = (isOwn: boolean) => void
 
-/** Other devices, schedules and the API announce nothing. */
-const pollMs = 60_000
-
 const listeners = new Set<Listener>()
 const otherTabs = globalThis.document && new BroadcastChannel('flowhost.chats')
 
@@ -24,8 +21,11 @@ export function announceChange(): void {
   for (const listener of listeners) listener(true)
 }
 
-/** Calls `listener` whenever chats may have changed. A hidden tab waits until it is shown. */
-export function onChange(listener: Listener): () => void {
+/**
+ * Calls `listener` whenever chats may have changed. A hidden tab waits until it is shown.
+ * It also polls, since other devices, schedules and the API announce nothing.
+ */
+export function onChange(listener: Listener, pollMs = 60_000): () => void {
   const listening = new AbortController()
   const { signal } = listening
   const catchUp = () => document.hidden || listener(false)

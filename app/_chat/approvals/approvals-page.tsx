@@ -1,13 +1,15 @@
 'use client'
 
-import { useRef, useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import type { Approval } from '../../../lib/protocol/waiting.ts'
 import { requestJson } from '../api.ts'
+import { onChange } from '../changes.ts'
 import { Empty, Loaded, PageFrame } from '../pages/page-frame.tsx'
 import { t } from '../text/text.ts'
 import { useRequest } from '../widgets/use-request.ts'
 import { ApprovalItem } from './approval-item.tsx'
-import { useRefresh } from './use-refresh.ts'
+
+const pollMs = 5000
 
 const load = () => requestJson<{ approvals: Approval[] }>('/api/approvals')
 
@@ -16,7 +18,7 @@ export function ApprovalsPage() {
   const request = useRequest(load)
   const [settled, setSettled] = useState<{ ids: string[]; outcome?: string }>({ ids: [] })
   const status = useRef<HTMLParagraphElement>(null)
-  useRefresh(request.reload)
+  useEffect(() => onChange(request.reload, pollMs), [request.reload])
 
   function settle(id: string, outcome: string) {
     setSettled(({ ids }) => ({ ids: [...ids, id], outcome }))
