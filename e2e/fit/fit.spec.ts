@@ -56,7 +56,9 @@ test('takes on a logo, a favicon, a colour and a language', async ({ page, chat,
   const icon = await page.locator('link[rel=icon]').getAttribute('href')
   expect(await (await request.get(icon!)).text()).toBe(image('blue'))
 
+  await expect(chat.box).toHaveCSS('direction', 'rtl')
   await chat.box.fill('Hello')
+  await expect(chat.box).toHaveCSS('direction', 'ltr')
   await expect(chat.sendButton).toHaveCSS('background-color', 'rgb(255, 204, 0)')
   await chat.ask('A poster')
   await expectAccessible(page)

@@ -10,7 +10,7 @@ import { CodeBlock } from './code-block.tsx'
 
 const Maths = lazyPart(() => import('./maths.tsx'))
 
-type Props<Tag extends 'a' | 'code' | 'pre' | 'p'> = ComponentProps<Tag> & ExtraProps
+type Props<Tag extends 'a' | 'code' | 'pre'> = ComponentProps<Tag> & ExtraProps
 
 function Formula({ tex, isBlock }: { tex: string; isBlock: boolean }) {
   return (
@@ -48,13 +48,6 @@ function Preformatted({ node }: Props<'pre'>) {
   return <CodeBlock code={code} language={language} />
 }
 
-/** Each block takes its direction from its own text. */
-function directed(Tag: 'p' | 'ul' | 'ol' | 'h1' | 'h2' | 'h3' | 'h4' | 'h5' | 'h6') {
-  return function Directed({ node: _node, ...props }: ExtraProps) {
-    return <Tag dir="auto" {...props} />
-  }
-}
-
 export const elements: Components = {
   a: Link,
   code: InlineCode,
@@ -74,13 +67,4 @@ export const elements: Components = {
       <table>{children}</table>
     </div>
   ),
-  p: directed('p'),
-  ul: directed('ul'),
-  ol: directed('ol'),
-  h1: directed('h1'),
-  h2: directed('h2'),
-  h3: directed('h3'),
-  h4: directed('h4'),
-  h5: directed('h5'),
-  h6: directed('h6'),
 }

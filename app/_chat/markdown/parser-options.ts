@@ -36,6 +36,18 @@ function prefixFootnoteLabel({ children }: Pick<Element, 'children'>, prefix: st
   }
 }
 
+/**
+ * Each block takes its direction from its own text. Those inside it get no `dir`, since that would
+ * hide their text from it, and put a list's bullets or a quotation's bar on the wrong side.
+ */
+function directBlocks({ children }: Pick<Element, 'children'>): void {
+  for (const child of children) {
+    if (child.type !== 'element') continue
+    if (child.tagName === 'section') directBlocks(child)
+    else if (/^(p|ul|ol|h\d|blockquote)$/.test(child.tagName)) child.properties.dir = 'auto'
+  }
+}
+
 /** How a block from `splitBlocks` is parsed. `idPrefix` keeps its footnotes from other texts'. */
 export function parserOptions(idPrefix: string): Options {
   return {
@@ -45,7 +57,10 @@ export function parserOptions(idPrefix: string): Options {
       footnoteLabel: t('Footnotes'),
       footnoteBackLabel: (index) => t('Back to reference {number}', { number: index + 1 }),
     },
-    rehypePlugins: [() => (tree: Element) => prefixFootnoteLabel(tree, idPrefix)],
+    rehypePlugins: [
+      () => directBlocks,
+      () => (tree: Element) => prefixFootnoteLabel(tree, idPrefix),
+    ],
     // The link and image elements check their own URLs.
     urlTransform: (url) => url,
   }

@@ -78,11 +78,15 @@ export function ArtifactView({ version }: { version: Version }): ReactElement {
       className="min-h-0 flex-1 gap-0"
     >
       <ArtifactHeader version={version} text={text} />
-      <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-1 border-b px-1.5 py-1.5 @sm:px-3">
-        <TabsList aria-label={t('View')} className="me-auto h-8">
+      <div className="flex min-h-12 shrink-0 items-center gap-1 border-b px-1.5 py-1.5 @md:px-3">
+        <TabsList aria-label={t('View')} className="me-auto h-8 min-w-0">
           {tabs.map((each) => (
-            <TabsTrigger key={each} value={each} className="px-2 text-xs @md:px-3">
-              {tabName(each, version)}
+            <TabsTrigger
+              key={each}
+              value={each}
+              className="min-w-0 flex-initial px-1.5 text-xs @md:px-3"
+            >
+              <span className="truncate">{tabName(each, version)}</span>
             </TabsTrigger>
           ))}
         </TabsList>
