@@ -8,6 +8,7 @@ import { IconButton } from '../widgets/icon-button.tsx'
 interface ScrollerProps {
   /** Each new value brings the end back into view. */
   turn: string | undefined
+  opensAt: 'start' | 'end'
   children: ReactNode
 }
 
@@ -17,9 +18,9 @@ export const StayPutContext = createContext(() => {})
 const fade = 'pointer-events-none absolute inset-x-3 h-4 from-background to-transparent'
 
 /** Follows its growing content until the person scrolls up. */
-export function Scroller({ turn, children }: ScrollerProps) {
+export function Scroller({ turn, opensAt, children }: ScrollerProps) {
   const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useStickToBottom({
-    initial: 'instant',
+    initial: opensAt === 'end' && 'instant',
     resize: 'instant',
   })
 

@@ -9,7 +9,7 @@ import { Scroller } from './scroller.tsx'
 import { pausedAnswers, shownMessages } from './shown-messages.ts'
 import { Working } from './working.tsx'
 
-/** A long chat paints its end first, and the rest when the browser has time. */
+/** A long chat that opens at its end paints that first, and the rest when the browser has time. */
 const firstPainted = 20
 
 export function Thread() {
@@ -18,14 +18,14 @@ export function Thread() {
   const shown = useMemo(() => shownMessages(messages), [messages])
   const paused = useMemo(() => pausedAnswers(messages), [messages])
   const isReadOnly = useIsReadOnly()
-  const count = useDeferredValue(Infinity, firstPainted)
+  const count = useDeferredValue(Infinity, isReadOnly ? Infinity : firstPainted)
   const last = messages.at(-1)
   // The outcome of a wait follows an answer that has ended.
   const live = isBusy && last?.role === 'assistant' && !last.metadata?.status ? last : undefined
   const turn = isBusy ? messages.findLast(({ role }) => role === 'user')?.id : undefined
 
   return (
-    <Scroller turn={turn}>
+    <Scroller turn={turn} opensAt={isReadOnly ? 'start' : 'end'}>
       <div
         role="log"
         aria-label={t('Conversation')}
