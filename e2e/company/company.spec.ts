@@ -118,6 +118,32 @@ test('lets an admin add, replace and remove documents', async ({ page, allowErro
   expect(existsSync(join(app.folder, 'data/hr/Q3 #1 100%'))).toBe(false)
 })
 
+test('sends a file again after an outage, and replaces none unasked', async ({
+  page,
+  allowErrors,
+}) => {
+  allowErrors(/net::ERR_|status of 412/)
+  await openAs(page, 'ann', '/ask/library')
+  const uploads = page.getByRole('region', { name: 'Uploads' })
+  await page.route('**/api/documents/*', (route) => route.abort())
+  await pick(page, () => button(page, 'Add files').click(), { 'a.md': 'Mine', 'b.md': 'Mine' })
+  await expect(uploads.getByRole('listitem')).toHaveText([/cannot be reached/, /cannot be reached/])
+
+  app.write('data/b.md', 'Theirs')
+  await page.unrouteAll()
+  await button(page, 'Try again').click()
+  await expect(uploads).toContainText(/1 of 2 files uploaded.*b\.md.*has that name/)
+  expect([stored('a.md'), stored('b.md')]).toEqual(['Mine', 'Theirs'])
+  await button(page, 'Replace').click()
+  await expect.poll(() => stored('b.md')).toBe('Mine')
+
+  await pick(page, () => button(page, 'Add files').click(), {
+    'handbook.md': `${stored('handbook.md')} More.`,
+  })
+  await page.getByRole('dialog').getByRole('button', { name: 'Replace' }).click()
+  await expect.poll(() => stored('handbook.md')).toContain('More.')
+})
+
 test('pages and filters a large library', { tag: '@slow' }, async ({ page }) => {
   // More than a browser gives in one batch of a folder's entries.
   for (let index = 100; index < 220; index++)
@@ -218,8 +244,12 @@ test('shares a chat as it stood, with those who may read its sources', async ({
   const [own, open] = [page.url(), await share()]
   await chat.ask('Something private')
 
+  await page.setViewportSize({ width: 1280, height: 400 })
   await openAs(page, 'ann', open)
   await expect(chat.questions).toHaveText(['How many days of holiday?', 'Write a memo'])
+  await expect(button(page, 'Scroll to the end')).toBeVisible()
+  await expect(chat.questions.first()).toBeInViewport()
+  await page.setViewportSize({ width: 1280, height: 800 })
   await page
     .getByRole('button', { name: /^Source 1: handbook.md/ })
     .first()

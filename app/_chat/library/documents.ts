@@ -1,6 +1,7 @@
 import type { DocumentList } from '../../../lib/protocol/people.ts'
 import { request, requestJson, toRequestError, unreachable, withBasePath } from '../api.ts'
-import { commonFolder, encodePath, type PlacedFile } from './paths.ts'
+import { commonFolder, encodePath } from './paths.ts'
+import type { OutgoingFile } from './upload-queue.ts'
 
 const addressOf = (path: string): string => `/api/documents/${encodePath(path)}`
 
@@ -30,7 +31,7 @@ export async function takenAmong(paths: string[]): Promise<Set<string>> {
 
 /** Uses `XMLHttpRequest`, since `fetch` reports no progress for what it sends. */
 export function putDocument(
-  { path, file }: PlacedFile,
+  { path, file, mayReplace }: OutgoingFile,
   signal: AbortSignal,
   onProgress: (bytes: number) => void,
 ): Promise<void> {
@@ -38,6 +39,8 @@ export function putDocument(
     const put = new XMLHttpRequest()
     // The list shows how the reading goes, so the next file need not wait for it.
     put.open('PUT', withBasePath(`${addressOf(path)}?later`))
+    // The list may lack a file: one in a folder that is closed to this admin, or just added.
+    if (!mayReplace) put.setRequestHeader('If-None-Match', '*')
     put.upload.onprogress = ({ loaded }) => onProgress(loaded)
     put.onload = () =>
       put.status < 300 ? resolve() : reject(toRequestError(put.status, put.responseText))

@@ -36,7 +36,7 @@ export function UploadProgress({ queue, uploads }: { queue: UploadQueue; uploads
                 { done },
               )}
         </p>
-        {!isBusy && failed.length > 0 && (
+        {!isBusy && failed.some(({ isTaken }) => !isTaken) && (
           <Button size="sm" variant="outline" onClick={() => queue.retry()}>
             {t('Try again')}
           </Button>
@@ -57,10 +57,23 @@ export function UploadProgress({ queue, uploads }: { queue: UploadQueue; uploads
       )}
       {failed.length > 0 && (
         <ul tabIndex={0} className="max-h-48 space-y-2 overflow-y-auto wrap-anywhere">
-          {failed.map(({ path, problem }) => (
-            <li key={path}>
-              <bdi className="font-medium">{path}</bdi>
-              <p className="text-destructive">{problem}</p>
+          {failed.map(({ path, file, problem, isTaken }) => (
+            <li key={path} className="flex items-center justify-between gap-3">
+              <div>
+                <bdi className="font-medium">{path}</bdi>
+                <p className="text-destructive">
+                  <bdi>{problem}</bdi>
+                </p>
+              </div>
+              {isTaken && (
+                <Button
+                  size="sm"
+                  variant="outline"
+                  onClick={() => queue.add([{ path, file, mayReplace: true }])}
+                >
+                  {t('Replace')}
+                </Button>
+              )}
             </li>
           ))}
         </ul>

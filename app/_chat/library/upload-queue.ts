@@ -1,14 +1,21 @@
-import { messageOf } from '../../../lib/core/error.ts'
+import { codeOf, messageOf } from '../../../lib/core/error.ts'
 import type { PlacedFile } from './paths.ts'
 
-export interface Upload extends PlacedFile {
+export interface OutgoingFile extends PlacedFile {
+  /** The person has agreed that it takes the place of a file of its name. */
+  mayReplace?: boolean
+}
+
+export interface Upload extends OutgoingFile {
   state: 'waiting' | 'sending' | 'done' | 'failed'
   sentBytes: number
   problem?: string
+  /** It failed because a file that the list did not show has its name. */
+  isTaken?: boolean
 }
 
 type Send = (
-  file: PlacedFile,
+  file: OutgoingFile,
   signal: AbortSignal,
   onProgress: (bytes: number) => void,
 ) => Promise<void>
@@ -38,14 +45,14 @@ export class UploadQueue {
   }
 
   /** Of two files with one path, the later takes the place of the earlier. */
-  add(files: PlacedFile[]): void {
+  add(files: OutgoingFile[]): void {
     const earlier = this.#uploads.some(isUnfinished)
       ? this.#uploads
       : this.#uploads.filter(({ state }) => state === 'failed')
     const uploads = new Map(earlier.map((upload) => [upload.path, upload]))
-    for (const { path, file } of files) {
+    for (const { path, file, mayReplace } of files) {
       this.#stop(path)
-      uploads.set(path, { path, file, state: 'waiting', sentBytes: 0 })
+      uploads.set(path, { path, file, mayReplace, state: 'waiting', sentBytes: 0 })
     }
     this.#set([...uploads.values()])
     this.#sendMore()
@@ -85,7 +92,12 @@ export class UploadQueue {
     change({ state: 'sending' })
     await this.#send(upload, stop.signal, (sentBytes) => change({ sentBytes })).then(
       () => change({ state: 'done' }),
-      (error: unknown) => change({ state: 'failed', problem: messageOf(error) }),
+      (error: unknown) =>
+        change({
+          state: 'failed',
+          problem: messageOf(error),
+          isTaken: codeOf(error) === 'file_exists',
+        }),
     )
     if (stop.signal.aborted) return
     this.#sending.delete(upload.path)

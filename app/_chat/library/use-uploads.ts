@@ -39,12 +39,13 @@ export function useUploads(onArrived: () => void) {
       if (extensionOf(picked.path) !== extension) {
         throw new Error(t('Only a file of the same kind can replace {name}.', { name: path }))
       }
-      queue.add([{ path, file: picked.file }])
+      queue.add([{ path, file: picked.file, mayReplace: true }])
     })
 
   function decide(files: PlacedFile[]): void {
     setClash(undefined)
-    if (files.length > 0) queue.add(files)
+    if (files.length === 0) return
+    queue.add(files.map((file) => ({ ...file, mayReplace: clash?.taken.has(file.path) })))
   }
 
   return { queue, uploads, clash, problem, add, replace, decide }
