@@ -2,6 +2,7 @@ import { type NextRequest, NextResponse } from 'next/server'
 import { anonymousCookie } from './lib/http/anonymous-cookie.ts'
 import { type PageOptions, pageOptions } from './lib/server/dispatch.ts'
 import { imageSources } from './lib/server/page-images.ts'
+import { isDecodable, unroutedPath } from './lib/server/undecodable.ts'
 
 function contentSecurityPolicy(nonce: string, options: PageOptions): string {
   // Under `next dev`, React evaluates code to rebuild stack traces.
@@ -24,6 +25,10 @@ function contentSecurityPolicy(nonce: string, options: PageOptions): string {
 /** The only kind of cookie that browsers keep for a frame in another site: one for each such site. */
 const perSite = { sameSite: 'none', secure: true, partitioned: true } as const
 
+function nowhere({ nextUrl }: NextRequest): URL {
+  return Object.assign(nextUrl.clone(), { pathname: unroutedPath })
+}
+
 /** Secures the page, and names its visitor before the page's first requests race to do so. */
 export function proxy(request: NextRequest): NextResponse {
   const nonce = btoa(crypto.randomUUID())
@@ -36,7 +41,9 @@ export function proxy(request: NextRequest): NextResponse {
   headers.set('Content-Security-Policy', policy)
   headers.set('X-Nonce', nonce)
 
-  const response = NextResponse.next({ request: { headers } })
+  const response = isDecodable(request.nextUrl.pathname)
+    ? NextResponse.next({ request: { headers } })
+    : NextResponse.rewrite(nowhere(request), { request: { headers } })
   response.headers.set('Content-Security-Policy', policy)
   response.headers.set('X-Content-Type-Options', 'nosniff')
   if (!mayBeFramed) response.headers.set('X-Frame-Options', 'SAMEORIGIN')
@@ -49,5 +56,14 @@ export function proxy(request: NextRequest): NextResponse {
 
 /** Never the API: Next buffers the body of every request that passes through a proxy. */
 export const config = {
-  matcher: ['/', '/chat/:id', '/share/:token', '/library', '/approvals', '/admin'],
+  matcher: [
+    '/',
+    '/chat/:id',
+    '/share/:token',
+    '/library',
+    '/approvals',
+    '/admin',
+    // Other routes with parameters, only where one may not be decodable.
+    '/:route(text|brand|pdfjs)/:rest(.*%.*)',
+  ],
 }

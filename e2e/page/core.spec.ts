@@ -8,6 +8,12 @@ test('says that no model is set, and how to set one @core', async ({ page, chat 
   await expectAccessible(page)
 })
 
+test('has no page at an address that cannot be decoded @core', async ({ request }) => {
+  for (const path of ['chat/%E0', 'share/%E0', 'chat/a%', 'text/%E0']) {
+    expect((await request.get(path)).status(), path).toBe(404)
+  }
+})
+
 test('cites its answer, opens the source, and keeps the chat over a reload @core', async ({
   page,
   chat,

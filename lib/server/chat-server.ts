@@ -26,6 +26,7 @@ import type { ChatServerOptions } from './options.ts'
 import { moveUnder } from './page-base-path.ts'
 import { parseOptions, type ServerSettings } from './settings.ts'
 import { closeOnSignal } from './shutdown.ts'
+import { isDecodable, unroutedPath } from './undecodable.ts'
 
 /** Hosts workflows behind a streaming chat API and a chat page. */
 export class ChatServer<Person extends Identity = Identity> {
@@ -120,8 +121,7 @@ function preparePage(
   const { basePath } = settings
   const { pathname, search } = urlOf(request)
   const given = below(basePath, pathname)
-  // Next fails on a route parameter that it cannot decode, so it gets an address with no route.
-  const path = given === undefined || isDecodable(given) ? given : '/not-found'
+  const path = given === undefined || isDecodable(given) ? given : unroutedPath
   const foreignHost = hostRefusal(originPolicy(settings), request.headers.host)
   if (foreignHost) refuse(response, foreignHost)
   else if (path === undefined && pathname === '/')
@@ -130,15 +130,6 @@ function preparePage(
   else if (basePath) moveUnder(basePath, path + search, request, response)
   else if (path !== given) request.url = path
   return !response.writableEnded
-}
-
-function isDecodable(path: string): boolean {
-  try {
-    decodeURIComponent(path)
-    return true
-  } catch {
-    return false
-  }
 }
 
 function refuse(response: ServerResponse, { status, code, message }: Refusal): void {
