@@ -38,6 +38,7 @@ import { createAppScope } from './app-scope.ts'
 import { hostedWorkflows } from './catalog.ts'
 import { pageConfig } from './page-config.ts'
 import { type ServerSettings, workflowOptionsSchema } from './settings.ts'
+import { warnOfIdleStrings } from './ui-strings.ts'
 
 /** A whole server but for its socket and its page. */
 export interface Application extends Api {
@@ -97,6 +98,7 @@ async function assemble(
   if (dev) cleanups.push(() => dev.close())
   const access = new Access(settings.access)
   warnOfIdleRules(settings)
+  warnOfIdleStrings(uiConfig)
   const workflows = hostedWorkflows(settings, dev, access)
   const apiKey = FLOWHOST_API_KEY ? new ApiKey(FLOWHOST_API_KEY) : undefined
   const budget = new MemoryBudget(limits.bytesInFlight)
