@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs'
 import next from 'eslint-config-next/core-web-vitals'
 import nextTypeScript from 'eslint-config-next/typescript'
 
@@ -53,6 +54,19 @@ const layerRules = Object.entries(layers).map(([layer, allowed]) => {
   }
 })
 
+const protocol = new URL('lib/protocol/', import.meta.url)
+const schemaModules = readdirSync(protocol).filter(
+  (name) =>
+    name.endsWith('.ts') && /^import (?!type).*'zod'/m.test(readFileSync(new URL(name, protocol))),
+)
+
+/** One schema would add all of zod to the page, and take its first load over the budget. */
+const zodInThePage = {
+  group: ['zod', 'zod/*', ...schemaModules.map((name) => `**/lib/protocol/${name}`)],
+  allowTypeImports: true,
+  message: 'This would put zod in the page. Use "import type", or a module with no schemas.',
+}
+
 const config = [
   {
     ignores: ['dist/', '**/.next*/', 'next/', '**/.cache/', 'test-results/', 'playwright-report/'],
@@ -75,6 +89,15 @@ const config = [
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
   ...layerRules,
+  {
+    files: ['app/_chat/**', 'components/ui/**'],
+    ignores: ['**/*.test.ts', '**/*.test.tsx'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': ['error', { patterns: [zodInThePage] }],
+      // `import { type A }` still loads the module.
+      '@typescript-eslint/no-import-type-side-effects': 'error',
+    },
+  },
   {
     files: ['workflows/**'],
     ignores: ['**/*.test.ts'],
