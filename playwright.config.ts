@@ -1,5 +1,6 @@
 import { defineConfig } from '@playwright/test'
 import { launchOptions } from './e2e/support/chromium.ts'
+import { firefox } from './e2e/support/firefox.ts'
 
 export default defineConfig({
   testDir: 'e2e',
@@ -11,12 +12,13 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   reporter: 'list',
   use: {
-    browserName: 'chromium',
+    ...(process.env.E2E_BROWSER === 'firefox'
+      ? firefox
+      : { browserName: 'chromium', launchOptions }),
     viewport: { width: 1280, height: 800 },
     locale: 'en-US',
     reducedMotion: 'reduce',
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
-    launchOptions,
   },
 })

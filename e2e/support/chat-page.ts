@@ -1,4 +1,5 @@
 import { expect, type Locator, type Page } from '@playwright/test'
+import { isFirefox } from './firefox.ts'
 
 /** The page as a person finds it: by roles and names. */
 export class ChatPage {
@@ -66,7 +67,8 @@ export class ChatPage {
 
   /** Sends a message without waiting for its answer. */
   async send(text: string): Promise<void> {
-    await this.box.fill(text)
+    // Over BiDi, `fill` sets the value by script, which React does not take for an edit.
+    await (isFirefox(this.page) ? this.box.pressSequentially(text) : this.box.fill(text))
     await this.sendButton.click()
   }
 

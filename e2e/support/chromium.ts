@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { onPath } from './on-path.ts'
 
 /** The headless shell comes first, since it opens a page with far less work than a whole browser. */
 const names = [
@@ -12,9 +11,7 @@ const names = [
 
 /** The browser named by `CHROMIUM_PATH` or found on the `PATH`. Without one, Playwright's is used. */
 export function installedChromium(): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean)
-  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)))
-  return process.env.CHROMIUM_PATH || candidates.find((path) => existsSync(path))
+  return process.env.CHROMIUM_PATH || onPath(...names)
 }
 
 export const launchOptions = {
