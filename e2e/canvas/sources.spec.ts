@@ -1,5 +1,12 @@
 import iconv from 'iconv-lite'
-import { sheetData, workbookFile } from '../../lib/documents/fixtures/archives.ts'
+import {
+  paragraph,
+  relationships,
+  sheetData,
+  wordFile,
+  workbookFile,
+  zipFile,
+} from '../../lib/documents/fixtures/archives.ts'
 import { latinText, pdfFile, verticalText } from '../../lib/documents/fixtures/pdf.ts'
 import { type ChatPage, expect, expectAccessible, test } from '../support/index.ts'
 import { artifact, button, serveDirected, type Step } from './director.ts'
@@ -13,6 +20,14 @@ const handbook = pdfFile([
   ],
   [verticalText(300, 700, '春に毛を刈る')],
 ])
+const slide = (text: string) => `<p:sp><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:sp>`
+const talk = zipFile({
+  'ppt/presentation.xml':
+    '<p:presentation><p:sldIdLst><p:sldId r:id="rId1"/><p:sldId r:id="rId2"/></p:sldIdLst></p:presentation>',
+  'ppt/_rels/presentation.xml.rels': relationships(['slide', 'one.xml'], ['slide', 'two.xml']),
+  'ppt/one.xml': slide('Welcome'),
+  'ppt/two.xml': slide('Wool is warm.') + slide('Thank you'),
+})
 const filler = Array.from({ length: 300 }, (_, line) => `Line ${line} says nothing.`).join('\n')
 
 const { play } = serveDirected({
@@ -21,6 +36,8 @@ const { play } = serveDirected({
     'output/notes.md': `${filler}\nAlpacas hum\r\nwhen content.\n${filler}`,
     'output/prices.csv': iconv.encode('item;price\nthé;3,00 €\ncrème;2,50 €\n', 'windows-1252'),
     'output/slides.pptx': 'not for the browser',
+    'output/talk.pptx': talk,
+    'output/rules.docx': wordFile(paragraph('Shut the gate.') + paragraph('Feed them twice.')),
     'output/herd.xlsx': workbookFile({
       Old: sheetData(['name', 'age'], ['Paco', 3]),
       New: sheetData(['name', 'age'], ['Luna', 5], ['Paco', 3]),
@@ -92,7 +109,7 @@ test('a text file is scrolled to the passage, whatever its encoding', async ({ c
   await expectAccessible(page)
 })
 
-test('workbooks, pages and calculations open at what was cited', async ({ chat, page }) => {
+test('Office files, pages and calculations open at what was cited', async ({ chat, page }) => {
   const { canvas } = chat
   const mark = canvas.getByRole('mark')
   const used_rows = {
@@ -109,6 +126,8 @@ test('workbooks, pages and calculations open at what was cited', async ({ chat, 
         calculation: true,
         used_rows,
       }),
+      source('rule', 'rules.docx', 'Feed them twice.'),
+      source('wool', 'talk.pptx', 'Wool is warm.', { slide_number: 2 }),
     ),
   )
   await openSource(chat, 1)
@@ -126,6 +145,13 @@ test('workbooks, pages and calculations open at what was cited', async ({ chat, 
   await expect(canvas.getByRole('table', { name: 'Result' }).getByRole('cell')).toHaveText('3')
   const rows = canvas.getByRole('table', { name: 'The rows used' })
   await expect(rows.getByRole('cell')).toHaveText(['2', 'Paco', '3'])
+
+  await openSource(chat, 4)
+  await expect(mark).toHaveText('Feed them twice.')
+  await expect(canvas).toContainText('Shut the gate.')
+  await openSource(chat, 5)
+  await expect(mark).toHaveText('Wool is warm.')
+  await expect(canvas).toContainText(/Slide 2.*Thank you/s)
 })
 
 test('a file that cannot be shown still gives its passage', async ({ chat, page, allowErrors }) => {

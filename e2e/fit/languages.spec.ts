@@ -1,6 +1,6 @@
-import { expect, serve, test } from '../support/index.ts'
+import { expect, serveRepository, test } from '../support/index.ts'
 
-serve({ entry: 'e2e/fit/server.ts', env: { OPTIONS: '{}' }, copy: ['layout'] })
+serveRepository()
 test.use({ locale: 'de-CH', viewport: { width: 390, height: 800 } })
 
 test("speaks the browser's language, and loads no other", async ({ page, request }) => {

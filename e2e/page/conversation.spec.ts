@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs'
-import { expect, expectAccessible, serve, test } from '../support/index.ts'
-import { Model } from './model.ts'
+import { expect, expectAccessible, test } from '../support/index.ts'
+import { app, model, servePage } from './shared-server.ts'
 
-const model = new Model()
-const app = serve({ entry: 'e2e/page/server.ts', model: model.script })
+servePage()
 
 test.describe('streaming', () => {
   test('shows each answer once after a reload in mid-stream, and Stop keeps the text', async ({
@@ -62,6 +61,17 @@ test.describe('streaming', () => {
     await chat.send('Remind me')
     await expect(chat.answers).toHaveText(['I will.', 'It is time.'])
     await expect(chat.answers.getByRole('button', { name: 'Copy' })).toHaveCount(2)
+  })
+
+  test('retries a late answer that failed, without waiting again', async ({ page, chat }) => {
+    await chat.open('Reminder by a model')
+    model.will({ status: 400, error: 'Out of order' }, 'It is time.')
+    await chat.send('Remind me')
+    await page.getByRole('button', { name: 'Retry' }).click()
+    await expect(chat.answer).toHaveText('It is time.')
+    await expect(page.getByRole('button', { name: 'Retry' })).toHaveCount(0)
+    await expect(chat.answers.filter({ hasText: 'I will.' })).toHaveCount(1)
+    await expect(chat.questions).toHaveCount(1)
   })
 
   test('shows an error in place, and retries', async ({ page, chat }) => {
@@ -165,7 +175,7 @@ test.describe('sidebar', () => {
     await links.first().click()
     await expect(chat.answers).toHaveText(['You said: About herons'])
 
-    await page.getByRole('searchbox', { name: 'Search chats' }).fill('otter')
+    await page.getByRole('searchbox', { name: 'Search chats' }).fill('otter about')
     await expect(links).toHaveText(['About otters'])
     await links.click()
     await chat.choose('Rename')

@@ -1,8 +1,7 @@
-import { expect, expectAccessible, serve, test } from '../support/index.ts'
-import { Model } from './model.ts'
+import { expect, expectAccessible, test } from '../support/index.ts'
+import { app, model, servePage } from './shared-server.ts'
 
-const model = new Model()
-const app = serve({ entry: 'e2e/page/server.ts', model: model.script })
+servePage()
 
 test.describe('message box', () => {
   test('sends on Enter, but not with Shift or while an input method composes', async ({ chat }) => {
@@ -224,6 +223,15 @@ test.describe('parts', () => {
   })
 })
 
+test('a search passes over the markers of citations', async ({ page, chat }) => {
+  await chat.open('Parts')
+  // The question spells the id with an escape, so only the answer holds it.
+  await chat.ask(String.raw`["Stripes [citation:\u007aebra]"]`)
+  const found = async (q: string) => (await page.request.get(`api/chats?q=${q}`)).json()
+  expect(await found('stripes')).toMatchObject({ chats: [{}] })
+  expect(await found('zebra')).toMatchObject({ chats: [] })
+})
+
 test.describe('Markdown', () => {
   test('renders tables, code, maths and every script, and prices stay prices', async ({
     page,
@@ -235,6 +243,8 @@ test.describe('Markdown', () => {
       '```bash\necho $PATH $HOME\n```',
       '是**结果（近似）**如下',
       'שלום עולם',
+      '> ציטוט',
+      '1. אחד\n\n2. שניים',
       '| Item | Price |\n|---|--:|\n| Tea | $3 |',
     ]
     model.will(blocks.join('\n\n'))
@@ -245,6 +255,9 @@ test.describe('Markdown', () => {
     await expect(chat.answer.locator('.hljs-built_in')).toHaveText('echo')
     await expect(chat.answer.locator('strong')).toHaveText('结果（近似）')
     await expect(chat.answer.getByText('שלום עולם')).toHaveCSS('direction', 'rtl')
+    for (const role of ['blockquote', 'list'] as const) {
+      await expect(chat.answer.getByRole(role)).toHaveCSS('direction', 'rtl')
+    }
     await expect(chat.answer.getByRole('cell')).toHaveText(['Tea', '$3'])
     await expectAccessible(page)
   })

@@ -1,9 +1,8 @@
 import type { Page, Route } from '@playwright/test'
-import { type ChatPage, expect, serve, test } from '../support/index.ts'
-import { Model } from './model.ts'
+import { type ChatPage, expect, test } from '../support/index.ts'
+import { app, model, servePage } from './shared-server.ts'
 
-const model = new Model()
-const app = serve({ entry: 'e2e/page/server.ts', model: model.script })
+servePage()
 
 const newChat = (page: Page) => page.getByRole('button', { name: 'New chat', exact: true }).click()
 
@@ -142,7 +141,7 @@ test('a file that cannot be read holds the send, and is then told of', async ({ 
   await chat.open()
   const upload = await intercept(page, '**/api/files')
   const broken = { name: 'plan.docx', mimeType: 'application/zip', buffer: Buffer.from([0, 1, 2]) }
-  await page.locator('input[type=file]').setInputFiles(broken)
+  await page.locator('input[type=file]').setInputFiles([broken, { ...broken, name: 'a.blend' }])
   await chat.box.fill('What is the plan?')
   await chat.box.press('Enter')
   await (await upload()).continue()
@@ -151,7 +150,11 @@ test('a file that cannot be read holds the send, and is then told of', async ({ 
 
   model.will('I could not read it.')
   await page.getByRole('button', { name: 'Send anyway' }).click()
-  await expect(chat.answer.getByRole('note')).toContainText('plan.docx could not be read')
+  await expect(chat.answer.getByRole('note')).toContainText([
+    'plan.docx could not be read',
+    '.blend files cannot be read. Save it as PDF',
+  ])
+  await expect(page.getByRole('log')).not.toContainText(/registerReader|Administrator/)
   await chat.idle()
   expect(app.model?.requests.at(-1)?.messages.at(-1)?.content).toContain('plan.docx could not')
 })

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test'
-import { type ChatPage, expect, serve, serveRepository, test } from '../support/index.ts'
-import { Model } from './model.ts'
+import { type ChatPage, expect, serveRepository, test } from '../support/index.ts'
+import { app, model, servePage } from './shared-server.ts'
 
 test.describe('a card that is out of date', () => {
   serveRepository()
@@ -36,8 +36,7 @@ test.describe('a card that is out of date', () => {
 })
 
 test.describe('with a model', () => {
-  const model = new Model()
-  const app = serve({ entry: 'e2e/page/server.ts', model: model.script })
+  servePage()
   const order = (count: number) => ({ name: 'orderChairs', args: { count, colour: 'red' } })
   const approvals = (page: Page) => page.getByRole('group', { name: /^Run orderChairs/ })
 

@@ -7,6 +7,7 @@ import {
   getContext,
   humanInputEvent,
   humanResponseEvent,
+  Settings,
   startAgentEvent,
   stopAgentEvent,
   tool,
@@ -81,7 +82,7 @@ function twoQuestions() {
 }
 
 /** Says that it will wait, and answers again when it has. */
-function reminder() {
+function reminder(remind = async () => 'It is time.') {
   const due = workflowEvent<null>({ name: 'due' })
   const text = workflowEvent<unknown>({ streamOnly: true })
   return createWorkflow()
@@ -89,7 +90,12 @@ function reminder() {
       getContext().sendEvent(text.with({ type: 'text-delta', id: 'text', delta: 'I will.' }))
       getContext().sendEvent(due.with(null), { delayMs: 1000 })
     })
-    .step('remind', { accepts: [due] }, () => stopAgentEvent.with({ result: 'It is time.' }))
+    .step('remind', { accepts: [due] }, async () => stopAgentEvent.with({ result: await remind() }))
+}
+
+/** What it then says is the model's to say, or to fail at. */
+function modelReminder() {
+  return reminder(async () => (await Settings.llm.complete({ prompt: 'Remind me' })).text)
 }
 
 function index({ llamaCloudPipeline }: ChatBody) {
@@ -104,7 +110,8 @@ await new ChatServer({
     parts: { title: 'Parts', factory: parts },
     question: { title: 'Question', factory: question },
     twoQuestions: { title: 'Two questions', factory: twoQuestions },
-    reminder: { title: 'Reminder', factory: reminder },
+    reminder: { title: 'Reminder', factory: () => reminder() },
+    modelReminder: { title: 'Reminder by a model', factory: modelReminder },
     documents: { title: 'Documents', factory: ({ messages }) => documentChat({ messages }) },
     index: { title: 'Index', factory: index },
   },

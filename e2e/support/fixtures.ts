@@ -8,8 +8,17 @@ interface Fixtures {
   allowErrors(...patterns: RegExp[]): void
 }
 
+const shared = new Map<App, Promise<void>>()
+
 /** Every test fails on a console error, a policy violation or a request to another origin. */
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { sharedServers: void }>({
+  sharedServers: [
+    async ({}, provide) => {
+      await provide()
+      await Promise.all([...shared.keys()].map((app) => app.close()))
+    },
+    { scope: 'worker', auto: true },
+  ],
   chat: ({ page }, provide) => provide(new ChatPage(page)),
   allowErrors: [
     async ({ context, baseURL }, provide) => {
@@ -43,16 +52,34 @@ export function serve(options: AppOptions): App {
   const app = new App(options)
   test.beforeAll(() => app.open())
   test.afterAll(() => app.close())
+  aimAt(app)
+  return app
+}
+
+/** Like `serve`, but the server stays up for the other files that this worker runs. */
+export function serveShared(app: App): void {
+  test.beforeAll(() => {
+    if (!shared.has(app)) shared.set(app, app.open())
+    return shared.get(app)
+  })
+  aimAt(app)
+}
+
+function aimAt(app: App): void {
   test.afterEach(async ({}, info) => {
     if (info.status !== info.expectedStatus) await info.attach('server', { body: app.output })
   })
   test.use({ baseURL: ({}, provide) => provide(app.url) })
-  return app
 }
+
+const repository = new App({
+  entry: 'index.ts',
+  copy: ['data', 'components', 'layout', 'workflows'],
+})
 
 /** Serves the repository's own app with no model, unless `E2E_BASE_URL` names a running one. */
 export function serveRepository(): void {
   const running = process.env.E2E_BASE_URL
   if (running) test.use({ baseURL: running.replace(/\/?$/, '/') })
-  else serve({ entry: 'index.ts', copy: ['data', 'components', 'layout', 'workflows'] })
+  else serveShared(repository)
 }
