@@ -14,6 +14,8 @@ export const firefox = {
   launchOptions: {
     executablePath: process.env.FIREFOX_PATH || onPath('firefox-esr', 'firefox'),
     firefoxUserPrefs: {
+      // `reducedMotion` does not reach Firefox, and axe would measure colours as they fade.
+      'ui.prefersReducedMotion': 1,
       // The tests need no names, and without them Firefox reaches none of its maker's services.
       'network.dns.disabled': true,
       'network.trr.mode': 5,
