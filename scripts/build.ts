@@ -27,7 +27,7 @@ function buildIfChanged(label: string, output: string, inputs: string[], build: 
 }
 
 function buildPage(): void {
-  runTool('next/dist/bin/next', ['build'], { NEXT_TELEMETRY_DISABLED: '1' })
+  runTool('next/dist/bin/next', ['build'], { env: { NEXT_TELEMETRY_DISABLED: '1' }, quiet: true })
   // Next reaches a package that it does not bundle through a link here, and npm packs no links.
   const links = existsSync('.next/node_modules') ? readdirSync('.next/node_modules') : []
   if (links.length === 0) return

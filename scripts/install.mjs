@@ -8,6 +8,6 @@ const installed = modified('node_modules/typescript') && modified('node_modules/
 // npm writes its own copy of the lock file a moment before the project's.
 if (installed + 10_000 < modified('package-lock.json')) {
   console.log('Installing dependencies…')
-  const command = 'npm ci --include=dev --ignore-scripts --no-audit --no-fund'
+  const command = 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error'
   process.exitCode = spawnSync(command, { shell: true, stdio: 'inherit' }).status ?? 1
 }
