@@ -30,7 +30,7 @@ const isolatedTests = roots
   .filter((path) => lastingChange.test(readFileSync(fromRoot(path), 'utf8')))
 
 /** These take minutes, so a late start would leave the other cores idle at the end. */
-const longest = /\/(tarball|eval|llama-cpp)\.service\.test\.ts$/
+const longest = /\/(tarball|git-url|eval|create-llama|llama-cpp)\.service\.test\.ts$/
 
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {

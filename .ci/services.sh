@@ -26,17 +26,35 @@ pip_install() {
   "$scratch/python/bin/pip" install --quiet --no-compile --disable-pip-version-check -r "$1"
 }
 
+has_conda_forge() {
+  command -v micromamba >/dev/null
+}
+
+conda_install() {
+  micromamba create --yes --quiet --prefix "$scratch/$1" --channel conda-forge "$2" >/dev/null
+}
+
 # This writes only outside the checkout, so it can run beside the tests.
 install_peers() {
   python3 -m venv "$scratch/python"
   pip_install .ci/requirements.txt
   "$scratch/python/bin/python" lib/rag/querying/fixtures/export-cross-encoder.py \
     cross-encoder/ms-marco-MiniLM-L6-v2 "$scratch/reranker"
-  # llama.cpp comes from conda-forge, so its test is skipped where there is no micromamba.
-  command -v micromamba >/dev/null || return 0
-  micromamba create --yes --quiet --prefix "$scratch/llama" --channel conda-forge 'llama.cpp=*=cpu*' >/dev/null
+  has_conda_forge || return 0
+  conda_install llama 'llama.cpp=*=cpu*'
   pip_install test/llama-cpp/requirements.txt
   "$scratch/python/bin/python" test/llama-cpp/to-gguf.py HuggingFaceTB/SmolLM2-360M-Instruct "$scratch/smollm2.gguf"
+}
+
+# The newest Node, and the version of `ai` that needs it.
+install_newest() {
+  conda_install node nodejs=24
+  with_newest npm install --silent --prefix "$scratch/ai" ai@7.1.5 zod@4
+  export TEST_NEWEST_NODE=$scratch/node/bin/node
+}
+
+with_newest() {
+  PATH=$scratch/node/bin:$PATH TEST_AI_SDK=$scratch/ai/node_modules/ai/dist/index.js "$@"
 }
 
 # An optional peer, so it is not in the lock file, and npm skips it unless it counts as needed.
@@ -75,7 +93,7 @@ start_peer() {
 }
 
 start_llama_cpp() {
-  [[ -d $scratch/llama ]] || return 0
+  has_conda_forge || return 0
   local port model=$scratch/smollm2.gguf
   port=$(free_port)
   # With one thread, since several wait for each other while other tests hold the cores.

@@ -1,4 +1,7 @@
-import { parseJsonEventStream, readUIMessageStream, uiMessageChunkSchema } from 'ai'
+import type * as Sdk from 'ai'
+
+/** `TEST_AI_SDK` is the path of another version of `ai` to read streams with. */
+const stockSdk: typeof Sdk = await import(process.env.TEST_AI_SDK ?? 'ai')
 
 export type Frame = { type: string; [key: string]: unknown }
 
@@ -56,7 +59,7 @@ export class Events {
   }
 
   /** The message that a stock AI SDK client makes of the stream. Throws on a frame it refuses. */
-  async message(sdk = { parseJsonEventStream, readUIMessageStream, uiMessageChunkSchema }) {
+  async message(sdk = stockSdk) {
     await this.end()
     const stream = sdk
       .parseJsonEventStream({
