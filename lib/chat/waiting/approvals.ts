@@ -14,7 +14,7 @@ import { isStranding, loadSavedRun, snapshotOf, withWorkflow } from '../answerin
 import type { Caller, User } from '../caller.ts'
 import { type OpenQuestion, openQuestionsOf } from '../conversations/questions.ts'
 import type { Hold } from '../memory-budget.ts'
-import { approvalId, callOf, waitsOf } from './pause.ts'
+import { approvalId, callOf, deadlineOfApproval } from './pause.ts'
 import { claimInBackground } from './waker.ts'
 
 /** A run takes one decision at a time, so the next waits this long for it to come to rest. */
@@ -146,10 +146,6 @@ export function describeApproval(
   const question = findQuestion(run, id)
   if (!question) return undefined
   const { toolName, args } = callOf(question)
-  // Approvals come first among a run's waits, in the order of their questions.
-  const position = openQuestionsOf(run)
-    .filter(({ forOthers }) => forOthers)
-    .findIndex((each) => each.id === question.id)
   return {
     id,
     toolName: String(toolName),
@@ -157,7 +153,7 @@ export function describeApproval(
     requester: toPerson(requestOf(run).user) ?? null,
     workflow: run.workflow,
     requestedAt,
-    dueAt: waitsOf(run)[position]?.dueAt,
+    dueAt: deadlineOfApproval(run, question),
   }
 }
 

@@ -3,7 +3,7 @@ import type { Tables } from '../../db/chat-store.ts'
 import type { RunOutline, RunRecord } from '../../db/run-record.ts'
 import type { ChatWait } from '../../protocol/waiting.ts'
 import type { Wait } from '../../workflow/index.ts'
-import type { OpenQuestion } from '../conversations/questions.ts'
+import { type OpenQuestion, openQuestionsOf } from '../conversations/questions.ts'
 
 /** What a run waits for, as it leaves memory. */
 export interface PausedRun {
@@ -42,6 +42,12 @@ export function describeWaits(runId: string, { questions, waits }: PausedRun): C
 export function waitsOf(run: Pick<RunOutline, 'id' | 'waits' | 'stranded'>): ChatWait[] {
   if (run.stranded !== null) return [{ runId: run.id, kind: 'stranded', label: run.stranded }]
   return JSON.parse(run.waits ?? '[]')
+}
+
+/** `describeWaits` lists a run's approvals first, in the order of their questions. */
+export function deadlineOfApproval(run: RunOutline, { id }: OpenQuestion): number | undefined {
+  const approvals = openQuestionsOf(run).filter(({ forOthers }) => forOthers)
+  return waitsOf(run)[approvals.findIndex((question) => question.id === id)]?.dueAt
 }
 
 /** Call it inside a transaction that has locked the run, so that no event can come unnoticed. */
