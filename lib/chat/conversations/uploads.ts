@@ -9,7 +9,7 @@ import type { Upload } from '../../protocol/api.ts'
 import { indexUpload, removeUploads } from '../../rag/indexing/app-index.ts'
 import { getStoredFilePath, newUploadId, urlOfUpload } from '../authoring/stored-file.ts'
 import { type Caller, owned } from '../caller.ts'
-import { indexNotShared } from '../people/index-sharing.ts'
+import { indexNotShared } from '../index-sharing.ts'
 import { IncomingFile, incomingFolder } from './incoming-file.ts'
 
 const maxNameLength = 255

@@ -1,7 +1,7 @@
-import { logger } from '../../core/log.ts'
-import type { ChatStore } from '../../db/chat-store.ts'
-import { indexIdentity } from '../../rag/indexing/app-index.ts'
-import { isGone } from '../../runs/lease.ts'
+import { logger } from '../core/log.ts'
+import type { ChatStore } from '../db/chat-store.ts'
+import { indexIdentity } from '../rag/indexing/app-index.ts'
+import { isGone } from '../runs/lease.ts'
 
 export const indexNotShared = {
   code: 'index_not_shared',
