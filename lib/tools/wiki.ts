@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
+import { clip } from '../core/clip.ts'
 import { FlowhostError, messageOf } from '../core/error.ts'
 import { logger } from '../core/log.ts'
 import { warnOfUnknownOptions } from '../core/unknown-options.ts'
@@ -64,7 +65,7 @@ export function wiki(options: WikiOptions = {}): Tool<z.infer<typeof parameters>
       const [best] = Object.values((await search(url, userAgent, signal)).query?.pages ?? [])
       if (!best) throw new ToolError(`No article matches "${query}". Try other words.`)
       const { title, extract, fullurl } = best
-      const content = extract.length > maxLength ? `${extract.slice(0, maxLength)}…` : extract
+      const content = clip(extract, maxLength)
       return { title, content: content.toWellFormed(), url: fullurl }
     },
   })

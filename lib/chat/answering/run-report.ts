@@ -1,3 +1,4 @@
+import { clip } from '../../core/clip.ts'
 import type { Graph, RunReport, TraceEntry } from '../../protocol/api.ts'
 import type { HeldRun } from '../../runs/held-run.ts'
 import type { TraceSpan } from '../../workflow/trace.ts'
@@ -107,7 +108,7 @@ function preview(payload: unknown): unknown {
   try {
     const json: string | undefined = JSON.stringify(payload)
     if (json === undefined) return undefined
-    return json.length > maxPayloadLength ? `${json.slice(0, maxPayloadLength)}…` : JSON.parse(json)
+    return json.length > maxPayloadLength ? clip(json, maxPayloadLength) : JSON.parse(json)
   } catch {
     return '(not JSON)'
   }

@@ -1,3 +1,4 @@
+import { clip } from '../../core/clip.ts'
 import { applyChanges, type TextChange } from '../../protocol/text-changes.ts'
 import { ToolError } from '../../tools/index.ts'
 
@@ -32,7 +33,7 @@ function problemWith(
   found: TextChange[],
   taken: Uint8Array,
 ): string | undefined {
-  const quoted = JSON.stringify(find.length > 80 ? `${find.slice(0, 80).toWellFormed()}…` : find)
+  const quoted = JSON.stringify(clip(find, 80))
   if (found.length === 0) return `${quoted} is not in the text. Copy it exactly, with its markup.`
   if (found.length > 1 && !all) {
     return `${quoted} is in the text more than once. Add the words around it, or set "all".`

@@ -1,3 +1,4 @@
+import { clip } from '../../core/clip.ts'
 import { FlowhostError } from '../../core/error.ts'
 import type { ChatStore, Tables } from '../../db/chat-store.ts'
 import type { RatedMessage } from '../../db/feedback-table.ts'
@@ -107,6 +108,5 @@ function exchangeIn(conversation: UIMessage[]): UIMessage[] {
 }
 
 function textOf(message: Pick<UIMessage, 'parts'>): string {
-  const text = getMessageTextContent(message)
-  return text.length > longestText ? `${text.slice(0, longestText).toWellFormed()}…` : text
+  return clip(getMessageTextContent(message), longestText)
 }

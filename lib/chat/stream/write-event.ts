@@ -1,3 +1,4 @@
+import { clip } from '../../core/clip.ts'
 import {
   agentStreamEvent,
   type AgentToolCall,
@@ -66,14 +67,9 @@ function toolCard(call: AgentToolCall | AgentToolCallResult): Frame {
   if ('toolOutput' in call) {
     const { result, isError } = call.toolOutput
     card.status = isError ? 'error' : 'success'
-    card.data = { input: call.toolKwargs, output: clipped(String(result)) }
+    card.data = { input: call.toolKwargs, output: clip(String(result), shownOutputLength) }
   }
   return { type: 'data-event', id: call.toolId, data: card }
-}
-
-function clipped(text: string): string {
-  if (text.length <= shownOutputLength) return text
-  return `${text.slice(0, shownOutputLength).toWellFormed()}…`
 }
 
 function sourceNodesOf(output: unknown): RetrievedNode[] {

@@ -1,3 +1,4 @@
+import { clip } from '../../core/clip.ts'
 import type { Cell, Table } from '../formats/table.ts'
 import { aggregate } from './aggregate.ts'
 import { Column, compareValues, type Value } from './column.ts'
@@ -169,7 +170,5 @@ function sortedBy<Item>(
 function shown(value: Value | Cell | undefined): Cell | null {
   if (value instanceof Decimal) return value.toJSON()
   if (typeof value !== 'string') return value ?? null
-  return value.length > longestCell
-    ? `${value.slice(0, longestCell).toWellFormed()}…`
-    : value || null
+  return clip(value, longestCell) || null
 }

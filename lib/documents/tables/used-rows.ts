@@ -1,3 +1,4 @@
+import { clip } from '../../core/clip.ts'
 import type { Table } from '../formats/table.ts'
 import { shownCell } from '../render-records.ts'
 import type { QueryResult } from './run-query.ts'
@@ -31,14 +32,10 @@ export function usedRowsOf(table: Table, query: TableQuery, result: QueryResult)
       const [cells, details] = [table.rows[number - 1], table.details?.[number - 1]]
       rows.push({
         number,
-        cells: shown.map((at) => clipped(shownCell(cells?.[at] ?? '', details?.[at]))),
+        cells: shown.map((at) => clip(shownCell(cells?.[at] ?? '', details?.[at]), longestCell)),
       })
     }
   }
-  const columns = shown.map((at) => clipped(table.columns[at] ?? ''))
+  const columns = shown.map((at) => clip(table.columns[at] ?? '', longestCell))
   return { columns, rows, count: result.matchingRows }
-}
-
-function clipped(text: string): string {
-  return text.length > longestCell ? `${text.slice(0, longestCell).toWellFormed()}…` : text
 }
