@@ -107,6 +107,27 @@ describe('running again from a step', () => {
     expect((await api.chat(id)).messages[1].metadata.branches).toHaveLength(4)
   })
 
+  it('is refused, with advice, once a step that nothing names has been edited', async () => {
+    const unnamed = workflowEvent<void>()
+    let last = () => stop('Before')
+    const api = await startApi({
+      uiConfig: { devMode: true },
+      workflow: () =>
+        createWorkflow()
+          .handle([startAgentEvent], () => unnamed.with())
+          .handle([unnamed], last),
+    })
+    const { runId } = await api.ask({ id, message: 'go' })
+    const { trace } = await api.json(`/api/runs/${runId}`)
+    last = () => stop('After')
+    const again = api.send('POST', `/api/dev/runs/${runId}/steps/${trace.at(-1).id}`, {})
+    expect(await refusal(again)).toMatchObject({
+      status: 409,
+      message: expect.stringContaining('Give steps and events names'),
+    })
+    expect(await api.texts(id)).toEqual(['go', 'Before'])
+  })
+
   it('is not there outside dev mode', async () => {
     const api = await startApi({ workflow })
     await api.ask({ id, message: 'go' })
