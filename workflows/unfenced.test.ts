@@ -3,6 +3,7 @@ import { unfencedCode, unfencedDocument } from './unfenced.ts'
 
 const fenced = (info: string, text: string) => `\`\`\`${info}\n${text}\n\`\`\``
 const docstring = `"""Usage:\n${fenced('', 'run()')}\n"""\ndef run(): pass`
+const yaml = 'name: a\nbody: |\n  Run:\n  ```sh\n  ls\n  ```'
 
 it.each([
   [`Here is the new \`app.py\`:\n\n${fenced('python', 'x = 1')}\n\nEnjoy!`, 'x = 1'],
@@ -17,6 +18,11 @@ it.each([
   ['Still writing:\n```js\nlet a', 'let a'],
   [`Sure.\n${fenced('python', docstring)}\nDone.`, docstring],
   [fenced('js', "glob('**/*')") + '\nDone.', "glob('**/*')"],
+  ['Here you go: ```js\nlet a\n```', 'let a'],
+  ['1. Save this:\n\n   ```py\n   if a:\n       b()\n   ```\n2. Run it.', 'if a:\n    b()'],
+  [`It now reads src/*.js and **/*:\n${fenced('js', 'let a')}`, 'let a'],
+  [fenced('yaml', yaml), yaml],
+  [yaml, yaml],
   [docstring, docstring],
   [`/*\n${fenced('js', 'a()')}\n*/\nlet a`, `/*\n${fenced('js', 'a()')}\n*/\nlet a`],
   [`<pre>\n${fenced('js', 'a()')}\n</pre>`, `<pre>\n${fenced('js', 'a()')}\n</pre>`],

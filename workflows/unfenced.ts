@@ -10,13 +10,14 @@ interface Block {
 
 const fenceLine = /^(`{3,}|~{3,}) *([^`\s]*)[^`]*$/
 
-/** A fence stands in real code only inside a string, a comment or markup. */
-const opensLiteral = /"""|'''|\/\*|^\s*<|<<|[=(,] *(`|r#*")|^=begin/im
+/** A fence stands in real code only inside a string, a comment, markup or a YAML block. */
+const opensLiteral =
+  /"""|'''|(?<![\w*.])\/\*(?!\.)|^\s*<|<<|[=(,] *(`|r#*")|^=begin|[:-] [|>][-+\d]*\s*$/im
 const longestRemark = 600
 
 /** The code in a model's reply. Of several blocks, such as a file and how to run it, the longest. */
 export function unfencedCode(reply: string): string {
-  const first = firstBlock(reply)
+  const first = firstBlock(withFenceAtMargin(reply))
   if (!first || opensLiteral.test(first.before.replace(/`[^`\n]+`/g, ''))) return reply
   let longest = first.text
   for (let next = firstBlock(first.after); next; next = firstBlock(next.after)) {
@@ -32,6 +33,13 @@ export function unfencedDocument(reply: string, format: 'markdown' | 'html'): st
   if (!block || !own.test(block.info)) return format === 'html' ? barePage(reply) : reply
   const isWrapper = !block.before.trim() || (isRemark(block.before) && isRemark(block.after))
   return isWrapper ? block.text : reply
+}
+
+/** Models also open a fence at the end of their first sentence, or indent it as in a list. */
+function withFenceAtMargin(reply: string): string {
+  const text = reply.replace(/^(\p{L}[^`\n]*[:：]) *(?=`{3,}\w*\r?\n)/u, '$1\n')
+  const indent = /^( *)(?:```|~~~)/m.exec(text)?.[1]
+  return indent ? text.replace(new RegExp(`^${indent}`, 'gm'), '') : text
 }
 
 function barePage(reply: string): string {
