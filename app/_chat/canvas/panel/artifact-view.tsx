@@ -78,25 +78,23 @@ export function ArtifactView({ version }: { version: Version }): ReactElement {
       className="min-h-0 flex-1 gap-0"
     >
       <ArtifactHeader version={version} text={text} />
-      <div className="flex min-h-12 shrink-0 items-center gap-1 border-b px-1.5 py-1.5 @md:px-3">
-        <TabsList aria-label={t('View')} className="me-auto h-8 min-w-0">
+      <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-1 border-b px-1.5 py-1.5 @md:px-3">
+        <TabsList aria-label={t('View')} className="h-8">
           {tabs.map((each) => (
-            <TabsTrigger
-              key={each}
-              value={each}
-              className="min-w-0 flex-initial px-1.5 text-xs @md:px-3"
-            >
-              <span className="truncate">{tabName(each, version)}</span>
+            <TabsTrigger key={each} value={each} className="flex-none px-1.5 text-xs @md:px-3">
+              {tabName(each, version)}
             </TabsTrigger>
           ))}
         </TabsList>
-        <VersionPicker version={version} history={history} onSelect={select} />
-        {editable && !draft && !version.writing && (
-          <Button variant="outline" size="sm" className="px-2 text-xs @md:px-3" onClick={edit}>
-            <PencilIcon className="size-3.5" />
-            <span className="@max-md:sr-only">{t('Edit')}</span>
-          </Button>
-        )}
+        <div className="ms-auto flex items-center gap-1">
+          <VersionPicker version={version} history={history} onSelect={select} />
+          {editable && !draft && !version.writing && (
+            <Button variant="outline" size="sm" className="px-2 text-xs @md:px-3" onClick={edit}>
+              <PencilIcon className="size-3.5" />
+              <span className="@max-md:sr-only">{t('Edit')}</span>
+            </Button>
+          )}
+        </div>
       </div>
       <TabsContent value="preview" tabIndex={-1} className="min-h-0">
         <RenderedView version={version} text={text} onSelect={onSelect} />
