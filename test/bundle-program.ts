@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { build, type Plugin } from 'esbuild'
 
@@ -20,7 +20,7 @@ const keepUrls: Plugin = {
 }
 
 /**
- * Joins a TypeScript program and the library into a few files for plain Node, and gives the first.
+ * Joins a TypeScript program and the library into a few files for plain Node, and gives its entry.
  * That starts in a third of the time that tsx takes to load the library file by file.
  */
 export async function bundleProgram(entry: string): Promise<string> {
@@ -45,5 +45,5 @@ export async function bundleProgram(entry: string): Promise<string> {
     writeFileSync(`${path}.${process.pid}`, contents)
     renameSync(`${path}.${process.pid}`, path)
   }
-  return outputFiles[0]!.path
+  return outputFiles.find(({ path }) => basename(path).startsWith('entry-'))!.path
 }

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { agent } from 'flowhost'
 import { scriptedModel } from 'flowhost/testing'
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest'
+import { readCases } from '../lib/cli/test.ts'
 import { Client, reply } from './client.ts'
 import { root } from './docs/pages.ts'
 import {
@@ -86,12 +87,20 @@ it('type-checks every sample', { timeout: 300_000 }, () => {
   expect(typeErrors(join(folder, 'tsconfig.json'))).toBe('')
 })
 
-it('has JSON, or JSON lines, in every `json` block', () => {
+it('has JSON in every `json` block', () => {
   for (const { page, line, code } of blocks.filter(({ language }) => language === 'json')) {
-    const parseEach = () => code.split(/\n(?={)/).map((value) => JSON.parse(value))
-    expect(parseEach, `${page}:${line}`).not.toThrow()
+    expect(() => JSON.parse(code), `${page}:${line}`).not.toThrow()
   }
 })
+
+it.each(blocks.filter(({ path }) => path === 'cases.jsonl'))(
+  'has cases that `flowhost test` can read in $page',
+  async (block) => {
+    writeBlocks(folder, [block])
+    const cases = await readCases(join(folder, 'cases.jsonl'))
+    expect(cases.size).toBe(block.code.trim().split('\n').length)
+  },
+)
 
 it.each(others.filter((sample) => !isServer(sample)))(
   'runs $name',

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { bundleProgram } from '../bundle-program.ts'
 import { type Block, blocksOf, pages, root } from './pages.ts'
@@ -62,13 +62,8 @@ export function writeSamples(folder: string): void {
 }
 
 /** One program that runs whichever of `files` its first argument names. It is bundled only once. */
-export async function bundleAll(folder: string, files: string[]): Promise<string> {
+export function bundleAll(folder: string, files: string[]): Promise<string> {
   const loaders = files.map((file) => `'${file}': () => import('./${file}')`)
   writeFileSync(join(folder, 'all.ts'), `await { ${loaders.join()} }[process.argv[2]]()`)
-  // With this many chunks, the first is not the entry. A chunk names its sources in comments.
-  const output = dirname(await bundleProgram(join(folder, 'all.ts')))
-  return readdirSync(output)
-    .filter((name) => /^entry-\w+\.js$/.test(name))
-    .map((name) => join(output, name))
-    .find((path) => readFileSync(path, 'utf8').includes(`${basename(folder)}/all.ts`))!
+  return bundleProgram(join(folder, 'all.ts'))
 }
