@@ -44,6 +44,8 @@ export async function layOutProjects(folder: string): Promise<void> {
       types: ['node'],
       // The library is read as source, which saves building it.
       allowImportingTsExtensions: true,
+      // With an outDir, TypeScript refuses sources from outside the folder.
+      outDir: null,
       paths: { 'flowhost/compat': [library] },
     },
     include: ['*/src'],
