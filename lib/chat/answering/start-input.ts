@@ -33,36 +33,49 @@ export interface StartSources {
 
 /** What `startAgentEvent` carries: the last message, and apart from it, those before. */
 export async function startInput(sources: StartSources): Promise<AgentInputData> {
-  const images = new Images(sources)
-  const newestFirst: ChatMessage[] = []
-  /** Of the answers since the message at hand. */
-  let entries: TranscriptEntry[] = []
-  for (const message of sources.conversation.toReversed()) {
-    const { id: messageId, role } = message
-    const isLast = newestFirst.length === 0
-    const { transcript = [], summary } = sources.memories.get(messageId) ?? {}
-    const isPlain = hasOnlyText(message)
-    const unread = isPlain ? [] : unreadFiles(message, sources.uploadProblems)
-    if (isLast) tellOfUnread(unread)
-    const said = isPlain
-      ? getMessageTextContent(message)
-      : await withFiles(message, (attached) => images.load(attached, isLast))
-    const content = isLast && said.length > 0 ? said : withUnread(said, unread)
-    if (transcript.length > 0) entries = [...transcript, ...entries]
-    if (content.length === 0 && !isLast) continue
-
-    const remembered: Remembered = { messageId, summary }
-    const last = transcript.at(-1)
-    if (last?.kind === 'turn' && last.calls.length === 0) remembered.options = last.extras
-    if (entries.length > 0 && isQuestion(message)) remembered.rounds = pastRounds(entries.splice(0))
-    newestFirst.push(remembering({ role, content }, remembered))
-  }
-  const [question, ...earlier] = newestFirst
-  return { userInput: question?.content ?? '', chatHistory: earlier.reverse() }
+  const messages = toChatMessages(sources, await contentsWithFiles(sources))
+  return { userInput: messages.pop()?.content ?? '', chatHistory: messages }
 }
 
-function hasOnlyText({ role, parts }: UIMessage): boolean {
-  return role !== 'user' || parts.every(({ type }) => type === 'text')
+/** The content of those messages that hold more than text. */
+async function contentsWithFiles(sources: StartSources): Promise<Map<UIMessage, MessageContent>> {
+  const { conversation, uploadProblems } = sources
+  const images = new Images(sources)
+  const contents = new Map<UIMessage, MessageContent>()
+  for (const message of conversation.filter(hasMoreThanText).reverse()) {
+    const isLast = message === conversation.at(-1)
+    const unread = unreadFiles(message, uploadProblems)
+    if (isLast) tellOfUnread(unread)
+    const said = await withFiles(message, (attached) => images.load(attached, isLast))
+    contents.set(message, isLast && said.length > 0 ? said : withUnread(said, unread))
+  }
+  return contents
+}
+
+function hasMoreThanText({ role, parts }: UIMessage): boolean {
+  return role === 'user' && parts.some(({ type }) => type !== 'text')
+}
+
+function toChatMessages(
+  { conversation, memories }: StartSources,
+  contents: Map<UIMessage, MessageContent>,
+): ChatMessage[] {
+  const newestFirst: ChatMessage[] = []
+  /** Of the answers since the message at hand. */
+  const entries: TranscriptEntry[] = []
+  conversation.toReversed().forEach((message) => {
+    const memory = memories.get(message.id)
+    if (memory?.transcript) entries.unshift(...memory.transcript)
+    const content = contents.get(message) ?? getMessageTextContent(message)
+    if (content.length === 0 && newestFirst.length > 0) return
+
+    const remembered: Remembered = { messageId: message.id, summary: memory?.summary }
+    const last = memory?.transcript?.at(-1)
+    if (last?.kind === 'turn' && last.calls.length === 0) remembered.options = last.extras
+    if (entries.length > 0 && isQuestion(message)) remembered.rounds = pastRounds(entries.splice(0))
+    newestFirst.push(remembering({ role: message.role, content }, remembered))
+  })
+  return newestFirst.reverse()
 }
 
 async function withFiles(

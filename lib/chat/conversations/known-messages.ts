@@ -7,6 +7,8 @@ export class KnownMessages {
   readonly byId = new Map<string, MessageOutline>()
   readonly children = new Map<string | null, MessageOutline[]>()
   readonly loaded = new Map<string, MessageRecord>()
+  /** By message id, for those that have a transcript. */
+  readonly transcriptSizes = new Map<string, number>()
   /** Of all messages, on every branch. */
   size = 0
   /** How far the store has been read: to this position, and at this revision of the chat. */
@@ -20,6 +22,7 @@ export class KnownMessages {
     const earlier = this.byId.get(outline.id)
     this.size += outline.size - (earlier?.size ?? 0)
     this.loaded.delete(outline.id)
+    if (outline.transcriptSize > 0) this.transcriptSizes.set(outline.id, outline.transcriptSize)
     // A message names its siblings, so they change with it.
     if (this.isOnBranch(outline.parentId)) this.#cutBranchAfter(outline.parentId)
     if (earlier) return void Object.assign(earlier, outline)

@@ -111,11 +111,11 @@ export class MessageTree {
     if (conversation.length <= 1) return new Map()
     const ids: string[] = []
     let bytes = 0
-    for (const { id } of conversation.toReversed()) {
-      const { transcriptSize } = this.outlineOf(id)
-      if (ids.length > 0 && bytes + transcriptSize > transcriptBytes) break
-      if (transcriptSize > 0) ids.push(id)
-      bytes += transcriptSize
+    const sizes = this.known.transcriptSizes
+    for (const { id } of conversation.filter(({ id }) => sizes.has(id)).reverse()) {
+      if (ids.length > 0 && bytes + sizes.get(id)! > transcriptBytes) break
+      ids.push(id)
+      bytes += sizes.get(id)!
     }
     this.#hold.take(bytes)
     return this.#table.memories(this.#chatId, ids)
