@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { toMarkdown } from '@firecrawl/anydoc'
 import { fileLimits } from '../../lib/documents/file-limits.ts'
 import { withOcrSettings } from '../../lib/documents/ocr/languages.ts'
@@ -23,7 +23,7 @@ async function cpuMs(action: () => Promise<unknown>): Promise<number> {
 }
 
 function timesFor(path: string, rounds: number): Promise<{ ours: number; theirs: number }> {
-  // anydoc has no OCR.
+  // anydoc has no OCR. Without it we still look for text in each picture, in order to report it.
   const read = (): Promise<unknown> =>
     withOcrSettings({ languages: [], root: '' }, () =>
       parseFile(path, { name: path, limits: fileLimits() }),
@@ -39,14 +39,19 @@ export async function* reading(): AsyncGenerator<Figure> {
   for (const [kind, names] of Object.entries(kinds)) {
     const paths = names.split(' ').map((name) => join(folder, name))
     for (const path of paths) await timesFor(path, 10)
-    let [ours, theirs, worst] = [0, 0, 0]
+    let [ours, theirs] = [0, 0]
+    const each = []
     for (const path of paths) {
       const times = await timesFor(path, 15)
       ours += times.ours
       theirs += times.theirs
-      worst = Math.max(worst, times.ours / times.theirs)
+      each.push(`${basename(path)} ${show(times.ours / times.theirs)} ×`)
     }
-    const figure = ratio(`Reading ${kind}`, [ours, theirs], { of: 'anydoc', atMost: 3 })
-    yield { ...figure, result: `${figure.result}; worst file: ${show(worst)} ×` }
+    const figure = ratio(`Reading ${paths.length} ${kind}, in total`, [ours, theirs], {
+      of: 'anydoc',
+      atMost: 3,
+    })
+    // One file that is slow on either side can decide the total.
+    yield { ...figure, result: `${figure.result}; ${each.join(', ')}` }
   }
 }

@@ -1,13 +1,14 @@
 import { extname } from 'node:path'
 import { skip } from './skipped.ts'
 
-const documentsAndSlides = 'docx docm dotx dotm odt ott pptx pptm ppsx ppsm potx potm odp otp'
+const documentsAndSlides =
+  'docx docm dotx dotm doc dot odt ott pptx pptm ppsx ppsm potx potm odp otp'
 const workbooks = 'xlsx xlsm xltx xltm xls xlt ods ots'
 
 const extensions = {
   pdf: 'pdf',
   image: 'png jpg jpeg tif tiff bmp webp gif',
-  office: `${documentsAndSlides} ${workbooks} doc dot ppt pps pot epub msg`,
+  office: `${documentsAndSlides} ${workbooks} ppt pps pot epub msg`,
   rtf: 'rtf',
   mail: 'eml mht mhtml',
   html: 'html htm xhtml',
@@ -54,7 +55,7 @@ export function isMail(name: string): boolean {
 export function mayNeedOcr(name: string): boolean {
   const extension = extensionOf(name)
   if (isMail(name) || documentsAndSlides.split(' ').includes(extension)) return true
-  return /^(pdf|image|mail)$/.test(formats.get(extension) ?? '')
+  return /^(pdf|image|mail|rtf)$/.test(formats.get(extension) ?? '')
 }
 
 /** The extension says whether a file is read at all. If its bytes say otherwise, they say how. */

@@ -6,6 +6,7 @@ import { fileLimits } from './file-limits.ts'
 import { emlFile, msgFile } from './fixtures/mail.ts'
 import { mutationsOf, seeded } from './fixtures/mutations.ts'
 import { sample } from './fixtures/samples.ts'
+import { withOcrSettings } from './ocr/languages.ts'
 import { parseFile } from './parse-file.ts'
 import { SentenceSplitter } from './sentence-splitter.ts'
 
@@ -19,6 +20,8 @@ const files = {
   ),
   'drawings.xls': sample('xls', 'drawings'),
   'drawings.xlsx': sample('xlsx', 'drawings'),
+  'pictures.doc': sample('doc', 'pictures'),
+  'pictures.rtf': sample('rtf', 'pictures'),
   html: Buffer.from(page),
   md: Buffer.from(`# 1\n1. a\n1. b\n\n| a | b |\n|---|---|\n| 1 | 2 |\n${page}`),
   eml: emlFile('Order 1', page, attachments),
@@ -47,7 +50,9 @@ test.each(Object.entries(files))(
       writeFileSync(path, next())
       try {
         new SentenceSplitter({ chunkSize: 40 }).getNodesFromDocuments(
-          await parseFile(path, { name: path, limits }),
+          await withOcrSettings({ languages: [], root: '.' }, () =>
+            parseFile(path, { name: path, limits }),
+          ),
         )
         read += 1
       } catch (error) {

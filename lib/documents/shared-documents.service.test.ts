@@ -24,10 +24,19 @@ describe.skipIf(!sharedData)('documents written by real programs', () => {
         readFileSync(join(sharedData, 'documents-expected.json'), 'utf8'),
       ).files
       const skipped: Skipped[] = []
-      const reader = new SimpleDirectoryReader({ onSkip: (skip) => skipped.push(skip) })
+      const warnings: object[] = []
+      const reader = new SimpleDirectoryReader({
+        onSkip: (skip) => skipped.push(skip),
+        onWarning: (warning) => warnings.push(warning),
+      })
       const documents = await reader.loadData(join(sharedData, 'documents'))
 
-      expect(expectations).not.toHaveLength(0)
+      const readablePdfs = expectations.filter(
+        ({ file, phrases, phrases_once_read }) =>
+          file.endsWith('.pdf') && (phrases ?? phrases_once_read),
+      )
+      expect(readablePdfs).toHaveLength(7)
+      expect.soft(warnings).toEqual([])
       for (const {
         file,
         absent = [],

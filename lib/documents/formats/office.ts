@@ -28,7 +28,7 @@ export async function readOfficeFile(
   opening: Opening,
 ): Promise<Part[]> {
   const { unpacking } = opening
-  if (format === 'rtf') return [{ metadata: {}, blocks: readRtf(bytes, objectsOf(opening)) }]
+  if (format === 'rtf') return withPicturesRead([readRtf(bytes, objectsOf(opening))], opening)
   if (format === 'marked-up sheets') return readMarkedUpSheets(bytes, unpacking)
   if (format === 'mail') {
     const { readEml } = await import('./mail/eml.ts')

@@ -6,6 +6,7 @@ import { paragraph, relationships, zipFile } from '../fixtures/archives.ts'
 import { parseWithWarnings } from '../fixtures/parse.ts'
 import { imageOf, readPages, scanOf } from '../fixtures/pages.ts'
 import { latinText, line, pagePicture, pdfFile } from '../fixtures/pdf.ts'
+import { sample } from '../fixtures/samples.ts'
 import { readPdf } from '../formats/pdf/read-pdf.ts'
 import { readDocuments } from '../read-file.ts'
 import { ocrLanguages } from './languages.ts'
@@ -191,7 +192,7 @@ const wordWith = (body: string): Buffer =>
   })
 
 test('a screenshot in a document is read after its text, unless it was deleted', async () => {
-  const prose = 'Some words stand above the picture. '.repeat(9).trim()
+  const prose = 'Some words stand above the picture.'
   const sectionsOf = async (body: string) =>
     (await parseWithWarnings('a.docx', wordWith(paragraph(prose) + body))).sections
   const typed = { text: prose, metadata: {} }
@@ -223,6 +224,22 @@ test.each([
     code: 'no-text-layer',
     message: expect.stringMatching(/^(Picture|Slide) 1 could not be read.*OCR, which is off/),
   })
+})
+
+test.each([
+  ...['docx', 'doc', 'odt', 'rtf'].map(
+    (extension) => [extension, /^Picture 2 .*OCR, which is off/] as const,
+  ),
+  ['odp', /^Slide 2 .*OCR, which is off/],
+  ['ppt', /^Slide 2 .*format that OCR cannot read/],
+])('with OCR off, a screenshot among the text of a .%s is reported', async (extension, warning) => {
+  vi.stubEnv('OCR_LANGUAGES', 'none')
+  const { sections, warnings } = await parseWithWarnings(
+    `a.${extension}`,
+    sample(extension, 'pictures'),
+  )
+  expect(sections.at(-1).text).toMatch(/screenshot$/)
+  expect(warnings).toEqual([expect.stringMatching(warning)])
 })
 
 test('each page of a TIFF is read, up to the limit, and the rest are reported', async () => {

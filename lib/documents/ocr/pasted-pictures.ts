@@ -5,8 +5,6 @@ import { toSkip } from '../skipped.ts'
 import { ocrLanguages } from './languages.ts'
 import { type Page, type PageFault, UnreadPages } from './unread-pages.ts'
 
-/** With less text than this, a slide or a document is mostly its pictures. */
-const mostInCaption = 200
 const readable = /\.(png|jpe?g|tiff?|bmp|gif|webp)$/i
 
 interface Placed {
@@ -14,7 +12,13 @@ interface Placed {
   part: Part
   /** The slide, or in a document the picture itself, as a warning names it. */
   page: Page
-  isMainContent: boolean
+  /** Whether its slide or document has no text. */
+  standsAlone: boolean
+}
+
+interface Look {
+  bytes: Buffer
+  showsText: boolean
 }
 
 type Problem = [fault: PageFault, reason?: string]
@@ -32,13 +36,14 @@ export async function withPicturesRead(parts: Part[], opening: Opening): Promise
   const unread = new UnreadPages(isDeck ? 'Slide' : 'Picture')
   const wanted = await worthReading(placed, unread, opening)
 
-  const total = Math.min(wanted.length, Math.floor(opening.limits.ocrPages ?? Infinity))
+  const isOff = ocrLanguages().length === 0
+  const total = isOff ? 0 : Math.min(wanted.length, Math.floor(opening.limits.ocrPages ?? Infinity))
   const outcomes = new Map<string, Outcome>()
   const added = new Map(parts.map((part): [Part, Part[]] => [part, []]))
   const faults: { page: Page; siblings: Part[]; problem: Problem }[] = []
   for (const [done, { picture, part, page, bytes }] of wanted.entries()) {
     if (done >= total) {
-      unread.add(page, 'ocr-limit')
+      unread.add(page, isOff ? 'ocr-off' : 'ocr-limit')
       continue
     }
     opening.progress(done, total)
@@ -56,7 +61,7 @@ export async function withPicturesRead(parts: Part[], opening: Opening): Promise
   if (total > 0) opening.progress(total, total)
 
   const all = [...added].flat(2)
-  const isEmpty = all.every((part) => lengthOf(part) === 0) && opening.attachments.length === 0
+  const isEmpty = !all.some(hasText) && opening.attachments.length === 0
   const refusal = isEmpty && unread.refusal()
   if (refusal) throw refusal
   unread.report(opening)
@@ -65,48 +70,50 @@ export async function withPicturesRead(parts: Part[], opening: Opening): Promise
 
 function picturesOf(part: Part): Placed[] {
   if (!part.pictures?.length) return []
-  const length = lengthOf(part)
+  const standsAlone = !hasText(part)
   const slide = Number(part.metadata.slide_number)
   return part.pictures.map((picture, index) => ({
     picture,
     part,
-    page: { number: slide || index + 1, hasText: Boolean(slide) && length > 0 },
-    isMainContent: length < mostInCaption,
+    page: { number: slide || index + 1, hasText: Boolean(slide) && !standsAlone },
+    standsAlone,
   }))
 }
 
-function lengthOf(part: Part): number {
-  return renderParts([part]).reduce((sum, { text = '' }) => sum + text.trim().length, 0)
+function hasText(part: Part): boolean {
+  return renderParts([part]).some(({ text }) => text?.trim())
 }
 
-/** Those that seem to show text, and all that stand alone. One that cannot be looked at may be reported. */
+/** Those that seem to show text, and all that stand alone. Reports any that cannot be looked at. */
 async function worthReading(
   placed: Placed[],
   unread: UnreadPages,
   opening: Opening,
-): Promise<(Placed & { bytes: Buffer })[]> {
-  const wanted: (Placed & { bytes: Buffer })[] = []
-  const looked = new Map<string, Promise<{ bytes: Buffer; hasText: boolean }>>()
-  const look = async (picture: PastedPicture): Promise<{ bytes: Buffer; hasText: boolean }> => {
-    const { imageShowsText } = await import('./read-image.ts')
-    const bytes = picture.open()
-    return { bytes, hasText: await imageShowsText(bytes, opening) }
-  }
+): Promise<(Placed & Look)[]> {
+  const wanted: (Placed & Look)[] = []
+  const looks = new Map<string, Promise<Look>>()
   for (const each of placed) {
-    const { picture, part, page, isMainContent } = each
-    if (ocrLanguages().length === 0 || !readable.test(picture.name)) {
-      if (isMainContent) unread.add(page, readable.test(picture.name) ? 'ocr-off' : 'format')
+    const { picture, page, standsAlone } = each
+    if (!readable.test(picture.name)) {
+      unread.add(page, 'format')
       continue
     }
+    const looking = looks.get(picture.name) ?? lookAt(picture, opening)
+    looks.set(picture.name, looking)
     try {
-      if (!looked.has(picture.name)) looked.set(picture.name, look(picture))
-      const { bytes, hasText } = await looked.get(picture.name)!
-      if (hasText || (isMainContent && lengthOf(part) === 0)) wanted.push({ ...each, bytes })
+      const look = await looking
+      if (look.showsText || standsAlone) wanted.push({ ...each, ...look })
     } catch (error) {
-      if (isMainContent) unread.add(page, 'damaged', toSkip(error).message)
+      unread.add(page, 'damaged', toSkip(error).message)
     }
   }
   return wanted
+}
+
+async function lookAt(picture: PastedPicture, opening: Opening): Promise<Look> {
+  const { imageShowsText } = await import('./read-image.ts')
+  const bytes = picture.open()
+  return { bytes, showsText: await imageShowsText(bytes, opening) }
 }
 
 async function read(bytes: Buffer, { limits }: Opening): Promise<Outcome> {

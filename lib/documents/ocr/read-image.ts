@@ -13,15 +13,10 @@ import { recognise } from './recognise.ts'
 import { showsText } from './shows-text.ts'
 import { ocrAdvice, ocrIsOff, UnreadPages } from './unread-pages.ts'
 
-interface Sizing {
-  mostPixels: number
-  mostScale: number
-}
-
 /** More pixels than this add time, and nothing to read. */
-const forReading: Sizing = { mostPixels: 25_000_000, mostScale: 1 }
-/** The letters of a screenshot are too small to tell apart unless it is enlarged. */
-const forLooking: Sizing = { mostPixels: 2_000_000, mostScale: 1.5 }
+const mostPixelsRead = 25_000_000
+/** Enough for the shapes of the words on a whole page. */
+const mostPixelsLookedAt = 2_000_000
 
 /** The text in an image, by OCR. A TIFF with several pages gives a part for each. */
 export async function readImage(bytes: Buffer, reading: Reading): Promise<Part[]> {
@@ -65,7 +60,7 @@ export async function readImage(bytes: Buffer, reading: Reading): Promise<Part[]
 
 /** Whether an image is worth reading, as a scan or a screenshot is, and a photo or a logo is not. */
 export async function imageShowsText(bytes: Buffer, reading: Reading): Promise<boolean> {
-  return showsText(await pictureOf(bytes, 0, reading, forLooking))
+  return showsText(await pictureOf(bytes, 0, reading, mostPixelsLookedAt))
 }
 
 async function headerOf(bytes: Buffer, page: number, { limits }: Reading): Promise<Metadata> {
@@ -89,18 +84,18 @@ async function pictureOf(
   bytes: Buffer,
   page: number,
   reading: Reading,
-  sizing = forReading,
+  mostPixels = mostPixelsRead,
 ): Promise<Picture> {
   if (isBmp(bytes)) {
     const picture = readBmp(bytes)
-    return resized(picture, ...sizeFor(picture, sizing))
+    return resized(picture, ...sizeFor(picture, mostPixels))
   }
   const { autoOrient, hasAlpha } = await headerOf(bytes, page, reading)
   const on = (background: string): Promise<Picture> =>
     toPicture(
       sharp(bytes, { page, limitInputPixels: false, autoOrient: true, failOn: 'truncated' })
         .flatten({ background })
-        .resize(...sizeFor(autoOrient, sizing), { fit: 'fill' }),
+        .resize(...sizeFor(autoOrient, mostPixels), { fit: 'fill' }),
     ).catch(damaged)
   const picture = await on('white')
   // White letters on a clear ground were meant for a dark page.
@@ -109,9 +104,9 @@ async function pictureOf(
 
 function sizeFor(
   { width, height }: { width: number; height: number },
-  { mostPixels, mostScale }: Sizing,
+  mostPixels: number,
 ): [number, number] {
-  const scale = Math.min(mostScale, Math.sqrt(mostPixels / (width * height)))
+  const scale = Math.min(1, Math.sqrt(mostPixels / (width * height)))
   return [Math.ceil(width * scale), Math.ceil(height * scale)]
 }
 

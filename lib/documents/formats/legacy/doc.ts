@@ -1,4 +1,4 @@
-import type { Block, Part, Run } from '../../blocks.ts'
+import type { Block, Part, PastedPicture, Run } from '../../blocks.ts'
 import type { Storage } from '../compound-file.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { type CellEdges, TableCollector } from '../grid.ts'
@@ -8,6 +8,7 @@ import { distinctMargins, equationAfter, paragraphBlock } from '../paragraphs.ts
 import type { Unpacking } from '../unpacking.ts'
 import { DocFile, type Properties, type Stretch } from './doc-file.ts'
 import { type DocRunStyle, DocStyles, formFieldAt } from './doc-styles.ts'
+import { storedPicture } from './stored-picture.ts'
 
 const table = {
   isIn: 0x2416,
@@ -83,15 +84,20 @@ export function readDoc(storage: Storage, unpacking: Unpacking, objects: Embedde
     .ranges('margins', 0)
     .slice(6)
     .map((range) => read('margins', range))
-  return [{ metadata: {}, blocks: read('body').concat(looseBoxes, distinctMargins(margins)) }]
+  const body = new Story(doc)
+  const blocks = body.read(file.stretches('body')).concat(looseBoxes, distinctMargins(margins))
+  return [{ metadata: {}, blocks, pictures: body.pictures }]
 }
 
 class Story {
+  readonly pictures: PastedPicture[] = []
   readonly #doc: Doc
   readonly #fields = new Fields()
   readonly #tables = new TableCollector()
   #runs: Run[] = []
   #anchored: Block[] = []
+  /** The result of an object's field is a preview of it. */
+  #isInPreview = false
 
   constructor(doc: Doc) {
     this.#doc = doc
@@ -154,8 +160,11 @@ class Story {
   #add(piece: string, style: DocRunStyle): void {
     const fields = this.#fields
     if (piece === marks.fieldBegin) fields.begin()
-    else if (piece === marks.fieldEnd) this.#show(fields.end(), style)
-    else if (piece === marks.fieldSeparate) {
+    else if (piece === marks.fieldEnd) {
+      this.#isInPreview = false
+      this.#show(fields.end(), style)
+    } else if (piece === marks.fieldSeparate) {
+      this.#isInPreview = /^\s*(EMBED|CONTROL)\b/.test(fields.instruction)
       const isObject = /^\s*EMBED\b/.test(fields.instruction) && !style.isHidden
       if (/^\s*CONTROL\b/.test(fields.instruction)) this.#doc.objects.leaveOutControl()
       fields.separate()
@@ -170,9 +179,18 @@ class Story {
       /FORM(CHECKBOX|DROPDOWN)/.test(fields.instruction)
     ) {
       this.#runs.push({ text: formFieldAt(this.#doc.file.data, style.data) })
-    } else if (piece < ' ') this.#show(characters.get(piece) ?? '', style)
+    } else if (piece === marks.data) this.#addPicture(style)
+    else if (piece < ' ') this.#show(characters.get(piece) ?? '', style)
     else if (fields.isInInstruction) fields.instruct(piece)
     else this.#show(style.symbol?.repeat(piece.length) ?? shownIn(piece, style.font), style)
+  }
+
+  /** Its record in the data stream starts with its own length. */
+  #addPicture({ data: at, isHidden }: DocRunStyle): void {
+    const { data } = this.#doc.file
+    if (isHidden || this.#isInPreview || this.#fields.isInInstruction) return
+    if (at === undefined || at + 4 > data.length) return
+    this.pictures.push(storedPicture(at, data.subarray(at, at + data.readUInt32LE(at))))
   }
 
   #show(text: string, { position, nudge, struck, isHidden }: DocRunStyle): void {

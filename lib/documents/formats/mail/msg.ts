@@ -126,7 +126,7 @@ export function readMsg(
 function bodyOf(message: Properties, unpacking: Unpacking, objects: EmbeddedObjects): Block[] {
   const html = message.bytes('1013') ?? message.text('1013')
   const rtf = html ? undefined : message.bytes('1009')
-  const rich = html ? readHtml(html) : rtf ? readRtf(unpackRtf(rtf, unpacking), objects) : []
+  const rich = html ? readHtml(html) : rtf ? readRtf(unpackRtf(rtf, unpacking), objects).blocks : []
   return rich.length > 0 ? rich : plainBody(message.text('1000'))
 }
 

@@ -16,19 +16,12 @@ export function graphicBlocks(graphic: Element, links: Relationships): Block[] {
   return graphic.name === 'chart' ? readChart(part) : shapeText(part, links)
 }
 
-/** The pictures in a document or on a slide, but for deleted ones and the previews of objects. */
+const holdOtherPictures = ['del', 'moveFrom', 'buBlip', 'object', 'graphicFrame', 'Fallback']
+
+/** The pictures in a document or on a slide, but for deleted ones, bullets and previews. */
 export function picturesIn(root: Element, links: Relationships): PastedPicture[] {
   if (links.partsOfType('image').length === 0) return []
-  const names = findAll(
-    root,
-    'blip',
-    'imagedata',
-    'del',
-    'moveFrom',
-    'object',
-    'graphicFrame',
-    'buBlip',
-  )
+  const names = findAll(root, 'blip', 'imagedata', ...holdOtherPictures)
     .filter(({ name }) => name === 'blip' || name === 'imagedata')
     .flatMap(({ attributes }) => links.part(attributes.embed ?? attributes.id) ?? [])
   return [...new Set(names)].map((name) => ({ name, open: () => links.archive.require(name) }))

@@ -45,23 +45,6 @@ Lamp blinks red twice a second | Water level is below the sensor | Top up the ta
     expect((await readPages(shared(`misread/${name}.pdf`))).texts).toEqual([text])
   })
 
-  test('each gives its phrases on the right pages, scans included', async () => {
-    const { files } = JSON.parse(shared('documents-expected.json').toString())
-    const readable = files.filter(
-      ({ file, phrases, phrases_once_read }) =>
-        file.endsWith('.pdf') && (phrases ?? phrases_once_read),
-    )
-    expect(readable).toHaveLength(7)
-    for (const { file, phrases, phrases_once_read, note } of readable) {
-      const { texts, warnings } = await readPages(shared(`documents/${file}`))
-      const space = note?.includes('whitespace removed') ? '' : ' '
-      for (const { text, page } of phrases ?? phrases_once_read) {
-        expect.soft(texts[page - 1].replace(/\s+/g, space), file).toContain(text)
-      }
-      expect.soft(warnings, file).toEqual([])
-    }
-  })
-
   test.each(['multi-page.pdf', 'usps-mail-standards.pdf'])(
     'a scan of %s at 200 dpi has at most 3 in 100 words wrong',
     async (file) => {

@@ -1,4 +1,4 @@
-import type { Block, Run } from '../../blocks.ts'
+import type { Block, Part, Run } from '../../blocks.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { type CellEdges, TableCollector } from '../grid.ts'
 import { readHtml } from '../html/html.ts'
@@ -6,7 +6,7 @@ import { drawnBy, linkOf } from '../inline/fields.ts'
 import { movedBy } from '../ooxml/docx-styles.ts'
 import { distinctMargins, equationAfter, paragraphBlock } from '../paragraphs.ts'
 import { type Encoding, RtfCharacters } from './rtf-characters.ts'
-import { formFieldIn, objectIn, rtfEquation, wrappedHtml } from './rtf-extras.ts'
+import { formFieldIn, objectIn, picturesIn, rtfEquation, wrappedHtml } from './rtf-extras.ts'
 import {
   type Group,
   groupsIn,
@@ -47,10 +47,10 @@ interface RowLayout {
   isHeader?: boolean
 }
 
-export function readRtf(bytes: Buffer, objects: EmbeddedObjects): Block[] {
+export function readRtf(bytes: Buffer, objects: EmbeddedObjects): Part {
   const document = parseRtf(bytes)
   const html = wrappedHtml(document)
-  if (html !== undefined) return readHtml(html)
+  if (html !== undefined) return { metadata: {}, blocks: readHtml(html) }
   const styles = groupsIn(document, 'stylesheet')[0]?.filter((style) => Array.isArray(style)) ?? []
   const levels = new Map(
     styles.map((style) => {
@@ -59,7 +59,8 @@ export function readRtf(bytes: Buffer, objects: EmbeddedObjects): Block[] {
     }),
   )
   const file: RtfFile = { characters: new RtfCharacters(document), objects, levels, margins: [] }
-  return new Story(file).read(document, {}).concat(distinctMargins(file.margins))
+  const blocks = new Story(file).read(document, {}).concat(distinctMargins(file.margins))
+  return { metadata: {}, blocks, pictures: picturesIn(document) }
 }
 
 /** The body, or a note, text box, header or footer. */
