@@ -1,10 +1,11 @@
+import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { basename, join } from 'node:path'
-import { toMarkdown } from '@firecrawl/anydoc'
-import { fileLimits } from '../../lib/documents/file-limits.ts'
-import { withOcrSettings } from '../../lib/documents/ocr/languages.ts'
-import { parseFile } from '../../lib/documents/parse-file.ts'
-import { alternate, type Figure, ratio, show } from '../figures.ts'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { promisify } from 'node:util'
+import { build } from 'esbuild'
+import { type Figure, ratio, show } from '../figures.ts'
+import type { Times } from '../reading-process.ts'
 
 const folder = join(process.env.TEST_SHARED_DATA ?? '../shared/data', 'documents')
 /** The shared files that both sides can read. */
@@ -14,44 +15,35 @@ const kinds = {
     'multi-page.pdf table-borderless.pdf table-wide.pdf two-column-faa.pdf usps-mail-standards.pdf',
 }
 
-/** Of all threads, since anydoc reads on one of its own. */
-async function cpuMs(action: () => Promise<unknown>): Promise<number> {
-  const before = process.cpuUsage()
-  await action()
-  const { user, system } = process.cpuUsage(before)
-  return (user + system) / 1000
-}
+const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
 
-function timesFor(path: string, rounds: number): Promise<{ ours: number; theirs: number }> {
-  // anydoc has no OCR. Without it we still look for text in each picture, in order to report it.
-  const read = (): Promise<unknown> =>
-    withOcrSettings({ languages: [], root: '' }, () =>
-      parseFile(path, { name: path, limits: fileLimits() }),
-    )
-  return alternate(rounds, {
-    ours: () => cpuMs(read),
-    theirs: () => cpuMs(() => toMarkdown(path)),
+/** As the package is, so that our side does not pay for a TypeScript loader. */
+async function compiledProgram(): Promise<string> {
+  await build({
+    entryPoints: [here('../reading-process.ts')],
+    outdir: here('../.cache/reading'),
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
   })
+  return here('../.cache/reading/reading-process.js')
 }
 
 export async function* reading(): AsyncGenerator<Figure> {
   if (!existsSync(folder)) return console.error(`Reading is not measured: ${folder} is missing.`)
-  for (const [kind, names] of Object.entries(kinds)) {
-    const paths = names.split(' ').map((name) => join(folder, name))
-    for (const path of paths) await timesFor(path, 10)
-    let [ours, theirs] = [0, 0]
-    const each = []
-    for (const path of paths) {
-      const times = await timesFor(path, 15)
-      ours += times.ours
-      theirs += times.theirs
-      each.push(`${basename(path)} ${show(times.ours / times.theirs)} ×`)
-    }
-    const figure = ratio(`Reading ${paths.length} ${kind}, in total`, [ours, theirs], {
-      of: 'anydoc',
-      atMost: 3,
-    })
+  const program = await compiledProgram()
+  for (const [kind, list] of Object.entries(kinds)) {
+    const names = list.split(' ')
+    const paths = names.map((name) => join(folder, name))
+    const { stdout } = await promisify(execFile)(process.execPath, [program, ...paths])
+    const times: Times[] = JSON.parse(stdout)
+    const total = (side: keyof Times): number => times.reduce((sum, each) => sum + each[side], 0)
+    const measure = `Reading ${names.length} ${kind}, in total`
+    const figure = ratio(measure, [total('ours'), total('theirs')], { of: 'anydoc', atMost: 3 })
     // One file that is slow on either side can decide the total.
+    const each = times.map(({ ours, theirs }, at) => `${names[at]} ${show(ours / theirs)} ×`)
     yield { ...figure, result: `${figure.result}; ${each.join(', ')}` }
   }
 }

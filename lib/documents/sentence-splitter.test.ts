@@ -1,3 +1,4 @@
+import { equal, ok } from 'node:assert/strict'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { estimateTokens } from '../llm/tokens.ts'
@@ -56,11 +57,12 @@ test('any text is covered, in order, by bounded, well-formed, verbatim chunks', 
       })
       let covered = 0
       for (const node of splitter.getNodesFromDocuments([new Document({ text })])) {
-        expect(node.text).toBe(text.slice(node.startCharIdx, node.endCharIdx))
-        expect(node.text.isWellFormed() && node.text.trim() !== '').toBe(true)
-        expect(estimateTokens(node.text)).toBeLessThanOrEqual(chunkSize)
-        expect(text.slice(covered, node.startCharIdx).trim()).toBe('')
-        expect(node.endCharIdx).toBeGreaterThan(covered)
+        // For so many chunks, `expect` would take most of the time.
+        equal(node.text, text.slice(node.startCharIdx, node.endCharIdx))
+        ok(node.text.isWellFormed() && node.text.trim() !== '', 'blank or ill-formed')
+        ok(estimateTokens(node.text) <= chunkSize, 'too long')
+        equal(text.slice(covered, node.startCharIdx).trim(), '')
+        ok(node.endCharIdx > covered, 'nothing new')
         covered = node.endCharIdx ?? 0
       }
       expect(text.slice(covered).trim()).toBe('')

@@ -80,8 +80,11 @@ function picturesOf(part: Part): Placed[] {
   }))
 }
 
-function hasText(part: Part): boolean {
-  return renderParts([part]).some(({ text }) => text?.trim())
+/** Block by block, since the first one usually settles it. */
+function hasText({ blocks }: Part): boolean {
+  return blocks.some((block) =>
+    renderParts([{ metadata: {}, blocks: [block] }]).some(({ text }) => text?.trim()),
+  )
 }
 
 /** Those that seem to show text, and all that stand alone. Reports any that cannot be looked at. */
