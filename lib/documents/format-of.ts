@@ -51,6 +51,10 @@ export function isMail(name: string): boolean {
   return /\.(eml|msg)$/i.test(name)
 }
 
+export function isPdfOrImage(name: string): boolean {
+  return /^(pdf|image)$/.test(formats.get(extensionOf(name)) ?? '')
+}
+
 /** Whether the text of a file of this name may come from OCR. */
 export function mayNeedOcr(name: string): boolean {
   const extension = extensionOf(name)

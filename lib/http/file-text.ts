@@ -1,4 +1,4 @@
-import { isMail, mayNeedOcr } from '../documents/format-of.ts'
+import { isPdfOrImage } from '../documents/format-of.ts'
 import { readDocuments } from '../documents/read-file.ts'
 import { isSkip } from '../documents/skipped.ts'
 import type { FileText } from '../protocol/file-text.ts'
@@ -16,7 +16,7 @@ export async function sendFileOrText(
 ): Promise<Response> {
   if (new URL(request.url).searchParams.get('as') !== 'text') return sendFile(request, file, name)
   // A browser shows these itself, and reading a scan can take minutes.
-  if (mayNeedOcr(name) && !isMail(name)) {
+  if (isPdfOrImage(name)) {
     throw new Refusal(400, 'invalid_request', 'PDFs and images are not served as text.')
   }
   const ifNoneMatch = { 'If-None-Match': request.headers.get('if-none-match') ?? '' }
