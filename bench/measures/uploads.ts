@@ -133,8 +133,8 @@ function largePdf(): Buffer {
 export async function* uploads(): AsyncGenerator<Figure> {
   const figure = (what: string, peaks: { server: number; parsers: number }): Figure => ({
     measure: `Eight uploads of 49 MB at once: ${what}`,
-    result: `peak ${show(peaks.server)} MB (its parsers: ${show(peaks.parsers)} MB more)`,
-    target: 'under 400 MB',
+    result: `server: ${show(peaks.server)} MB at peak; its parser processes: ${show(peaks.parsers)} MB more`,
+    target: 'the server process under 400 MB',
     met: peaks.server < 400,
   })
   const unreadable = randomBytes(size)
