@@ -14,6 +14,7 @@ trap stop_services EXIT
 install_packages() {
   local missing=()
   command -v chromium-headless-shell >/dev/null || missing+=(chromium-headless-shell fonts-liberation)
+  command -v firefox-esr >/dev/null || missing+=(firefox-esr)
   command -v nginx >/dev/null || missing+=(nginx-light)
   compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || missing+=(postgresql)
   python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
