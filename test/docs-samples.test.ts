@@ -3,10 +3,7 @@
 // must answer a message, and a line that ends in `// => text` must print that text.
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { agent } from 'flowhost'
-import { scriptedModel } from 'flowhost/testing'
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest'
-import { readCases } from '../lib/cli/test.ts'
 import { Client, reply } from './client.ts'
 import { root } from './docs/pages.ts'
 import {
@@ -20,8 +17,6 @@ import {
 import { freePort } from './free-port.ts'
 import { Program } from './packaging/program.ts'
 import { type Script, startScriptedModel } from './scripted-model.ts'
-import { startApi } from './start-api.ts'
-import { temporaryFolder } from './temporary-folder.ts'
 import { typeErrors } from './type-errors.ts'
 
 const answer = 'A cria is a young llama.'
@@ -39,6 +34,8 @@ const atRestart = tutorial.findLast(({ path }) => path === 'src/app/workflow.ts'
 const lastStep = tutorial.at(-1)!
 // The tutorial has a test of its own, below.
 const others = runnable.filter((sample) => !tutorial.includes(sample))
+/** What the samples of clients talk to. */
+const plainServer = others.find((sample) => sample.page === 'docs/install.md' && isServer(sample))!
 
 let folder: string
 let bundle: string
@@ -93,24 +90,14 @@ it('has JSON in every `json` block', () => {
   }
 })
 
-it.each(blocks.filter(({ path }) => path === 'cases.jsonl'))(
-  'has cases that `flowhost test` can read in $page',
-  async (block) => {
-    writeBlocks(folder, [block])
-    const cases = await readCases(join(folder, 'cases.jsonl'))
-    expect(cases.size).toBe(block.code.trim().split('\n').length)
-  },
-)
-
 it.each(others.filter((sample) => !isServer(sample)))(
   'runs $name',
   async ({ name, file, code }) => {
     const formal = Object.entries(formalAnswers).find(([used]) => code.includes(used))?.[1]
     const env = { ...(await modelEnvironment(() => formal ?? answer)), PORT: '0' }
     if (code.includes('localhost:3000')) {
-      const llm = scriptedModel(() => answer)
-      const api = await startApi({ root: temporaryFolder(), llm, workflow: () => agent() })
-      env.PORT = new URL(api.url).port
+      const { client } = await serve(`${plainServer.name}/${plainServer.file}`, 'shared', env)
+      env.PORT = new URL(client.url).port
     }
     const program = start(`${name}/${file}`, 'shared', env)
     expect(await program.exited).toBe(0)

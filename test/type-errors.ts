@@ -14,9 +14,12 @@ export function typeErrors(tsconfig: string): string {
     {},
     tsconfig,
   )
-  const program = ts.createProgram(fileNames, options)
+  const host = ts.createCompilerHost(options)
+  // As tsc does. By default, every comment of every package is parsed.
+  host.jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeErrors
+  const program = ts.createProgram(fileNames, options, host)
   const found = fileNames.flatMap((name) =>
     ts.getPreEmitDiagnostics(program, program.getSourceFile(name)),
   )
-  return ts.formatDiagnostics([...errors, ...found], ts.createCompilerHost(options))
+  return ts.formatDiagnostics([...errors, ...found], host)
 }

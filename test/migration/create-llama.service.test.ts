@@ -1,4 +1,5 @@
 // The six TypeScript templates of create-llama, with nothing changed but their imports.
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Browser, chromium, expect as expectOnPage, type Locator } from '@playwright/test'
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest'
@@ -39,6 +40,8 @@ async function open(useCase: UseCase, replies: Reply[], { indexes = false } = {}
   const project = join(folder, useCase)
   const env = { OPENAI_BASE_URL: model.url, E2B_API_KEY: 'unused' }
   if (indexes) {
+    mkdirSync(join(project, 'data'))
+    writeFileSync(join(project, 'data/herd.md'), 'A young llama is called a cria.')
     await run(`${tsx} src/generate.ts datasource`, project, env)
     expect(model.embeddingRequests[0]?.input.join()).toContain('cria')
   }

@@ -72,7 +72,6 @@ function layOutProject(templates: string, useCase: UseCase, project: string): vo
     const path = join(project, 'src', name)
     write(path, readFileSync(path, 'utf8').replace(olderPackage, 'flowhost/compat'))
   }
-  write(join(project, 'data/herd.md'), 'A young llama is called a cria.')
 }
 
 /** The templates depend on zod 3, which zod 4 still holds as `zod/v3`. */
