@@ -2,6 +2,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { afterEach, beforeEach, expect, it } from 'vitest'
 import { asCommand } from '../../test/as-command.ts'
 import { oneStep } from '../../test/chat-workflows.ts'
+import { blocksOf, pages } from '../../test/docs/pages.ts'
 import { startWithStaff } from '../../test/staff.ts'
 import { temporaryProject } from '../../test/temporary-folder.ts'
 import { quotePassages } from '../../workflows/index.ts'
@@ -119,4 +120,13 @@ it('refuses a file with a line that is no case, by its number', async () => {
   )
   await expect(run('question')).rejects.toThrow('not JSON')
   await expect(run('\n')).rejects.toThrow('no case')
+})
+
+it('reads the cases that the docs show', async () => {
+  const samples = pages.flatMap(blocksOf).filter(({ path }) => path === 'cases.jsonl')
+  expect(samples.map(({ page }) => page)).toEqual(['docs/company.md', 'docs/testing.md'])
+  for (const { code } of samples) {
+    writeFileSync('cases.jsonl', code)
+    expect((await readCases('cases.jsonl')).size).toBe(code.trim().split('\n').length)
+  }
 })

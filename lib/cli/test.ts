@@ -78,8 +78,12 @@ export async function readCases(file: string): Promise<Map<number, TestCase>> {
     const value = parseJson(text.trim())
     const { data, error } = testCaseSchema.safeParse(value)
     if (error) {
-      const reason = value === undefined ? 'It is not JSON.' : describeIssues(error)
-      throw new FlowhostError('invalid_case', `Line ${index + 1} of ${file} is no case. ${reason}`)
+      const reason =
+        value === undefined ? 'It is not JSON. Keep each case on one line.' : describeIssues(error)
+      throw new FlowhostError(
+        'invalid_case',
+        `Line ${index + 1} of ${file} is not a case. ${reason}`,
+      )
     }
     cases.set(index + 1, data)
   }
