@@ -20,8 +20,8 @@ export interface LocalEmbeddingOptions {
   cacheDir?: string
 }
 
-/** Small enough that a query never waits long behind a batch of documents. */
-const tokensPerBatch = 2048
+/** On a CPU, only short texts gain from sharing a batch. Long ones lose more to its padding. */
+const tokensPerBatch = 512
 const longestInput = 512
 
 /** An embedding model that runs on this machine's CPU, in a worker thread. */

@@ -44,10 +44,14 @@ async function load(task: ModelTask): Promise<Runner> {
   const { env, pipeline, AutoTokenizer, AutoModelForSequenceClassification } = transformers
   env.cacheDir = cacheDir
   env.remoteHost = process.env.HF_ENDPOINT || env.remoteHost
-  // The runtime would count the host's cores, not the share that a container has of them.
   const options = {
     dtype,
-    session_options: { intraOpNumThreads: Math.min(availableParallelism(), 8) },
+    session_options: {
+      // The runtime would count the host's cores, not the share that a container has of them.
+      intraOpNumThreads: Math.min(availableParallelism(), 8),
+      // Its threads would keep the cores busy while they wait for the next query.
+      extra: { session: { intra_op: { allow_spinning: '0' } } },
+    },
   }
 
   if (task.kind === 'embedding') {
