@@ -34,7 +34,11 @@ export function addAgentSteps(workflow: Workflow<unknown, AgentState>, team: Tea
 
   workflow.step(
     'model',
-    { accepts: [or(startAgentEvent, toolsAnswered)], emits: [toolsCalled, stopAgentEvent] },
+    {
+      accepts: [or(startAgentEvent, toolsAnswered)],
+      emits: [toolsCalled, stopAgentEvent],
+      keepEvents: false,
+    },
     async (event) => {
       const { state } = getContext<AgentState>()
       if (startAgentEvent.include(event)) await begin(team.root, state, event.data)

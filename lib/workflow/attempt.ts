@@ -23,7 +23,7 @@ export class Attempt {
   readonly id: number
   readonly signal: AbortSignal
   readonly #number: number
-  readonly #start: Position
+  readonly #start?: Position
   readonly #span: StepSpan
   readonly #controller?: AbortController
   #status: 'running' | 'done' | 'void' = 'running'
@@ -44,8 +44,8 @@ export class Attempt {
     this.step = run.blueprint.step(job.step)
     this.id = ++run.attemptCount
     this.#number = previous ? previous.#number + 1 : 1
-    this.#start = run.log.tail
-    const { retry, timeout } = this.step
+    const { retry, timeout, keepEvents = true } = this.step
+    if (keepEvents) this.#start = run.log.tail
     if (retry) this.#collected = previous ? previous.#collected : new Map()
     if (previous) this.#listener = previous.#listener?.retry()
     if (retry && this.#number < retry.attempts) this.#held = []
@@ -59,7 +59,7 @@ export class Attempt {
   }
 
   get stream(): EventStream {
-    this.#window ??= new LogWindow(this.run.log, this.#start, {
+    this.#window ??= new LogWindow(this.run.log, this.#start ?? this.run.log.tail, {
       consuming: true,
       quiet: true,
       onRead: () => this.#release(),

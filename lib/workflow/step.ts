@@ -30,6 +30,11 @@ export interface StepOptions<
   retry?: RetryPolicy
   /** Milliseconds for each attempt. */
   timeout?: number
+  /**
+   * With `false`, the handler's `stream` starts when it is first used, so that the events until
+   * then need not be kept in memory. Default: `true`.
+   */
+  keepEvents?: boolean
 }
 
 export type StepReturn<Event> = Event | readonly Event[] | null | undefined | void

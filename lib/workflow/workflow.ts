@@ -31,7 +31,7 @@ import { toToken } from './waiting/token.ts'
 
 const brand = Symbol.for('flowhost.workflow')
 const workflowOptions = ['name', 'timeout', 'verbose', 'state', 'checkState', 'start', 'stop']
-const stepOptions = ['accepts', 'emits', 'numWorkers', 'retry', 'timeout']
+const stepOptions = ['accepts', 'emits', 'numWorkers', 'retry', 'timeout', 'keepEvents']
 
 /**
  * The workflow's own result type if it has one, or else the one that its start event gives. Methods
