@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { ChatService } from '../chat/chat-service.ts'
 import type { AnswerFeed, FeedPage } from '../chat/stream/answer-feed.ts'
 import { chatRequestSchema } from '../protocol/chat-request.ts'
-import { eventStream } from './event-stream.ts'
+import { type EventSource, eventStream } from './event-stream.ts'
 import { readQuery } from './read-body.ts'
 import { readConversation } from './read-conversation.ts'
 import { Refusal } from './refusal.ts'
@@ -17,7 +17,9 @@ export function chatRoutes(
 ): Routes {
   function stream(call: Call, feed: AnswerFeed, onDisconnect: () => void): Response {
     const headers = { 'X-Chat-Id': feed.address.chatId, 'x-vercel-ai-ui-message-stream': 'v1' }
-    return eventStream(call, { next: () => feed.next().then(toEvents), onDisconnect }, headers)
+    const next: EventSource['next'] = (offer) =>
+      feed.next((page) => offer(numbered(page))).then(toEvents)
+    return eventStream(call, { next, onDisconnect }, headers)
   }
 
   async function finishedMessage(
@@ -85,10 +87,13 @@ export async function whileConnected<T>(
   }
 }
 
-function toEvents({ firstSeq, frames, trailer, done }: FeedPage): { text: string; done: boolean } {
-  let text = ''
-  for (const [index, frame] of frames.entries())
-    text += `id: ${firstSeq + index}\ndata: ${frame}\n\n`
+function numbered({ firstSeq, frames }: Pick<FeedPage, 'firstSeq' | 'frames'>): string {
+  return frames.map((frame, index) => `id: ${firstSeq + index}\ndata: ${frame}\n\n`).join('')
+}
+
+function toEvents(page: FeedPage): { text: string; done: boolean } {
+  const { trailer, done } = page
+  let text = numbered(page)
   for (const frame of trailer) text += `data: ${frame}\n\n`
   return { text: done ? `${text}data: [DONE]\n\n` : text, done }
 }

@@ -10,8 +10,8 @@ const streamHeaders = {
 }
 
 export interface EventSource {
-  /** Waits for the next events, already formatted. */
-  next(): Promise<{ text: string; done: boolean }>
+  /** Waits for the next events, already formatted. Meanwhile it may `offer` earlier ones. */
+  next(offer: (text: string) => boolean): Promise<{ text: string; done: boolean }>
   /** Called if the client leaves before the end. */
   onDisconnect(): void
 }
@@ -43,7 +43,7 @@ export class EventPump {
   async run(write: Write): Promise<boolean> {
     this.#write = write
     while (!this.#hasEnded) {
-      const { text, done } = await this.#source.next()
+      const { text, done } = await this.#source.next(this.#offer)
       if (this.#hasEnded) break
       if (text) this.#send(text)
       if (done) return this.#end()
@@ -54,6 +54,12 @@ export class EventPump {
 
   readonly disconnect = (): void => {
     if (this.#end()) this.#source.onDisconnect()
+  }
+
+  readonly #offer = (text: string): boolean => {
+    if (this.#draining || this.#hasEnded) return false
+    this.#send(text)
+    return true
   }
 
   #send(text: string): void {

@@ -48,7 +48,8 @@ export class HeldRun implements Writer {
   #onLost: ((reason: FlowhostError) => void) | undefined
   /** The log as it will be once the write in flight has committed. */
   #taken: LogState
-  #pending = nothingPending()
+  /** What the next write holds besides frames. Most hold nothing else. */
+  #staged: Pending | undefined
   #inFlight: Waiter[] = []
   #spanPages = 0
   #settling = false
@@ -65,6 +66,10 @@ export class HeldRun implements Writer {
     this.answer = new FrameBuffer(frames, () => journal.soon(this))
     this.lost = new Promise((resolve) => (this.#onLost = resolve))
     this.suspicion = Math.max(0, record.recoveries - 1)
+  }
+
+  get #pending(): Pending {
+    return (this.#staged ??= nothingPending())
   }
 
   /** Whether its last write has been asked for. */
@@ -130,7 +135,7 @@ export class HeldRun implements Writer {
   takeWrite(): RunWrite | undefined {
     if (this.#lost || this.#taken.ending) return undefined
     const { waiters, ...pending } = this.#pending
-    this.#pending = nothingPending()
+    this.#staged = undefined
     this.#inFlight = waiters
 
     const frames = this.answer.frames()

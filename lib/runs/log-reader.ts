@@ -38,6 +38,9 @@ export interface LogPosition {
   after: number
 }
 
+/** Takes a page at once, or returns false to leave it for later. */
+export type Shortcut = (page: LogPage) => boolean
+
 export interface LocalServer {
   /** The answer's log, while this server writes it. */
   findLive(): LiveLog | undefined
@@ -52,7 +55,7 @@ export class LogReader {
   #live: LiveLog | undefined
   #closed = false
   #changed = false
-  #resume: (() => void) | undefined
+  #waiting: { resume(): void; shortcut?: Shortcut } | undefined
 
   constructor(store: ChatStore, position: LogPosition, server: LocalServer) {
     this.#store = store
@@ -64,14 +67,17 @@ export class LogReader {
   /**
    * Waits for more of the answer. Gives nothing when the answer cannot be continued from this
    * position, because frames that were read have been voided or the reader was closed.
+   *
+   * While it waits, pages that only continue the answer are offered to `shortcut`. With many open
+   * streams, the promises that would carry each page cost more than sending it.
    */
-  async next(): Promise<LogPage | undefined> {
+  async next(shortcut?: Shortcut): Promise<LogPage | undefined> {
     while (!this.#closed) {
       this.#changed = false
       const page = await this.#read()
       if (page === 'gone') return undefined
       if (page) return this.#advance(page)
-      await this.#wait()
+      await this.#wait(shortcut)
     }
     return undefined
   }
@@ -110,16 +116,29 @@ export class LogReader {
     })
   }
 
-  async #wait(): Promise<void> {
+  async #wait(shortcut?: Shortcut): Promise<void> {
     if (this.#changed) return
     const timer = this.#live ? undefined : setTimeout(this.#wake, this.#store.pollMs)
-    await new Promise<void>((resolve) => (this.#resume = resolve))
+    await new Promise<void>((resume) => (this.#waiting = { resume, shortcut }))
     clearTimeout(timer)
   }
 
   readonly #wake = (): void => {
+    if (this.#passOn()) return
     this.#changed = true
-    this.#resume?.()
+    this.#waiting?.resume()
+    this.#waiting = undefined
+  }
+
+  /** Tells whether the shortcut has taken all that is new. */
+  #passOn(): boolean {
+    const shortcut = this.#waiting?.shortcut
+    if (!shortcut || !this.#live || this.#live.abandoned || this.#closed) return false
+    for (let page; (page = this.#live.read(this.#position.after));) {
+      if (page.ending || page.firstSeq !== this.#position.after + 1 || !shortcut(page)) return false
+      this.#position.after += page.frames.length
+    }
+    return true
   }
 
   #use(live: LiveLog | undefined): void {

@@ -109,7 +109,7 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
  */
 function limitHeapGrowth(): void {
   const isChosen = process.execArgv.some((flag) => /^--heap.growing.percent/.test(flag))
-  if (!isChosen) setFlagsFromString('--heap-growing-percent=60')
+  if (!isChosen) setFlagsFromString('--heap-growing-percent=150')
 }
 
 /** Readies a request for Next. Returns false if it has been answered instead. */

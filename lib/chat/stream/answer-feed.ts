@@ -1,10 +1,11 @@
 import { isFlowhostError } from '../../core/error.ts'
 import { logger } from '../../core/log.ts'
 import type { AnswerEnding, LogPage } from '../../db/log-table.ts'
+import type { Shortcut } from '../../runs/log-reader.ts'
 
 export interface PageSource {
   /** Gives nothing when the answer cannot be continued from where the reader is. */
-  next(): Promise<LogPage | undefined>
+  next(shortcut?: Shortcut): Promise<LogPage | undefined>
   close(): void
 }
 
@@ -51,13 +52,13 @@ export class AnswerFeed {
   }
 
   /** Waits for more. Never rejects: a failure is an `error` frame. */
-  async next(): Promise<FeedPage> {
+  async next(shortcut?: Shortcut): Promise<FeedPage> {
     if (this.ending) {
       const data = (await this.#suggestions()) ?? []
       const frames = data.length > 0 ? [{ type: 'data-suggested_questions', data }] : []
       return this.#last([...frames, lastFrame(this.ending)].map((frame) => JSON.stringify(frame)))
     }
-    const page = await this.#source.next().catch((err: unknown) => this.#failed(err))
+    const page = await this.#source.next(shortcut).catch((err: unknown) => this.#failed(err))
     if (!page) return this.#last(rewind)
 
     const { firstSeq, frames, ending } = page
