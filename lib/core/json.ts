@@ -26,10 +26,8 @@ export function weigh(value: unknown): number {
 export function copyOf<T>(value: T): T {
   if (typeof value !== 'object' || value === null) return value
   if (Array.isArray(value)) return value.map(copyOf) as T
-  const copy = { ...value }
-  for (const key in value) {
-    const field = value[key]
-    if (typeof field === 'object') copy[key] = copyOf(field)
-  }
+  // Assigning to `__proto__` would not make a field, so an object that has one is spread first.
+  const copy = (Object.hasOwn(value, '__proto__') ? { ...value } : {}) as T
+  for (const key in value) copy[key] = copyOf(value[key])
   return copy
 }

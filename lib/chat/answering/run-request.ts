@@ -1,4 +1,5 @@
 import { copyOf } from '../../core/json.ts'
+import { withLazyField } from '../../core/lazy-field.ts'
 import type { RunRecord } from '../../db/run-record.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import type { ChatBody } from '../authoring/workflow-factory.ts'
@@ -25,18 +26,10 @@ export function toChatBody(
   { body }: RunRequest,
   input: { conversation: UIMessage[] },
 ): ChatBody {
-  let messages: ChatBody['messages'] | undefined
-  return {
-    ...body,
-    id: run.chatId,
-    get messages() {
-      if (!messages) input.conversation = input.conversation.map(copyOfMessage)
-      return (messages ??= input.conversation as ChatBody['messages'])
-    },
-    set messages(given) {
-      messages = given
-    },
-  }
+  return withLazyField({ ...body, id: run.chatId }, 'messages', () => {
+    input.conversation = input.conversation.map(copyOfMessage)
+    return input.conversation as ChatBody['messages']
+  })
 }
 
 function copyOfMessage({ id, role, parts, metadata }: UIMessage): UIMessage {

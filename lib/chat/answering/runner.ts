@@ -4,6 +4,7 @@ import { context } from '@opentelemetry/api'
 import { startAgentEvent } from '../../agent/events.ts'
 import { FlowhostError, isFlowhostError } from '../../core/error.ts'
 import type { Json } from '../../core/json.ts'
+import { withLazyField } from '../../core/lazy-field.ts'
 import { logger } from '../../core/log.ts'
 import { inScope, type Scope, withScope } from '../../core/scope.ts'
 import { settlesWithin } from '../../core/settles-within.ts'
@@ -227,7 +228,9 @@ export class Runner {
         }
         const start = await startInput({ ...input, hold })
         // A copy, since workflows add to the array that they are given.
-        const given = { ...start, chatHistory: [...(start.chatHistory ?? [])] }
+        const given = withLazyField({ userInput: start.userInput }, 'chatHistory', () => [
+          ...(start.chatHistory ?? []),
+        ])
         return {
           run: withScope({ input: start }, () =>
             workflow.run(startAgentEvent.with(given), options),

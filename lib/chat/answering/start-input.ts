@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises'
 import type { AgentInputData } from '../../agent/events.ts'
 import { type Remembered, remembering } from '../../llm/history.ts'
+import { withLazyField } from '../../core/lazy-field.ts'
 import { currentScope } from '../../core/scope.ts'
 import type { ChatMessage, MessageContent, MessageContentDetail } from '../../llm/types.ts'
 import type { UIMessage } from '../../protocol/message.ts'
@@ -33,8 +34,14 @@ export interface StartSources {
 
 /** What `startAgentEvent` carries: the last message, and apart from it, those before. */
 export async function startInput(sources: StartSources): Promise<AgentInputData> {
-  const messages = toChatMessages(sources, await contentsWithFiles(sources))
-  return { userInput: messages.pop()?.content ?? '', chatHistory: messages }
+  const { conversation, memories } = sources
+  const contents = await contentsWithFiles(sources)
+  const last = conversation.at(-1)
+  const userInput = last ? (contents.get(last) ?? getMessageTextContent(last)) : ''
+  // Not every workflow looks at it, and a long chat takes time.
+  return withLazyField({ userInput }, 'chatHistory', () =>
+    toChatMessages(conversation, memories, contents).slice(0, -1),
+  )
 }
 
 /** The content of those messages that hold more than text. */
@@ -57,7 +64,8 @@ function hasMoreThanText({ role, parts }: UIMessage): boolean {
 }
 
 function toChatMessages(
-  { conversation, memories }: StartSources,
+  conversation: UIMessage[],
+  memories: StartSources['memories'],
   contents: Map<UIMessage, MessageContent>,
 ): ChatMessage[] {
   const newestFirst: ChatMessage[] = []

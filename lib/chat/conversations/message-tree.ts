@@ -112,7 +112,8 @@ export class MessageTree {
     const ids: string[] = []
     let bytes = 0
     const sizes = this.known.transcriptSizes
-    for (const { id } of conversation.filter(({ id }) => sizes.has(id)).reverse()) {
+    const transcribed = sizes.size > 0 ? conversation.filter(({ id }) => sizes.has(id)) : []
+    for (const { id } of transcribed.reverse()) {
       if (ids.length > 0 && bytes + sizes.get(id)! > transcriptBytes) break
       ids.push(id)
       bytes += sizes.get(id)!
