@@ -15,5 +15,5 @@ it.each([
     context.sendEvent(said.with('late'))
     return stop.with((await heard)?.data)
   })
-  expect(await workflow.run(start.with())).toBe(first)
+  expect(await workflow.run(start.with()).result).toBe(first)
 })
