@@ -1,4 +1,4 @@
-import { ask, askMany } from '../ask.ts'
+import { askMany } from '../ask.ts'
 import { alternate, type Figure, median, ratio, show } from '../figures.ts'
 import { type Plan, word } from '../plan.ts'
 import { type Server, startServer } from '../server-process.ts'
@@ -26,30 +26,34 @@ async function artifactOnTheWire({ port }: Server): Promise<Figure> {
   }
 }
 
-async function turnInLongChat({ port }: Server): Promise<Figure> {
+/** What a workflow reads of its chat, and the workflow that does. */
+const readers = { userInput: 'userInput', chatHistory: 'chatHistory', 'body.messages': 'default' }
+
+async function* turnsInLongChat({ port }: Server): AsyncGenerator<Figure> {
   const plan: Plan = { deltas: 200, pace: 'burst' }
-  const [rounds, turns] = [5, 8]
-  const grow = (chatId: string, count: number): Promise<unknown> =>
-    askMany(port, plan, count, 1, { chatId })
+  const [rounds, turns] = [5, 6]
+  const timed = rounds * turns * Object.keys(readers).length
   // Each chat passes its length half-way through the turns that are timed.
-  await grow('long', 2000 - (rounds * turns) / 2)
-  await grow('short', 200 - (rounds * turns) / 2)
-  const time = async (chatId: string): Promise<number> => {
-    const times: number[] = []
-    while (times.length < turns) times.push((await ask(port, plan, { chatId })).totalMs)
-    return median(times)
+  await askMany(port, plan, 2000 - timed / 2, 1, { chatId: 'long' })
+  await askMany(port, plan, 200 - timed / 2, 1, { chatId: 'short' })
+  for (const [field, workflow] of Object.entries(readers)) {
+    const time = async (chatId: string): Promise<number> => {
+      const timings = await askMany(port, plan, turns, 1, { chatId, workflow })
+      return median(timings.map(({ totalMs }) => totalMs))
+    }
+    const { long, short } = await alternate(rounds, {
+      long: () => time('long'),
+      short: () => time('short'),
+    })
+    const measure = `A new turn in a chat of 2,000 turns, reading \`${field}\``
+    yield ratio(measure, [long, short], { of: '200', atMost: 2 })
   }
-  const { long, short } = await alternate(rounds, {
-    long: () => time('long'),
-    short: () => time('short'),
-  })
-  return ratio('A new turn in a chat of 2,000 turns', [long, short], { of: '200', atMost: 2 })
 }
 
 /** What could grow with the square of a document's or a chat's length. */
 export async function* lengths(): AsyncGenerator<Figure> {
   const server = await startServer('flowhost')
   yield await artifactOnTheWire(server)
-  yield await turnInLongChat(server)
+  yield* turnsInLongChat(server)
   await server.stop()
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import {
   agent,
+  type AgentInputData,
   agentStreamEvent,
   artifactEvent,
   ChatServer,
@@ -10,8 +11,9 @@ import {
   startAgentEvent,
   stopAgentEvent,
   tool,
+  type Workflow,
 } from '../../dist/lib/index.js'
-import { planOf, produce, word } from '../plan.ts'
+import { type Plan, planOf, produce, word } from '../plan.ts'
 
 const llm = openai({ baseURL: process.env.MODEL_URL, model: 'bench' })
 const page = tool({
@@ -21,14 +23,21 @@ const page = tool({
   execute: ({ number }) => `Line of page ${number}.\n`.repeat(4000).slice(0, 50_000),
 })
 
+/** A workflow that says what `findPlan` tells it to. */
+function speaker(findPlan: (input: AgentInputData) => Plan): Workflow {
+  return createWorkflow().handle([startAgentEvent], async ({ data }) => {
+    const { sendEvent } = getContext()
+    await produce(findPlan(data), (delta) => sendEvent(agentStreamEvent.with({ delta })))
+    return stopAgentEvent.with({ result: '' })
+  })
+}
+
 await new ChatServer({
-  workflow: (body) =>
-    createWorkflow().handle([startAgentEvent], async () => {
-      const { sendEvent } = getContext()
-      await produce(planOf(body), (delta) => sendEvent(agentStreamEvent.with({ delta })))
-      return stopAgentEvent.with({ result: '' })
-    }),
+  workflow: (body) => speaker(() => planOf(body)),
   workflows: {
+    userInput: () => speaker(({ userInput }) => JSON.parse(String(userInput))),
+    chatHistory: () =>
+      speaker(({ chatHistory }) => JSON.parse(String(chatHistory?.at(-2)?.content))),
     agent: () => agent({ llm, tools: [page], maxIterations: 200 }),
     artifact: (body) =>
       createWorkflow().handle([startAgentEvent], async () => {
