@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { basename } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { beforeEach, describe, expect, it } from 'vitest'
 import {
@@ -200,7 +201,9 @@ describe('a shared link', () => {
     const link = await share(ann, 'chat')
     const shown = await bob.json(link)
 
-    const saved = await ann.send('POST', '/api/chats/chat/artifacts', { artifact: letter('Private') })
+    const saved = await ann.send('POST', '/api/chats/chat/artifacts', {
+      artifact: letter('Private'),
+    })
     expect(await saved.json()).toMatchObject({ messageId: first.id })
     expect(await bob.json(link)).toEqual(shown)
     expect(JSON.stringify(await bob.json(await share(ann, 'chat')))).toContain('Private')
@@ -277,12 +280,9 @@ it('leaves no text of a deleted chat, upload or document on disk after a clean s
   await ann.ask({ id: 'kept', message: 'Quentin stays' })
   await ida.fetch('/api/documents/note.txt', { method: 'PUT', body: 'Zebulon wrote.' })
   const holding = (word: RegExp) =>
-    readdirSync('.', { recursive: true, withFileTypes: true })
-      .filter(
-        (entry) =>
-          entry.isFile() && word.test(readFileSync(`${entry.path}/${entry.name}`, 'latin1')),
-      )
-      .map(({ name }) => name)
+    readdirSync('.', { recursive: true, encoding: 'utf8' })
+      .filter((path) => statSync(path).isFile() && word.test(readFileSync(path, 'latin1')))
+      .map((path) => basename(path))
 
   await ann.send('DELETE', '/api/chats/chat')
   await ida.send('DELETE', '/api/documents/note.txt')
