@@ -83,7 +83,7 @@ export default defineConfig({
           setupFiles: ['test/postgres-per-test.ts'],
         },
       },
-      { extends: true, test: { name: 'slow', include: slowTests } },
+      { extends: true, test: { name: 'slow', include: slowTests, exclude: [serviceTests] } },
       { extends: true, test: { name: 'services', include: [`${folders}/${serviceTests}`] } },
     ],
   },
