@@ -38,7 +38,11 @@ export async function buildServers(): Promise<void> {
   execFileSync(process.execPath, [next, 'build', here('baseline')], { env })
 }
 
-export async function startServer(side: Side, cwd = scratchFolder(), env: Record<string, string> = {}): Promise<Server> {
+export async function startServer(
+  side: Side,
+  cwd = scratchFolder(),
+  env: Record<string, string> = {},
+): Promise<Server> {
   const port = await freePort()
   const [program, ...args] =
     side === 'baseline'

@@ -21,7 +21,14 @@ export class ShareTable {
     this.#sql = sql
   }
 
-  async create({ token, chatId, leafId, partCounts, title, createdAt }: ShareRecord): Promise<void> {
+  async create({
+    token,
+    chatId,
+    leafId,
+    partCounts,
+    title,
+    createdAt,
+  }: ShareRecord): Promise<void> {
     await this.#sql.insert(
       'INSERT INTO flowhost_shares (token, chat_id, leaf_id, part_counts, title, created_at) VALUES ?',
       [[token, chatId, leafId, partCounts, title, createdAt]],

@@ -75,7 +75,8 @@ export class CheckpointPacker {
       if (child !== earlier[index]) children ??= earlier.slice(0, index)
       children?.push(child)
     }
-    if (!children && values.length === earlier.length && isSame(labels, before?.labels)) return before!
+    if (!children && values.length === earlier.length && isSame(labels, before?.labels))
+      return before!
 
     children ??= earlier.slice(0, values.length)
     const texts = children.map(({ text }) => text)

@@ -84,7 +84,10 @@ class Encoder {
       dropsRaw && key === 'raw' ? null : this.#child(key, Reflect.get(value, key))
     const keys = Object.keys(value)
     if (Object.hasOwn(value, tagKey) || Object.hasOwn(value, '__proto__')) {
-      return tagged('object', keys.map((key) => [key, fieldOf(key)]))
+      return tagged(
+        'object',
+        keys.map((key) => [key, fieldOf(key)]),
+      )
     }
     const stored: JsonObject = {}
     for (const key of keys) stored[key] = fieldOf(key)
