@@ -105,11 +105,12 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
 
 /**
  * Where memory is plentiful, V8 lets the heap reach four times its live size before it collects.
- * Open streams leave garbage at a steady rate, so that would double the process's size.
+ * Open streams and uploads leave garbage at a steady rate, so that would double the process's size.
+ * With a much lower limit, the collections would delay the streams.
  */
 function limitHeapGrowth(): void {
   const isChosen = process.execArgv.some((flag) => /^--heap.growing.percent/.test(flag))
-  if (!isChosen) setFlagsFromString('--heap-growing-percent=150')
+  if (!isChosen) setFlagsFromString('--heap-growing-percent=120')
 }
 
 /** Readies a request for Next. Returns false if it has been answered instead. */
