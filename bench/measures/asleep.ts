@@ -19,7 +19,8 @@ async function putToSleep({ port }: Server): Promise<void> {
 }
 
 async function whileIdle(server: Server): Promise<{ cpuMs: number; heapMb: number }> {
-  await setTimeout(10_000)
+  // Until then, the server still deletes the logs of the last answers.
+  await setTimeout(35_000)
   const before = await server.usage()
   await setTimeout(idleMs)
   const cpuMs = (await server.usage()).cpuMs - before.cpuMs
