@@ -1,3 +1,4 @@
+import { hiddenField } from '../core/hidden-field.ts'
 import { startsTurn } from './fit-messages.ts'
 import type { ChatMessage } from './types.ts'
 
@@ -27,11 +28,12 @@ export interface History {
   turns: PastTurn[]
 }
 
-const key = Symbol.for('flowhost.remembered')
+const notes = hiddenField<Remembered>('remembered')
 
-/** The note is not enumerable, so a program that reads `chatHistory` finds only roles and text. */
+/** The note is hidden, so a program that reads `chatHistory` finds only roles and text. */
 export function remembering(message: ChatMessage, remembered: Remembered): ChatMessage {
-  return Object.defineProperty(message, key, { value: remembered })
+  notes.add(message, remembered)
+  return message
 }
 
 /** Reads `chatHistory` with all that its chat remembers. */
@@ -39,7 +41,7 @@ export function readHistory(chatHistory: readonly ChatMessage[]): History {
   const history: History = { instructions: [], turns: [] }
   const { instructions, turns } = history
   for (const message of chatHistory) {
-    const { messageId, rounds = [], options, summary } = rememberedOf(message)
+    const { messageId, rounds = [], options, summary } = notes.get(message) ?? {}
     if (message.role === 'system' && turns.length === 0) instructions.push(message)
     else {
       if (startsTurn(message) || turns.length === 0) turns.push({ messages: [] })
@@ -67,8 +69,4 @@ export function messagesOf({ instructions, summary, turns }: History): ChatMessa
       ]
     : []
   return [...instructions, ...recap, ...turns.flatMap(({ messages }) => messages)]
-}
-
-function rememberedOf(message: ChatMessage): Partial<Remembered> {
-  return (message as ChatMessage & { [key]?: Remembered })[key] ?? {}
 }
