@@ -6,7 +6,6 @@ import {
   type RequestListener,
   type ServerResponse,
 } from 'node:http'
-import { setFlagsFromString } from 'node:v8'
 import type { ChatBody } from '../chat/authoring/workflow-factory.ts'
 import type { Identity } from '../chat/caller.ts'
 import { isFlowhostError } from '../core/error.ts'
@@ -19,6 +18,7 @@ import { addressRequest } from './address-request.ts'
 import { createApplication, originPolicy } from './application.ts'
 import { register } from './dispatch.ts'
 import { launcher, type RunningServer } from './launcher.ts'
+import { limitHeapGrowth } from './heap-growth.ts'
 import { listen, stopListening } from './listen.ts'
 import { startNext } from './next-handler.ts'
 import { nodeListener, urlOf } from './node-listener.ts'
@@ -67,10 +67,10 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
   }
   const close = (): Promise<void> => (closing ??= cleanUp())
 
-  limitHeapGrowth()
   if (settings.uiConfig.devMode ?? settings.uiConfig.dev_mode) process.setSourceMapsEnabled(true)
   // The port comes first: a second copy of the app must fail before it touches any run.
   const server = createServer({ keepAliveTimeout: 65_000 })
+  limitHeapGrowth(server)
   const { port, url } = await listen(server, settings)
   cleanups.push(() => stopListening(server))
 
@@ -101,16 +101,6 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
   }
   cleanups.unshift(closeOnSignal(close))
   return { url: url + settings.basePath, close }
-}
-
-/**
- * Where memory is plentiful, V8 lets the heap reach four times its live size before it collects.
- * Open streams and uploads leave garbage at a steady rate, so that would double the process's size.
- * With a much lower limit, the collections would delay the streams.
- */
-function limitHeapGrowth(): void {
-  const isChosen = process.execArgv.some((flag) => /^--heap.growing.percent/.test(flag))
-  if (!isChosen) setFlagsFromString('--heap-growing-percent=120')
 }
 
 /** Readies a request for Next. Returns false if it has been answered instead. */
