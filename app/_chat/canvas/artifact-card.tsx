@@ -35,8 +35,8 @@ export function ArtifactCard({ messageId, part }: ArtifactCardProps): ReactEleme
         <ArtifactIcon version={version} />
       </span>
       <span className="min-w-0 flex-1">
-        <span className="block truncate text-sm font-medium">
-          <bdi>{version.title}</bdi>
+        <span className="block text-sm font-medium">
+          <bdi className="own-line">{version.title}</bdi>
         </span>
         <span className="block truncate text-xs text-muted-foreground">
           {describeVersion(version)}

@@ -24,7 +24,7 @@ export function AttachmentList({ attachments, onRemove }: AttachmentListProps) {
         >
           <Thumbnail attachment={attachment} />
           <div className="min-w-0 flex-1 text-xs text-muted-foreground">
-            <p className="truncate text-sm font-medium text-foreground">{attachment.name}</p>
+            <bdi className="own-line text-sm font-medium text-foreground">{attachment.name}</bdi>
             <Status attachment={attachment} />
           </div>
           <IconButton

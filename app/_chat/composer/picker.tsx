@@ -19,7 +19,7 @@ export function Picker({ label, value, icon: Icon, entries }: PickerProps) {
       className="flex h-8 min-w-0 items-center gap-1.5 rounded-lg px-2 text-sm text-muted-foreground -outline-offset-2 transition-colors hover:bg-accent hover:text-foreground aria-expanded:bg-accent"
     >
       <Icon className="size-4 shrink-0" aria-hidden />
-      <span className="truncate">{value}</span>
+      <bdi className="truncate">{value}</bdi>
       <ChevronDown className="size-3.5 shrink-0" aria-hidden />
     </button>
   )

@@ -122,7 +122,7 @@ function Cells({ row, totalMs }: { row: TraceRow; totalMs: number }) {
           aria-label={kindName(kind)}
           className="size-3.5 shrink-0 text-muted-foreground"
         />
-        <span className="truncate">{name}</span>
+        <bdi className="truncate">{name}</bdi>
         <span className="shrink-0 text-xs text-muted-foreground">
           {status === 'success' ? tokens : statusName(status)}
         </span>

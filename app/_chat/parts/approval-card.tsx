@@ -36,7 +36,7 @@ export function ApprovalCard({ approval, question }: ApprovalProps) {
     <>
       <Icon className={`size-4 shrink-0 ${isApproved ? 'text-primary' : ''}`} aria-hidden />
       <span className="font-medium">{verdictOf(approval.status, question, isEdited)}</span>
-      <span className="truncate">{String(approval.toolName)}</span>
+      <bdi className="truncate">{String(approval.toolName)}</bdi>
     </>
   )
   return (

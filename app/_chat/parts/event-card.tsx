@@ -26,7 +26,7 @@ export function EventCard({ event, isLive }: { event: Record<string, unknown>; i
   const summary = (
     <>
       <Icon role="img" aria-label={label} className={`size-4 shrink-0 ${className}`} />
-      <span className="min-w-0 truncate font-medium">{String(event.title ?? '')}</span>
+      <bdi className="min-w-0 truncate font-medium">{String(event.title ?? '')}</bdi>
       {typeof description === 'string' && (
         <bdi className="min-w-0 shrink-[1000] truncate" title={description.slice(0, 500)}>
           {description.slice(0, 500)}

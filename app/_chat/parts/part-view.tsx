@@ -72,7 +72,7 @@ export function PartView({ message, part, isLive = false, asking }: PartViewProp
   const summary = (
     <>
       <Braces className="size-4 shrink-0" aria-hidden />
-      <span className="truncate font-medium">{name}</span>
+      <bdi className="truncate font-medium">{name}</bdi>
     </>
   )
   return (

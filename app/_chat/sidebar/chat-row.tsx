@@ -76,9 +76,9 @@ export function ChatRow({ chat, navigation: { conversation, open }, onChange }: 
         title={chat.title}
         aria-current={isOpen ? 'page' : undefined}
         onClick={follow}
-        className="min-w-0 flex-1 truncate rounded-lg px-2.5 py-2 -outline-offset-2"
+        className="min-w-0 flex-1 rounded-lg px-2.5 py-2 -outline-offset-2"
       >
-        <bdi>{chat.title}</bdi>
+        <bdi className="own-line">{chat.title}</bdi>
       </a>
       <LazyMenu
         trigger={

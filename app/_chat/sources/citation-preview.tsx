@@ -33,7 +33,7 @@ export default function CitationPreview({ source, anchor, onClose }: CitationPre
         >
           <p className="flex items-center gap-2 font-medium">
             <FileText className="size-4 shrink-0 text-muted-foreground" aria-hidden />
-            <span className="truncate">{sourceName(source)}</span>
+            <bdi className="truncate">{sourceName(source)}</bdi>
           </p>
           <p className="truncate ps-6 text-xs text-muted-foreground">{sourceLocation(source)}</p>
           <p

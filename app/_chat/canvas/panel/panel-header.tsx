@@ -30,8 +30,8 @@ export function PanelHeader({
         </span>
       )}
       <div className="ms-2 min-w-0 flex-1">
-        <h2 className="truncate text-sm font-medium" title={title}>
-          <bdi>{title}</bdi>
+        <h2 className="text-sm font-medium" title={title}>
+          <bdi className="own-line">{title}</bdi>
         </h2>
         <p className="truncate text-xs text-muted-foreground">{subtitle}</p>
       </div>
