@@ -28,7 +28,7 @@ it('installs from a git URL, and serves a chat', { timeout: 900_000 }, async () 
 
   const model = await startScriptedModel(() => 'A young llama.')
   onTestFinished(model.close)
-  const { client } = await startServer('npx tsx index.ts', project, {
+  const { client, program } = await startServer('npx tsx index.ts', project, {
     env: { ...env, OPENAI_BASE_URL: model.url },
   })
   await client.ask({ id: 'chat', message: 'What is a cria?' })
@@ -36,7 +36,10 @@ it('installs from a git URL, and serves a chat', { timeout: 900_000 }, async () 
   const script = /src="(\/_next\/static\/[^"]+)"/.exec(await (await client.fetch('/')).text())
   expect((await client.fetch(script?.[1] ?? '/no-script')).status).toBe(200)
 
+  // A running server would index the files too, and a search shows an index as far as it has got.
+  await program.stop('SIGTERM')
   cpSync(join(checkout, 'data'), join(project, 'data'), { recursive: true })
+  await run('npx flowhost ingest', project, env)
   const found = await run('npx flowhost search "water a raised bed" --json', project, env)
   expect(JSON.parse(found.stdout)[0].metadata.file_name).toBe('raised-bed-guide.pdf')
 })
