@@ -1,8 +1,9 @@
-import { createReadStream, existsSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { FlowhostError } from '../../core/error.ts'
 import { Document } from '../../documents/index.ts'
+import { linesOf } from '../lines-of.ts'
 import type { Judgements } from './metrics.ts'
 
 export interface JudgedQuery {
@@ -53,7 +54,7 @@ function find(folder: string, names: string[]): string {
 
 async function readRecords(path: string): Promise<z.infer<typeof recordSchema>[]> {
   const records = []
-  for await (const [number, line] of linesOf(path)) {
+  for await (const [number, line] of numberedLines(path)) {
     try {
       records.push(recordSchema.parse(JSON.parse(line)))
     } catch {
@@ -65,7 +66,7 @@ async function readRecords(path: string): Promise<z.infer<typeof recordSchema>[]
 
 async function readJudgements(path: string): Promise<Map<string, Map<string, number>>> {
   const judged = new Map<string, Map<string, number>>()
-  for await (const [number, line] of linesOf(path)) {
+  for await (const [number, line] of numberedLines(path)) {
     const columns = line.split(line.includes('\t') ? '\t' : /\s+/)
     // TREC's own layout has an unused second column.
     const [query, document, score] = columns.length === 4 ? columns.toSpliced(1, 1) : columns
@@ -79,19 +80,13 @@ async function readJudgements(path: string): Promise<Map<string, Map<string, num
   return judged
 }
 
-/** The lines that are not blank, with their numbers. Only a line feed ends one, as in JSON Lines. */
-async function* linesOf(path: string): AsyncGenerator<[number, string]> {
+/** Blank lines are counted, but left out. */
+async function* numberedLines(path: string): AsyncGenerator<[number, string]> {
   let number = 0
-  let rest = ''
-  for await (const text of createReadStream(path, 'utf8')) {
-    const lines = (rest + text).split('\n')
-    rest = lines.pop() ?? ''
-    for (const line of lines) {
-      number++
-      if (line.trim()) yield [number, line.trim()]
-    }
+  for await (const line of linesOf(path)) {
+    number++
+    if (line.trim()) yield [number, line.trim()]
   }
-  if (rest.trim()) yield [number + 1, rest.trim()]
 }
 
 function invalid(message: string): FlowhostError {

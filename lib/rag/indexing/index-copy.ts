@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { open } from 'node:fs/promises'
 import { isFlowhostError } from '../../core/error.ts'
 import type { EmbeddingModel } from '../../llm/types.ts'
+import { linesOf } from '../lines-of.ts'
 import type { Chunk, Manifest, StoredChunk, VectorStore } from '../stores/vector-store.ts'
 import { embedTexts } from './embed.ts'
 import { embeddedText, withKeywords } from './indexed-chunks.ts'
@@ -93,19 +93,13 @@ function unembedded(manifest: Manifest, chunks: StoredChunk[]): StoredChunk[] {
 async function* batchesIn(
   path: string,
 ): AsyncGenerator<{ manifest: Manifest; chunks: StoredChunk[] }> {
-  const file = await open(path)
   let manifest: Manifest | undefined
   const chunks: StoredChunk[] = []
-  try {
-    for await (const line of file.readLines()) {
-      if (!manifest) manifest = JSON.parse(line)
-      else if (chunks.push(toChunk(line)) === batchSize)
-        yield { manifest, chunks: chunks.splice(0) }
-    }
-    if (manifest && chunks.length > 0) yield { manifest, chunks }
-  } finally {
-    await file.close()
+  for await (const line of linesOf(path)) {
+    if (!manifest) manifest = JSON.parse(line)
+    else if (chunks.push(toChunk(line)) === batchSize) yield { manifest, chunks: chunks.splice(0) }
   }
+  if (manifest && chunks.length > 0) yield { manifest, chunks }
 }
 
 function toChunk(line: string): StoredChunk {

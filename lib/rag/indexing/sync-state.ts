@@ -1,11 +1,12 @@
 import { createWriteStream, existsSync } from 'node:fs'
-import { open, rename, rm } from 'node:fs/promises'
+import { rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf } from '../../core/error.ts'
 import { currentScope } from '../../core/scope.ts'
 import { Sqlite } from '../../core/sqlite.ts'
+import { linesOf } from '../lines-of.ts'
 
 type Lines = Iterable<string> | AsyncIterable<string>
 
@@ -41,14 +42,9 @@ export class StateOnDisk implements SyncState {
     }
   }
 
-  async *read(name: string): AsyncGenerator<string> {
-    if (!existsSync(this.#pathOf(name))) return
-    const file = await open(this.#pathOf(name))
-    try {
-      yield* file.readLines()
-    } finally {
-      await file.close()
-    }
+  read(name: string): Lines {
+    const path = this.#pathOf(name)
+    return existsSync(path) ? linesOf(path) : []
   }
 
   async write(name: string, lines: Lines): Promise<void> {
