@@ -1,9 +1,9 @@
-import { realpathSync } from 'node:fs'
-import { isAbsolute, posix, relative, resolve, sep } from 'node:path'
+import { posix } from 'node:path'
 import { projectPath, projectRoot } from '../../core/project-folders.ts'
 import { currentScope } from '../../core/scope.ts'
 import type { TextNodeInit } from '../../documents/index.ts'
 import { type Condition, foldPath, placesKey } from '../stores/condition.ts'
+import { absolute, below, realPathOf } from './paths.ts'
 
 /**
  * What one user may read. A document follows the rule with the longest prefix of its path below
@@ -107,10 +107,6 @@ export class Gate {
   }
 }
 
-function absolute(...segments: string[]): string {
-  return resolve(/* turbopackIgnore: true */ ...segments)
-}
-
 function not(condition: Condition): Condition {
   return { type: 'not', condition }
 }
@@ -131,21 +127,4 @@ function allows(rules: DocumentAccess, path: string): boolean {
   const folded = foldPath(path)
   // With the slash, the rule for `hr/` also covers the folder itself.
   return rules.find(({ prefix }) => `${folded}/`.startsWith(prefix))?.allowed ?? true
-}
-
-function below(folder: string, file: string): string | undefined {
-  const inside = relative(folder, file)
-  return isAbsolute(inside) || inside.split(sep)[0] === '..'
-    ? undefined
-    : inside.replaceAll(sep, '/')
-}
-
-/** Of a file that is gone, the folders that are left still count. */
-function realPathOf(path: string): string {
-  try {
-    return realpathSync.native(path)
-  } catch {
-    const parent = absolute(path, '..')
-    return parent === path ? path : absolute(realPathOf(parent), relative(parent, path))
-  }
 }

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
-import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { isAbsolute, sep } from 'node:path'
 import { FlowhostError, messageOf } from '../../core/error.ts'
 import type { Skipped } from '../../documents/index.ts'
 import { type ListedFile, listFiles } from '../../documents/list-files.ts'
+import { absolute, below, withoutPrivateFiles } from './paths.ts'
 
 const sourcePrefix = 'file:'
 
@@ -25,14 +26,14 @@ export interface Listing {
 /** A folder whose files are indexed. Its sync leaves the rest of the index alone. */
 export class SourceFolder {
   readonly path: string
+  readonly #project: string
   /** Relative to the project if the folder is inside it, so that a clone gives the same names. */
   readonly #prefix: string
 
   constructor(project: string, folder: string) {
-    this.path = resolve(/* turbopackIgnore: true */ project, folder)
-    const inside = relative(project, this.path)
-    const isOutside = isAbsolute(inside) || inside.split(sep)[0] === '..'
-    const name = (isOutside ? this.path : inside).replaceAll(sep, '/')
+    this.path = absolute(project, folder)
+    this.#project = project
+    const name = below(project, this.path) ?? this.path.replaceAll(sep, '/')
     this.#prefix = name && `${name}/`
   }
 
@@ -59,11 +60,10 @@ export class SourceFolder {
       const message = `The folder ${this.path} cannot be read, so the index was left as it is. ${messageOf(cause)}`
       throw new FlowhostError('folder_unreadable', message, { cause })
     })
-    const named = listed.map((file) => [this.#prefix + file.relativePath, file] as const)
-    // These turn up when the folder is the project itself. Uploads are their owners' alone.
-    const documents = named.filter(
-      ([name]) => !/^(storage|node_modules|output\/uploads)\//.test(name),
-    )
+    const documents = withoutPrivateFiles(listed, { folder: this.path, project: this.#project })
+      .map((file) => [this.#prefix + file.relativePath, file] as const)
+      // These are no documents even when their folder is asked for by name.
+      .filter(([name]) => !/^(storage|node_modules|output\/uploads)\//.test(name))
     return { files: new Map(documents), unreadable }
   }
 }

@@ -7,6 +7,7 @@ import type { Metadata } from '../../documents/document.ts'
 import { holdsTables } from '../../documents/format-of.ts'
 import { listFiles } from '../../documents/list-files.ts'
 import { currentGate } from '../indexing/access.ts'
+import { withoutPrivateFiles } from '../indexing/paths.ts'
 import { projectIndex } from '../indexing/project-index.ts'
 import { uploadName } from '../indexing/uploads.ts'
 import { findNamed, invalidQuery } from '../../documents/tables/table-query.ts'
@@ -29,11 +30,11 @@ export function folderOf(directory: string | undefined): string {
 export async function listTableFiles(directory: string | undefined): Promise<TableFile[]> {
   const folder = folderOf(directory)
   const uploads = directory === undefined ? await uploadedTables() : []
-  const listed = await listFiles(folder)
+  const listed = withoutPrivateFiles(await listFiles(folder), { folder, project: projectRoot() })
   const gate = currentGate()
   const uploadNames = new Set(uploads.map(({ name }) => name))
   const documents = listed
-    .filter(({ path }) => holdsTables(path) && gate.admits(path) && !isPrivate(path, folder))
+    .filter(({ path }) => holdsTables(path) && gate.admits(path))
     .map(({ path, relativePath }) => ({
       name: uploadNames.has(relativePath) ? `${basename(folder)}/${relativePath}` : relativePath,
       path,
@@ -44,14 +45,6 @@ export async function listTableFiles(directory: string | undefined): Promise<Tab
       },
     }))
   return [...uploads, ...documents]
-}
-
-/** A folder above the project's own also holds the index's files, and everyone's uploads. */
-function isPrivate(path: string, folder: string): boolean {
-  const isIn = (parent: string, child: string): boolean => `${child}${sep}`.startsWith(parent + sep)
-  return [projectPath('storage'), projectPath('output', 'uploads')].some(
-    (own) => isIn(own, path) && !isIn(own, folder),
-  )
 }
 
 async function uploadedTables(): Promise<TableFile[]> {
