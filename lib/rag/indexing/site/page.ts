@@ -21,8 +21,10 @@ export function toPage(url: URL, { headers, bytes: raw }: Fetched): Page {
     ? outlineOf(url, bytes.toString())
     : { links: [], robots: '' }
   const wishes = `${headers.get('x-robots-tag')},${outline.robots}`
-  const links = /\b(nofollow|none)\s*(,|$)/i.test(wishes) ? [] : outline.links
-  return { name, bytes, links, mayIndex: !/\b(noindex|none)\b(?<!:\s*none)/i.test(wishes) }
+  // "none" stands for both, unless it is a value, as in "max-image-preview: none".
+  const says = (wish: string): boolean =>
+    new RegExp(String.raw`\b(${wish}|none)\b(?<!:\s*none)`, 'i').test(wishes)
+  return { name, bytes, links: says('nofollow') ? [] : outline.links, mayIndex: !says('noindex') }
 }
 
 function nameOf(url: URL, contentType: string): string {

@@ -150,3 +150,13 @@ it('stops at its limits on a site and a page that never end', async () => {
   })
   expect(site.requests).toHaveLength(6)
 })
+
+it.each([
+  ['index, follow, max-image-preview:none', ['/', '/a']],
+  ['nofollow noarchive', ['/']],
+])('takes the robots tag "%s" at its word', async (content, paths) => {
+  const home = `<meta name="robots" content="${content}">${page('apple home', '/a')}`
+  const site = await startSite({ '/': home, '/a': page('apple a') })
+  await site.sync()
+  expect(await site.pathsWith('apple')).toEqual(paths)
+})
