@@ -3,7 +3,7 @@ import { requireLlm } from '../../llm/settings.ts'
 import { answerWith, type EngineResponse, type EngineStream } from './engine-response.ts'
 import { dataRule, inPassageTag, uniqueNodes } from './passages.ts'
 import type { QueryEngine } from './query-engine.ts'
-import { clipToTokens, roomBeside } from './token-budget.ts'
+import { roomBeside } from './token-budget.ts'
 
 const instructions = `The passages are answers to parts of the question. Answer the whole question from them alone, and keep their [citation:…] marks exactly as written. ${dataRule}`
 
@@ -19,7 +19,7 @@ export async function combineAnswers(
   const answers = await Promise.all(
     parts.map(async (part) => {
       const { response, sourceNodes } = await part.queryEngine.query({ query: part.query })
-      const passage = inPassageTag('', clipToTokens(`${part.query}\n${response}`, share))
+      const passage = inPassageTag('', `${part.query}\n${response}`, share)
       return { passage, sourceNodes }
     }),
   )

@@ -10,7 +10,7 @@ import { requireLlm } from '../../llm/settings.ts'
 import { MetadataMode, type NodeWithScore } from '../../documents/index.ts'
 import { dataRule, inPassageTag } from './passages.ts'
 import { bestByScore, checkTopN, type NodePostprocessor, rerankQuery } from './postprocessor.ts'
-import { clipToTokens, groupToTokens, roomBeside, schemaTokens } from './token-budget.ts'
+import { groupToTokens, roomBeside, schemaTokens } from './token-budget.ts'
 
 const instructions = `Rate how well each numbered passage helps to answer the question, from 0 (not at all) to 10 (it holds the answer). ${dataRule}`
 
@@ -47,10 +47,7 @@ async function rate(llm: LLM, nodes: NodeWithScore[], query: string): Promise<nu
   const question = `Question: ${query}`
   const room = roomBeside(llm, instructions + question, schemaTokens(ratingsSchema))
   const passages = nodes.map(({ node }, position) =>
-    inPassageTag(
-      `number="${position + 1}"`,
-      clipToTokens(node.getContent(MetadataMode.LLM), room - 32),
-    ),
+    inPassageTag(`number="${position + 1}"`, node.getContent(MetadataMode.LLM), room - 32),
   )
 
   const scores: number[] = []

@@ -95,3 +95,10 @@ it('names the cause of what it cannot do', async () => {
   })
   expect(() => getResponseSynthesizer('best' as ResponseMode)).toThrow(/Use: compact/)
 })
+
+it('finishes merging the answers of a model that recites passage tags', async () => {
+  const replies = Array.from({ length: 30 }, () => '<passage '.repeat(1000))
+  const { llm } = await scriptedLlm(replies, 2000)
+  const { synthesize } = getResponseSynthesizer('tree_summarize', { llm })
+  expect((await synthesize({ query, nodes: long })).response).toMatch(/^<passage/)
+})

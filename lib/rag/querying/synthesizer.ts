@@ -106,7 +106,7 @@ async function summarize(task: Task): Promise<ChatMessage[]> {
     const answers: string[] = []
     for (const messages of prompts) {
       // Any two answers fit one prompt, so each round at least halves their number.
-      answers.push(inPassageTag('', clipToTokens(await ask(task, messages), room / 2 - 20)))
+      answers.push(inPassageTag('', await ask(task, messages), room / 2 - 20))
     }
     prompts = groupToTokens(answers, room).map((group) => task.prompt(group, mergeRequest))
   }
