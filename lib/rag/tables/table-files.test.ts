@@ -68,3 +68,13 @@ test('an upload that is not in the index goes by its id', async () => {
   temporaryProject({ 'output/uploads/a.csv': 'price\n2' })
   expect(await listed(['a.csv'])).toEqual(['a.csv'])
 })
+
+test('describing a table counts as reading it, since that shows some of its cells', async () => {
+  temporaryProject({ 'data/hr/pay.csv': 'name,salary\nSecret,9' })
+  const read: string[] = []
+  const { content } = await withScope({ onRead: (path) => read.push(path) }, () =>
+    tableTool().call({}),
+  )
+  expect(content).toContain('Secret')
+  expect(read).toEqual(['data/hr/pay.csv'])
+})

@@ -66,34 +66,38 @@ async function answer(query: TableQuery, options: TableToolOptions): Promise<Tab
 
   const file = findTableFile(files, query.file, folderOf(options.directory))
   const { decimalSeparator = options.decimalSeparator, dateOrder = options.dateOrder } = query
-  const [report] = await ask({
-    path: file.path,
+  const [report] = await ask(file, {
     limits,
     query: { ...query, decimalSeparator, dateOrder },
   })
   if (!report || !('rowRanges' in report)) throw new Error('The table worker gave no result.')
   const node = citationOf(file, query, report)
-  noteRead(node)
   return {
     content: `${JSON.stringify({ file: file.name, ...report, rowRanges: undefined, usedRows: undefined })}\nCite this as [citation:${node.id_}].`,
     sourceNodes: [{ node, score: 1 }],
   }
 }
 
-function ask(job: TableJob): Promise<TableReport[]> {
-  return workers.run(job, { limits: job.limits, signal: scopedSignal() }, (report) => report)
+/** An outline and an error quote cells too, so the file counts as read whatever comes back. */
+function ask({ path, metadata }: TableFile, job: Omit<TableJob, 'path'>): Promise<TableReport[]> {
+  noteRead({ metadata })
+  return workers.run(
+    { ...job, path },
+    { limits: job.limits, signal: scopedSignal() },
+    (report) => report,
+  )
 }
 
 async function describe(all: TableFile[], limits: FileLimits): Promise<string> {
   // Most mail has no table attached, and must not crowd out the files that are tables.
   const files = all.toSorted((a, b) => Number(isMail(a.path)) - Number(isMail(b.path)))
   const tables = await Promise.all(
-    files.slice(0, mostDescribed).map(async ({ path, name: file }) => {
+    files.slice(0, mostDescribed).map(async (file) => {
       try {
-        return (await ask({ path, limits })).map((outline) => ({ file, ...outline }))
+        return (await ask(file, { limits })).map((outline) => ({ file: file.name, ...outline }))
       } catch (error) {
         if (!isFlowhostError(error)) throw error
-        return [{ file, error: error.message }]
+        return [{ file: file.name, error: error.message }]
       }
     }),
   )
