@@ -2,7 +2,7 @@ import { expect, it } from 'vitest'
 import { sections, upload } from '../../../../test/sync-conformance.ts'
 import { temporaryProject } from '../../../../test/temporary-folder.ts'
 import { withScope } from '../../../core/scope.ts'
-import { SentenceSplitter } from '../../../documents/index.ts'
+import { Document, SentenceSplitter } from '../../../documents/index.ts'
 import { openIndex, type ReadRequest, type ReadTool, VectorStoreIndex } from '../index.ts'
 
 async function textsOf(tool: ReadTool, request: ReadRequest): Promise<string[]> {
@@ -96,4 +96,22 @@ it('has the search tool give a short upload whole and in order, but not a long o
     expect(content.match(/(?<=apple )\d+/g)?.map(Number)).toEqual([...Array(12).keys()])
   }
   expect((await search('long', 'Summarise this file')).sourceNodes).toHaveLength(5)
+})
+
+it('reads nodes that were inserted as they are in the order of their document', async () => {
+  const sentences = Array.from({ length: 40 }, (_, number) => `This is line ${number}.`)
+  const nodes = new SentenceSplitter({ chunkSize: 50, chunkOverlap: 0 }).getNodesFromDocuments([
+    new Document({ id_: 'long', text: sentences.join(' ') }),
+  ])
+  const tool = (await VectorStoreIndex.init({ nodes })).readTool()
+  expect(nodes.length).toBeGreaterThan(5)
+  expect(await textsOf(tool, { file: 'long' })).toEqual(nodes.map(({ text }) => text))
+})
+
+it('reads a named file whose first passage alone fails the filters', async () => {
+  temporaryProject({ 'data/a.md': sections('apple', 3), 'data/b.md': 'No headings.' })
+  const filters = { filters: [{ key: 'heading_path', value: 'Part 2' }] }
+  const tool = (await openIndex()).readTool({ filters })
+  expect(await textsOf(tool, { file: 'a.md' })).toEqual([expect.stringContaining('apple 2.')])
+  await expect(tool.call({ file: 'b.md' })).rejects.toThrow('no readable file')
 })

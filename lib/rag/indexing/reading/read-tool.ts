@@ -83,7 +83,7 @@ async function list(shelf: Shelf, { from = 1 }: ReadRequest): Promise<string> {
   }
   const more = entries.splice(mostListed).length > 0 ? { more: { from: number } } : {}
   const names = (isUpload: boolean): string[] =>
-    entries.filter((entry) => entry.isUpload === isUpload).map(({ name }) => name)
+    entries.filter((entry) => Boolean(entry.uploadId) === isUpload).map(({ name }) => name)
   return JSON.stringify({ attachedToThisChat: names(true), documents: names(false), ...more })
 }
 
