@@ -5,6 +5,7 @@ import { expect, it, vi } from 'vitest'
 import { temporaryFolder, temporaryProject } from '../../../test/temporary-folder.ts'
 import { withScope } from '../../core/scope.ts'
 import { SimpleDirectoryReader } from '../../documents/index.ts'
+import { isToolFailure } from '../../tools/index.ts'
 import { matchesMetadata } from '../stores/condition.ts'
 import { EmbeddedVectorStore } from '../stores/index.ts'
 import { listTableFiles } from '../tables/table-files.ts'
@@ -89,10 +90,11 @@ it('gives stores a filter that never hides an open file, and is exact for rules 
 
 async function everythingIn(index: VectorStoreIndex): Promise<string> {
   const tool = index.readTool()
-  const attempts = [{}, { file: 'pay.csv' }, { file: 'link' }, { file: '.csv' }].map((request) =>
-    Promise.resolve(tool.call(request)).catch((error: Error) =>
-      error.message.replace(/"[^"]*"/, ''),
-    ),
+  const attempts = [{}, { file: 'pay.csv' }, { file: 'link' }, { file: '.csv' }].map(
+    async (request) => {
+      const result = await tool.call(request)
+      return isToolFailure(result) ? result.error.message.replace(/"[^"]*"/, '') : result
+    },
   )
   return JSON.stringify([await index.asRetriever().retrieve('salary'), await Promise.all(attempts)])
 }

@@ -3,10 +3,16 @@ import { sections, upload } from '../../../../test/sync-conformance.ts'
 import { temporaryProject } from '../../../../test/temporary-folder.ts'
 import { withScope } from '../../../core/scope.ts'
 import { Document, SentenceSplitter } from '../../../documents/index.ts'
+import { isToolFailure } from '../../../tools/index.ts'
 import { openIndex, type ReadRequest, type ReadTool, VectorStoreIndex } from '../index.ts'
 
 async function textsOf(tool: ReadTool, request: ReadRequest): Promise<string[]> {
   return (await tool.call(request)).sourceNodes.map(({ node }) => node.text)
+}
+
+async function refusalOf(tool: ReadTool, request: ReadRequest): Promise<string | undefined> {
+  const result = await tool.call(request)
+  return isToolFailure(result) ? result.error.message : undefined
 }
 
 it("lists the documents and this chat's uploads, and reads one whole with labels to cite", async () => {
@@ -21,8 +27,8 @@ it("lists the documents and this chat's uploads, and reads one whole with labels
     expect(await textsOf(tool, { file: 'plan.txt' })).toEqual(['The new plan.'])
     expect(await textsOf(tool, { file: 'plan.txt (2)' })).toEqual(['The old plan.'])
   })
-  await expect(tool.call({ file: 'plan.txt' })).rejects.toThrow('no readable file')
-  await expect(tool.call({ file: 'notes.md' })).rejects.toThrow(/Several.*data\/a.*data\/b/)
+  expect(await refusalOf(tool, { file: 'plan.txt' })).toMatch('no readable file')
+  expect(await refusalOf(tool, { file: 'notes.md' })).toMatch(/Several.*data\/a.*data\/b/)
 
   const { content, sourceNodes } = await tool.call({ file: 'A/Notes.md' })
   expect(content.match(/(?<=apple )\d+/g)?.map(Number)).toEqual([...Array(12).keys()])
@@ -31,7 +37,7 @@ it("lists the documents and this chat's uploads, and reads one whole with labels
   expect(await textsOf(tool, { file: 'a/notes.md', section: 'part 1' })).toEqual([
     expect.stringContaining('apple 1.'),
   ])
-  await expect(tool.call({ file: 'a/notes.md', section: 'Prices' })).rejects.toThrow('"Part 11"')
+  expect(await refusalOf(tool, { file: 'a/notes.md', section: 'Prices' })).toMatch('"Part 11"')
 })
 
 it('gives each sentence of a long file once, over several calls', async () => {
@@ -62,9 +68,7 @@ it('starts at a page, and obeys its filters', async () => {
     'Page 10',
     'Page 11',
   ])
-  await expect(index.readTool().call({ file: 'book.pdf', page: 12 })).rejects.toThrow(
-    'up to page 11',
-  )
+  expect(await refusalOf(index.readTool(), { file: 'book.pdf', page: 12 })).toMatch('up to page 11')
 
   const tool = index.readTool({
     filters: { filters: [{ key: 'page_number', operator: '<', value: 3 }] },
@@ -113,5 +117,5 @@ it('reads a named file whose first passage alone fails the filters', async () =>
   const filters = { filters: [{ key: 'heading_path', value: 'Part 2' }] }
   const tool = (await openIndex()).readTool({ filters })
   expect(await textsOf(tool, { file: 'a.md' })).toEqual([expect.stringContaining('apple 2.')])
-  await expect(tool.call({ file: 'b.md' })).rejects.toThrow('no readable file')
+  expect(await refusalOf(tool, { file: 'b.md' })).toMatch('no readable file')
 })

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { FlowhostError } from '../../../core/error.ts'
 import { estimateTokens } from '../../../llm/tokens.ts'
-import { type Tool, tool } from '../../../tools/index.ts'
+import { type Tool, tool, ToolError } from '../../../tools/index.ts'
 import type { TextNodeInit } from '../../../documents/index.ts'
 import { plainWordsOf } from '../../analysis/words.ts'
 import { citationInstructions, formatPassages } from '../../querying/passages.ts'
@@ -90,10 +90,12 @@ async function list(shelf: Shelf, { from = 1 }: ReadRequest): Promise<string> {
 async function find(shelf: Shelf, name: string): Promise<Entry> {
   const [entry, ...others] = await shelf.find(name, mostSuggested)
   if (!entry)
-    throw notFound(`There is no readable file "${name}". Call with no arguments to list the files.`)
+    throw new ToolError(
+      `There is no readable file "${name}". Call with no arguments to list the files.`,
+    )
   if (others.length === 0) return entry
   const names = JSON.stringify([entry, ...others].map((each) => each.name))
-  throw notFound(`Several files fit "${name}". Name one of ${names}.`)
+  throw new ToolError(`Several files fit "${name}". Name one of ${names}.`)
 }
 
 /** The wanted passages that fit, and the number of the one after them. */
@@ -127,7 +129,7 @@ async function read(
   if (stored.length > 0) return { stored }
   const sections = JSON.stringify([...headings].slice(0, mostListed))
   const pages = lastPage ? `text up to page ${lastPage}` : 'no pages'
-  throw notFound(
+  throw new ToolError(
     `"${entry.name}" has nothing there. It has ${number} parts, ${pages}, and the sections ${sections}.`,
   )
 }
@@ -142,8 +144,4 @@ function withoutOverlap(node: TextNodeInit, previous: TextNodeInit | undefined):
     previous?.sourceId === sourceId &&
     previous?.text?.endsWith(text.slice(0, shared))
   return repeats ? { ...node, text: text.slice(shared), startCharIdx: startCharIdx + shared } : node
-}
-
-function notFound(message: string): FlowhostError {
-  return new FlowhostError('document_not_found', message)
 }
