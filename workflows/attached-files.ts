@@ -36,12 +36,8 @@ async function read(
   { id }: Attachment,
   maxTokens: number,
 ): Promise<{ text: string; missing?: string }> {
-  const filters = { filters: [{ key: 'upload_id', value: id }] }
-  const reader = (await openIndex()).readTool({ filters, maxTokens })
-  const listing = await reader.call({})
-  const [file] = isToolFailure(listing) ? [] : JSON.parse(listing.content).attachedToThisChat
-  const result = file === undefined ? undefined : await reader.call({ file })
-  if (!result || isToolFailure(result)) return { text: '', missing: 'This file could not be read.' }
+  const result = await (await openIndex()).readTool({ maxTokens }).call({ file: id })
+  if (isToolFailure(result)) return { text: '', missing: 'This file could not be read.' }
   const text = result.sourceNodes.map(({ node }) => node.text).join('\n')
   const isWhole = !result.content.startsWith('More follows')
   return isWhole ? { text } : { text, missing: 'Only the start of this file fits the model.' }
