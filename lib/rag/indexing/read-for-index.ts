@@ -22,11 +22,6 @@ export async function readForIndex(
       ...options,
       signal,
       onWarning: (each) => warnings.push(each),
-      onNode(node) {
-        // A registered reader may give metadata that JSON cannot hold, such as a BigInt.
-        JSON.stringify(node.metadata)
-        options.onNode(node)
-      },
     })
     return warnings.length > 0 ? { warnings } : {}
   } catch (error) {

@@ -1,7 +1,6 @@
 import { isFlowhostError } from '../../core/error.ts'
 import { logger } from '../../core/log.ts'
 import type { EmbeddingModel } from '../../llm/types.ts'
-import { TextNode } from '../../documents/index.ts'
 import type { Chunk, VectorStore } from '../stores/vector-store.ts'
 import { probeModel } from './embed.ts'
 import { RevisionWriter } from './revision-writer.ts'
@@ -66,7 +65,7 @@ export async function restoreSetAside(
       source,
       id,
       partition,
-      nodes: chunks.map(({ node }) => new TextNode(node)),
+      nodes: chunks.map(({ node }) => node),
       keepsNodeIds: true,
       stored: stored.get(source)?.filter((revision) => revision.id === id),
       onFailed(error) {

@@ -14,7 +14,10 @@ export interface Revision {
   source: string
   /** Must change whenever the nodes do. */
   id: string
-  /** An array or a `NodeSpool`. Once `write` has resolved, no more is read from it. */
+  /**
+   * Plain JSON values: a `NodeSpool`, or an array of what `asStored` gives. Once `write` has
+   * resolved, no more is read from it.
+   */
   nodes: { readonly length: number; at(position: number): TextNodeInit | undefined }
   /** Default: the shared one. */
   partition?: string
@@ -185,6 +188,11 @@ export class RevisionWriter {
   }
 }
 
+/** Every store then sees the same values: a date in the metadata as its ISO text, for one. */
+export function asStored(node: TextNodeInit): TextNodeInit {
+  return JSON.parse(JSON.stringify(node))
+}
+
 function mayBeBlamed(parts: Part[], error: unknown): boolean {
   if (currentScope().signal?.aborted || generalFailure.test(codeOf(error) ?? '')) return false
   return parts.every(({ revision }) => revision.onFailed)
@@ -199,14 +207,14 @@ function olderVersions({ id, stored = [] }: Revision): StoredRevision[] {
 }
 
 function chunkOf(revision: Revision, position: number): Chunk {
-  // Every store then sees the same values: a date in the metadata as its ISO text, for one.
-  const node: Chunk['node'] = JSON.parse(JSON.stringify(revision.nodes.at(position)))
+  const node = revision.nodes.at(position)!
+  const keptId = revision.keepsNodeIds ? node.id_ : undefined
   return {
     source: revision.source,
     revision: revision.id,
     position,
     isLast: position === revision.nodes.length - 1,
     partition: revision.partition ?? sharedPartition,
-    node: { ...node, id_: revision.keepsNodeIds ? node.id_ : shortId(revision.id, position) },
+    node: { ...node, id_: keptId ?? shortId(revision.id, position) },
   }
 }

@@ -10,7 +10,7 @@ import { BaseIndex, type IndexRetrieverOptions } from '../querying/base-index.ts
 import type { Retriever } from '../querying/retriever.ts'
 import type { Manifest, VectorStore } from '../stores/vector-store.ts'
 import { readTool, type ReadTool, type ReadToolOptions } from './reading/read-tool.ts'
-import { RevisionWriter } from './revision-writer.ts'
+import { asStored, RevisionWriter } from './revision-writer.ts'
 import { removeSources, storedRevisions } from './revisions.ts'
 import { shortId } from './short-id.ts'
 import { StorageContext, type StorageContextOptions } from './storage-context.ts'
@@ -103,7 +103,7 @@ export class VectorStoreIndex extends BaseIndex {
       for (const [source, group] of groups) {
         const nodes = await transform(group, transformations)
         const id = shortId(source, nodes.map(contentOf))
-        await writer.write({ source, id, nodes, stored: stored.get(source) })
+        await writer.write({ source, id, nodes: nodes.map(asStored), stored: stored.get(source) })
       }
       await writer.flush()
     })
@@ -116,7 +116,7 @@ export class VectorStoreIndex extends BaseIndex {
       for (const [source, group] of bySource(nodes)) {
         for (const node of await transform(group, [])) {
           const id = shortId(node.id_, contentOf(node))
-          await writer.write({ source, id, nodes: [node], keepsNodeIds: true })
+          await writer.write({ source, id, nodes: [asStored(node)], keepsNodeIds: true })
         }
       }
       await writer.flush()

@@ -3,12 +3,12 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { extname, join } from 'node:path'
 import { FlowhostError } from '../../../core/error.ts'
-import type { TextNode } from '../../../documents/index.ts'
+import type { TextNodeInit } from '../../../documents/index.ts'
 import { holdsContent, lacksReader, revisionOf } from '../file-revision.ts'
 import { checkAnalysis, checkModel } from '../manifest.ts'
 import { type Reading, readForIndex } from '../read-for-index.ts'
 import type { SyncedIndex } from '../rebuild.ts'
-import { RevisionWriter } from '../revision-writer.ts'
+import { asStored, RevisionWriter } from '../revision-writer.ts'
 import { removeRevisions, type StoredRevision, storedRevisions } from '../revisions.ts'
 import { shortId } from '../short-id.ts'
 import { refusalOf, type SyncListeners, type SyncReport, Tally } from '../sync-report.ts'
@@ -188,7 +188,10 @@ function unreachable(address: string, why: string): FlowhostError {
   )
 }
 
-async function read(url: string, { name, bytes }: Page): Promise<Reading & { nodes: TextNode[] }> {
+async function read(
+  url: string,
+  { name, bytes }: Page,
+): Promise<Reading & { nodes: TextNodeInit[] }> {
   const folder = await mkdtemp(join(tmpdir(), 'flowhost-page-'))
   try {
     const path = join(
@@ -198,10 +201,10 @@ async function read(url: string, { name, bytes }: Page): Promise<Reading & { nod
         .slice(0, 20)}`,
     )
     await writeFile(path, bytes)
-    const nodes: TextNode[] = []
+    const nodes: TextNodeInit[] = []
     const reading = await readForIndex(path, {
       metadata: { file_name: name, url },
-      onNode: (node) => nodes.push(node),
+      onNode: (node) => nodes.push(asStored(node)),
     })
     // The reader names documents after their path.
     for (const node of nodes) node.sourceId = node.sourceId?.replace(path, () => url)
