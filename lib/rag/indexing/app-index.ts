@@ -6,7 +6,7 @@ import { EmbeddedVectorStore } from '../stores/embedded/embedded-store.ts'
 import { QdrantVectorStore } from '../stores/qdrant/qdrant-store.ts'
 import type { Manifest, VectorStore } from '../stores/vector-store.ts'
 import { BackgroundSync, type IndexingOptions } from './background-sync.ts'
-import { checkAnalysis, checkModel } from './manifest.ts'
+import { checkManifest } from './manifest.ts'
 import { type AppIndexOptions, ProjectIndex, projectIndex } from './project-index.ts'
 import { removeSources } from './revisions.ts'
 import { shortId } from './short-id.ts'
@@ -85,8 +85,7 @@ export async function checkIndex(): Promise<void> {
   const { vectorStore, embedModel } = projectIndex()
   const manifest = await manifestInTime(vectorStore)
   if (!manifest) return
-  checkAnalysis(manifest)
-  checkModel(manifest, embedModel)
+  checkManifest(manifest, embedModel)
   const verifying = vectorStore.verify?.()
   if (verifying && (await settlesWithin(verifyWaitMs, verifying))) await verifying
 }

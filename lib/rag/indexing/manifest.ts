@@ -34,6 +34,17 @@ export function checkModel(manifest: Manifest, model?: EmbeddingModel, dimension
   }
 }
 
+/** Refuses an index that this version and this model cannot add to. */
+export function checkManifest(
+  manifest: Manifest | undefined,
+  model: EmbeddingModel | undefined,
+  dimensions?: number,
+): void {
+  if (!manifest) return
+  checkAnalysis(manifest)
+  checkModel(manifest, model, dimensions)
+}
+
 /** Creates the store if need be, and checks that it takes this model's vectors. */
 export async function prepareStore(
   store: VectorStore,
@@ -44,8 +55,7 @@ export async function prepareStore(
   const wanted = { analysis: analysisVersion, embedding, id: randomUUID() }
   if (!(await store.manifest())) await store.create(wanted)
   const manifest = (await store.manifest()) ?? wanted
-  checkAnalysis(manifest)
-  checkModel(manifest, model, dimensions)
+  checkManifest(manifest, model, dimensions)
   return manifest
 }
 

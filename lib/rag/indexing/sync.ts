@@ -7,7 +7,7 @@ import { toSkip } from '../../documents/skipped.ts'
 import { FileCache } from './file-cache.ts'
 import { holdsContent, lacksReader, revisionOf } from './file-revision.ts'
 import { type Change, FileWriter } from './file-writer.ts'
-import { checkAnalysis, checkModel } from './manifest.ts'
+import { checkManifest } from './manifest.ts'
 import { clearForRebuild, restoreSetAside, type SyncedIndex } from './rebuild.ts'
 import { removeRevisions, type StoredRevision, storedRevisions } from './revisions.ts'
 import { fileSource, type Listing, type SourceFolder } from './source-folder.ts'
@@ -95,11 +95,7 @@ class FolderSync {
       for (const name of this.cache.names) if (folder.holds(name)) this.cache.forget(name)
       this.#stored.clear()
     }
-    const manifest = await index.store.manifest()
-    if (manifest) {
-      checkAnalysis(manifest)
-      checkModel(manifest, index.embedModel)
-    }
+    checkManifest(await index.store.manifest(), index.embedModel)
     if (await restoreSetAside(index, this.#tally)) this.#stored = await storedRevisions(index.store)
   }
 

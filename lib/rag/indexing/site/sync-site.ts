@@ -5,7 +5,7 @@ import { extname, join } from 'node:path'
 import { FlowhostError } from '../../../core/error.ts'
 import type { TextNodeInit } from '../../../documents/index.ts'
 import { holdsContent, lacksReader, revisionOf } from '../file-revision.ts'
-import { checkAnalysis, checkModel } from '../manifest.ts'
+import { checkManifest } from '../manifest.ts'
 import { type Reading, readForIndex } from '../read-for-index.ts'
 import type { SyncedIndex } from '../rebuild.ts'
 import { asStored, RevisionWriter } from '../revision-writer.ts'
@@ -39,11 +39,7 @@ export async function syncSite(
       'Give an address such as https://example.com/docs/, with no user name or password.'
     throw new FlowhostError('invalid_option', message)
   }
-  const manifest = await index.store.manifest()
-  if (manifest) {
-    checkAnalysis(manifest)
-    checkModel(manifest, index.embedModel)
-  }
+  checkManifest(await index.store.manifest(), index.embedModel)
   const start = new URL(url.origin + url.pathname + url.search)
   return new SiteSync(index, start, options).run()
 }
