@@ -6,8 +6,7 @@ import type { FileCache, KnownFile, Reason } from './file-cache.ts'
 import { holdsContent } from './file-revision.ts'
 import { NodeSpool } from './node-spool.ts'
 import { readForIndex } from './read-for-index.ts'
-import type { SyncedIndex } from './rebuild.ts'
-import { RevisionWriter } from './revision-writer.ts'
+import { RevisionWriter, type WrittenIndex } from './revision-writer.ts'
 import { removeRevisions, type StoredRevision } from './revisions.ts'
 import { fileSource } from './source-folder.ts'
 import { notIndexed, refusalOf, type SyncListeners, type Tally } from './sync-report.ts'
@@ -37,7 +36,7 @@ const unrememberedCodes = new Set(['unreadable', 'too-large', 'reader-missing', 
 /** Reads changed files into the index. A file's failure, at any stage, costs that file alone. */
 export class FileWriter {
   constructor(
-    private readonly index: SyncedIndex,
+    private readonly index: WrittenIndex,
     private readonly cache: FileCache,
     private readonly tally: Tally,
     private readonly listeners: SyncListeners,

@@ -1,18 +1,11 @@
 import { isFlowhostError } from '../../core/error.ts'
 import { logger } from '../../core/log.ts'
-import type { EmbeddingModel } from '../../llm/types.ts'
-import type { Chunk, VectorStore } from '../stores/vector-store.ts'
+import type { Chunk } from '../stores/vector-store.ts'
 import { probeModel } from './embed.ts'
 import { RevisionWriter } from './revision-writer.ts'
 import { chunksOf, type StoredRevision, storedRevisions } from './revisions.ts'
 import { refusalOf, type Tally } from './sync-report.ts'
-import type { SyncState } from './sync-state.ts'
-
-export interface SyncedIndex {
-  store: VectorStore
-  embedModel: EmbeddingModel | undefined
-  state: SyncState
-}
+import type { SyncedIndex, SyncState } from './sync-state.ts'
 
 /** One JSON line for each chunk, so that a rebuild that dies halfway loses nothing. */
 const setAsideList = 'rebuilding.jsonl'

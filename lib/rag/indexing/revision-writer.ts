@@ -32,6 +32,12 @@ export interface Revision {
   onFailed?: (error: unknown) => void
 }
 
+/** Where revisions go, and what embeds them. */
+export interface WrittenIndex {
+  store: VectorStore
+  embedModel: EmbeddingModel | undefined
+}
+
 /** The chunks that one revision has in a batch. */
 interface Part {
   revision: Revision

@@ -7,6 +7,7 @@ import { codeOf } from '../../core/error.ts'
 import { currentScope } from '../../core/scope.ts'
 import { Sqlite } from '../../core/sqlite.ts'
 import { linesOf } from '../lines-of.ts'
+import type { WrittenIndex } from './revision-writer.ts'
 
 type Lines = Iterable<string> | AsyncIterable<string>
 
@@ -19,6 +20,10 @@ export interface SyncState {
   /** Replaces a list whole, or not at all. */
   write(name: string, lines: Lines): Promise<void>
   remove(name: string): Promise<void>
+}
+
+export interface SyncedIndex extends WrittenIndex {
+  state: SyncState
 }
 
 /** State that outlives the process, and that the processes of one machine share. */

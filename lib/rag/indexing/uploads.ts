@@ -8,8 +8,7 @@ import type { VectorStore } from '../stores/vector-store.ts'
 import type { Reason } from './file-cache.ts'
 import { NodeSpool } from './node-spool.ts'
 import { readForIndex } from './read-for-index.ts'
-import type { SyncedIndex } from './rebuild.ts'
-import { RevisionWriter } from './revision-writer.ts'
+import { RevisionWriter, type WrittenIndex } from './revision-writer.ts'
 import { storedRevisions } from './revisions.ts'
 import { shortId } from './short-id.ts'
 
@@ -21,15 +20,16 @@ export interface Upload {
   url: string
 }
 
-type Target = Omit<SyncedIndex, 'state'>
-
 /** An upload's source, which also names its partition. */
 export function uploadSource(id: string): string {
   return `upload:${id}`
 }
 
 /** Gives the reason why the upload cannot be searched, or what is missing from it. */
-export async function writeUpload(index: Target, upload: Upload): Promise<Reason | undefined> {
+export async function writeUpload(
+  index: WrittenIndex,
+  upload: Upload,
+): Promise<Reason | undefined> {
   const problem = await write(index, upload)
   if (!problem) return undefined
   const message = withoutAdminAdvice(problem.message)
@@ -38,7 +38,10 @@ export async function writeUpload(index: Target, upload: Upload): Promise<Reason
   return { ...problem, message }
 }
 
-async function write({ store, embedModel }: Target, upload: Upload): Promise<Reason | undefined> {
+async function write(
+  { store, embedModel }: WrittenIndex,
+  upload: Upload,
+): Promise<Reason | undefined> {
   const source = uploadSource(upload.id)
   const metadata = { file_name: upload.name, url: upload.url, upload_id: upload.id }
   const nodes = new NodeSpool()
@@ -72,7 +75,7 @@ async function write({ store, embedModel }: Target, upload: Upload): Promise<Rea
 }
 
 /** Reads the uploads that a damaged or deleted index lost. Their ids stand in for their names. */
-export async function recoverUploads(index: Target, folder: string): Promise<void> {
+export async function recoverUploads(index: WrittenIndex, folder: string): Promise<void> {
   for (const { relativePath: id, path } of await listFiles(folder)) {
     if (mime.getType(id)?.startsWith('image/')) continue
     await writeUpload(index, { id, name: id, path, url: fileUrl('output', `uploads/${id}`) })

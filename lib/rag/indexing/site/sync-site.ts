@@ -7,8 +7,7 @@ import type { TextNodeInit } from '../../../documents/index.ts'
 import { holdsContent, lacksReader, revisionOf } from '../file-revision.ts'
 import { checkManifest } from '../manifest.ts'
 import { type Reading, readForIndex } from '../read-for-index.ts'
-import type { SyncedIndex } from '../rebuild.ts'
-import { asStored, RevisionWriter } from '../revision-writer.ts'
+import { asStored, RevisionWriter, type WrittenIndex } from '../revision-writer.ts'
 import { removeRevisions, type StoredRevision, storedRevisions } from '../revisions.ts'
 import { shortId } from '../short-id.ts'
 import { refusalOf, type SyncListeners, type SyncReport, Tally } from '../sync-report.ts'
@@ -23,13 +22,11 @@ export interface SiteOptions extends SyncListeners {
   forgetReaders?: boolean
 }
 
-type Target = Omit<SyncedIndex, 'state'>
-
 const sourcePrefix = 'page:'
 
 /** Makes the index match the pages that can be reached from `address` within its origin. */
 export async function syncSite(
-  index: Target,
+  index: WrittenIndex,
   address: string,
   options: SiteOptions = {},
 ): Promise<SyncReport> {
@@ -52,7 +49,7 @@ class SiteSync {
   readonly #hashes = new Set<string>()
 
   constructor(
-    private readonly index: Target,
+    private readonly index: WrittenIndex,
     private readonly start: URL,
     private readonly options: SiteOptions,
   ) {
