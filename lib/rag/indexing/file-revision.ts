@@ -3,6 +3,7 @@ import { readerVersion } from '../../documents/reader-version.ts'
 import type { VectorStore } from '../stores/vector-store.ts'
 import type { StoredRevision } from './revisions.ts'
 import { shortId } from './short-id.ts'
+import { notIndexed } from './sync-report.ts'
 
 // A file's revision is `<content>.<kind of reader>.<version of reader>`. Version 0.1 of Flowhost
 // stored the first part alone.
@@ -28,6 +29,18 @@ export function revisionOf(content: string, name: string): string {
 /** Whether the index has these very bytes whole, however they were read. */
 export function holdsContent(stored: readonly StoredRevision[], content: string): boolean {
   return stored.some(({ id, isComplete }) => isComplete && id.split('.')[0] === content)
+}
+
+/** These say nothing about a file's content. */
+const passingCodes = new Set(['unreadable', 'timeout', 'reader-missing', notIndexed])
+
+/** Whether what is stored stays searchable when `content` is skipped with this code. */
+export function outlivesFailure(
+  stored: readonly StoredRevision[],
+  content: string,
+  code: string,
+): boolean {
+  return passingCodes.has(code) || holdsContent(stored, content)
 }
 
 /** Whether the file was read by a registered reader, and this process has none for it. */

@@ -3,7 +3,7 @@ import { settlesWithin } from '../../core/settles-within.ts'
 import type { ListedFile } from '../../documents/list-files.ts'
 import { readerVersion } from '../../documents/reader-version.ts'
 import type { FileCache, KnownFile, Reason } from './file-cache.ts'
-import { holdsContent } from './file-revision.ts'
+import { holdsContent, outlivesFailure } from './file-revision.ts'
 import { NodeSpool } from './node-spool.ts'
 import { readForIndex } from './read-for-index.ts'
 import { RevisionWriter, type WrittenIndex } from './revision-writer.ts'
@@ -23,9 +23,6 @@ export interface Change {
 }
 
 const slowReadMs = 1000
-
-/** These say nothing about the file's content, so its earlier version stays searchable. */
-const passingCodes = new Set(['unreadable', 'timeout', 'reader-missing', notIndexed])
 
 /** Parsing can take minutes to fail, but may succeed later, with less load. */
 const retrySkippedAfterMs = 3_600_000
@@ -95,7 +92,7 @@ export class FileWriter {
 
   async leaveOut(change: Change, reason: Reason & { until?: number }): Promise<void> {
     this.#report(change, reason)
-    if (passingCodes.has(reason.code) || holdsContent(change.stored, change.known.revision)) return
+    if (outlivesFailure(change.stored, change.known.revision, reason.code)) return
     await removeRevisions(this.index.store, change.stored)
   }
 

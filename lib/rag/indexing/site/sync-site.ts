@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { extname, join } from 'node:path'
 import { FlowhostError } from '../../../core/error.ts'
 import type { TextNodeInit } from '../../../documents/index.ts'
-import { holdsContent, lacksReader, revisionOf } from '../file-revision.ts'
+import { holdsContent, lacksReader, outlivesFailure, revisionOf } from '../file-revision.ts'
 import { checkManifest } from '../manifest.ts'
 import { type Reading, readForIndex } from '../read-for-index.ts'
 import { asStored, RevisionWriter, type WrittenIndex } from '../revision-writer.ts'
@@ -127,7 +127,7 @@ class SiteSync {
     const { nodes, warnings, failure } = await read(address, page)
     if (failure) {
       this.#tally.skip({ file: address, ...failure })
-      if (failure.code !== 'timeout' && !holdsContent(stored, content))
+      if (!outlivesFailure(stored, content, failure.code))
         await removeRevisions(this.index.store, stored)
       return
     }
