@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { conditionOfQuery, matches } from '../condition.ts'
 import { candidateCount, fuse } from '../fusion.ts'
+import { rarity } from '../rarity.ts'
 import type { SparseVector, StoreQuery } from '../vector-store.ts'
 import type { Segment } from './segments.ts'
 import { roundQuery } from './vectors.ts'
@@ -130,10 +131,11 @@ function keywordScores(segments: readonly Segment[], query: SparseVector): Float
       counts[index]! += postings.count(query.indices[index]!)
   }
   // A query asks for its words' stems in every language, so most of its terms are nowhere.
-  const terms = Array.from(counts).flatMap((count, index) => {
-    const rarity = Math.log(1 + (total - count + 0.5) / (count + 0.5))
-    return count > 0 ? { id: query.indices[index]!, factor: query.values[index]! * rarity } : []
-  })
+  const terms = Array.from(counts).flatMap((count, index) =>
+    count > 0
+      ? { id: query.indices[index]!, factor: query.values[index]! * rarity(count, total) }
+      : [],
+  )
   const scores = new Float32Array(total)
   let offset = 0
   for (const { postings, seqs } of segments) {

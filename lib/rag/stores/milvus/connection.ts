@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { FlowhostError, messageOf } from '../../../core/error.ts'
 import { importOptionalPeer } from '../../../core/optional-peer.ts'
 import { currentScope } from '../../../core/scope.ts'
+import { untilAborted } from '../../../llm/deadline.ts'
 import type { Client, ClientModule, Method, Replies } from './client.ts'
 import { failureOf, isSuccess, statusIn } from './failure.ts'
 import { type ClientConfig, clientConfigOf, type MilvusVectorStoreOptions } from './options.ts'
@@ -38,7 +39,7 @@ export class Connection {
     const reply = this.#writes.then(() => this.#send(method, request))
     // Its caller gets the failure, and the next write goes ahead.
     this.#writes = reply.catch(() => {})
-    return unlessAborted(reply, currentScope().signal)
+    return untilAborted(reply, currentScope().signal)
   }
 
   /** Every request of ours is safe to repeat. */
@@ -49,7 +50,8 @@ export class Connection {
       signal?.throwIfAborted()
       // The client changes the request that it is given.
       const sent = client[method]({ ...request, timeout: this.timeout })
-      const outcome = await unlessAborted(sent, signal).catch((error: unknown) => error)
+      // It takes no signal, so a cancelled request is left to run until its deadline.
+      const outcome = await untilAborted(sent, signal).catch((error: unknown) => error)
       signal?.throwIfAborted()
       if (isSuccess(statusIn(outcome))) return outcome as Replies[Name]
       const { error, isPassing } = failureOf(outcome, this.server)
@@ -87,13 +89,4 @@ async function openClient(config: ClientConfig, timeout: number): Promise<Client
     const message = `The Milvus client refused its settings: ${messageOf(cause)}`
     throw new FlowhostError('invalid_option', message, { cause })
   }
-}
-
-/** The client takes no signal, so a cancelled request is left to run until its deadline. */
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal?.reason)
-    signal?.addEventListener('abort', abort, { once: true })
-    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort))
-  })
 }

@@ -1,6 +1,7 @@
 import { batchesOf } from '../batches.ts'
 import { conditionOfQuery } from '../condition.ts'
 import { candidateCount, fuse } from '../fusion.ts'
+import { rarity } from '../rarity.ts'
 import type { SparseVector, StoreQuery } from '../vector-store.ts'
 import type { Collection } from './collection.ts'
 import { oneOf, toExpression, withIds } from './filter.ts'
@@ -57,6 +58,5 @@ async function withRarity(collection: Collection, query: SparseVector): Promise<
   }
   // Writes may land between the counts.
   const total = Math.max(...counts)
-  const rarity = (count: number): number => Math.log(1 + (total - count + 0.5) / (count + 0.5))
-  return { ...query, values: query.values.map((weight, at) => weight * rarity(counts[at]!)) }
+  return { ...query, values: query.values.map((weight, at) => weight * rarity(counts[at]!, total)) }
 }

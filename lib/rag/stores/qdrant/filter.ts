@@ -2,9 +2,8 @@ import type { Schemas } from '@qdrant/js-client-rest'
 import type { Condition } from '../condition.ts'
 import { numberKey, presentTag, valueTag, wordTag } from '../filter-payload.ts'
 
-// Qdrant Cloud filters only on indexed fields, and an index has one type, whereas metadata has any
-// keys and mixed types. So filters run on two derived fields: `tags` under one keyword index, and
-// `numbers`, whose keys each get a float index when a range first asks for them.
+// Qdrant Cloud filters only on indexed fields. `tags` has one keyword index, and each key of
+// `numbers` gets a float index when a range first asks for it.
 
 export function toFilter(condition: Condition): Schemas['Condition'] {
   switch (condition.type) {
