@@ -15,8 +15,6 @@ import { type SyncListeners, type SyncReport, Tally } from './sync-report.ts'
 import type { SyncedIndex } from './sync-state.ts'
 import { upgradeStore } from './upgrade.ts'
 
-export type { SyncProgress, SyncReport } from './sync-report.ts'
-
 export interface SyncOptions extends SyncListeners {
   /** Reads and embeds everything again. */
   rebuild?: boolean

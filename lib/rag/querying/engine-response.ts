@@ -66,9 +66,6 @@ async function* streamedAnswer(
   }
 }
 
-export async function* streamOf(
-  deltas: AsyncIterable<string> | Iterable<string>,
-  nodes: NodeWithScore[],
-): AsyncGenerator<EngineResponse> {
-  for await (const delta of deltas) yield new EngineResponse(delta, nodes)
+export async function* streamOf(response: EngineResponse): EngineStream {
+  yield response
 }

@@ -29,15 +29,6 @@ export function queryWith(
   return stream ? engine.query({ query, stream }) : engine.query({ query })
 }
 
-/** Calls the overload of `synthesize` that `stream` selects. */
-export function synthesizeWith(
-  synthesizer: ResponseSynthesizer,
-  input: { query: string; nodes: NodeWithScore[] },
-  stream: boolean,
-): Promise<EngineResponse | EngineStream> {
-  return stream ? synthesizer.synthesize(input, true) : synthesizer.synthesize(input)
-}
-
 /** Retrieves, postprocesses, and has a model write a cited answer. */
 export class RetrieverQueryEngine extends BaseQueryEngine {
   constructor(
@@ -54,7 +45,8 @@ export class RetrieverQueryEngine extends BaseQueryEngine {
   }
 
   protected async answer(query: string, stream: boolean): Promise<EngineResponse | EngineStream> {
-    const nodes = await this.retrieve(query)
-    return synthesizeWith(this.responseSynthesizer, { query, nodes }, stream)
+    const input = { query, nodes: await this.retrieve(query) }
+    const synthesizer = this.responseSynthesizer
+    return stream ? synthesizer.synthesize(input, true) : synthesizer.synthesize(input)
   }
 }

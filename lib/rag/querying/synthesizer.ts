@@ -128,7 +128,8 @@ export function getResponseSynthesizer(
   async function synthesize({ query: content, nodes }: SynthesisInput, stream = false) {
     const model = requireLlm(llm)
     if (nodes.length === 0) {
-      return stream ? streamOf([nothingFound], []) : new EngineResponse(nothingFound)
+      const response = new EngineResponse(nothingFound)
+      return stream ? streamOf(response) : response
     }
     const query = extractText(content)
     const prompt: Task['prompt'] = (passages, addition) => {
