@@ -24,7 +24,6 @@ export function quotePassages(options: SearchOptions = {}): Workflow {
   const workflow = createWorkflow()
 
   workflow.step('retrieve', { accepts: [startAgentEvent], emits: [found] }, async ({ data }) => {
-    // The server's note on files that it could not read is for models, and no part of the search.
     const question = extractText(data.userInput)
     const nodes =
       (await inConversation(question, data.chatHistory, options)) ??
