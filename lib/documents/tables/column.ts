@@ -22,6 +22,8 @@ interface ParsedCell {
 }
 
 const missing = /^(|n\/?a|n\.a\.|#n\/a|null|none|nil|nan|\\N|[-–—?.]+)$/i
+/** Units that change the size of a number, so that a plain one beside them is not comparable. */
+const scale = /^(%|k|m|mm|mn|mio|b|bn|mrd|tsd|万|千|億|亿)$/i
 const collator = new Intl.Collator('en', { numeric: true })
 
 export function compareValues(a: Value, b: Value): number {
@@ -29,6 +31,11 @@ export function compareValues(a: Value, b: Value): number {
   return a instanceof Decimal && b instanceof Decimal
     ? a.compare(b)
     : collator.compare(String(a), String(b))
+}
+
+/** As postcodes and article numbers do, for which 010 is not 10. */
+export function hasLeadingZero(text: string): boolean {
+  return /^0\d+$/.test(text)
 }
 
 /** One column's cells as values. Its other cells settle how one like 1.234 or 01/02/2024 is read. */
@@ -41,6 +48,7 @@ export class Column {
   #provenConventions?: Convention[]
   #assumed?: Convention
   #unit?: { name: string; row: number }
+  #plainRow?: number
 
   constructor(index: number, context: ColumnContext) {
     this.name = context.table.columns[index] ?? ''
@@ -100,7 +108,7 @@ export class Column {
   /** The value to calculate or compare with. Throws on a cell that would make the answer wrong. */
   value(row: number): Value | undefined {
     if (this.isEmpty(row)) return undefined
-    if (this.type === 'text') return String(this.cell(row))
+    if (this.type === 'text') return this.#textToOrder(row)
     const value = this.reading(row)
     if (value === undefined) {
       throw this.#refusal(
@@ -108,7 +116,7 @@ export class Column {
         `is not a ${this.type}. Correct the file, or leave it out with a "!=" filter as the first filter.`,
       )
     }
-    if (this.type === 'number') this.#checkUnit(row)
+    if (this.type === 'number') this.#checkUnit(row, value)
     return value
   }
 
@@ -117,7 +125,7 @@ export class Column {
     if (this.isEmpty(row)) return undefined
     const text = String(this.cell(row))
     // Leading zeros and units tell values apart that are equal as numbers.
-    const isCode = this.type === 'number' && (/^0\d+$/.test(text) || this.#unitAt(row))
+    const isCode = this.type === 'number' && (hasLeadingZero(text) || this.#unitAt(row))
     return this.type === 'text' || isCode ? text : (this.reading(row) ?? text)
   }
 
@@ -205,14 +213,31 @@ export class Column {
     return (this.#provenConventions = [...new Set(sole)])
   }
 
-  #checkUnit(row: number): void {
+  /** Times, and dates or amounts in a form that is not known, are text. */
+  #textToOrder(row: number): string {
+    const text = String(this.cell(row))
+    if (/\d/.test(text)) {
+      this.#context.notes.add(
+        `"${this.name}" holds text, so its order is alphabetical. That may not be its order by time or amount.`,
+      )
+    }
+    return text
+  }
+
+  #checkUnit(row: number, value: Value): void {
     const name = this.#unitAt(row)
-    if (!name) return
-    if (!this.#unit) this.#context.notes.add(`"${this.name}" is in ${name}.`)
-    this.#unit ??= { name, row }
-    if (name === this.#unit.name) return
+    if (name && !this.#unit) {
+      this.#context.notes.add(`"${this.name}" is in ${name}.`)
+      this.#unit = { name, row }
+    }
+    if (!name && String(value) !== '0') this.#plainRow ??= row
+    if (!this.#unit) return
+    // A plain 5 among dollars is five dollars, but among thousands it could be either.
+    const plain = scale.test(this.#unit.name) ? this.#plainRow : undefined
+    const odd = name && name !== this.#unit.name ? row : plain
+    if (odd === undefined) return
     throw this.#refusal(
-      row,
+      odd,
       `is not in ${this.#unit.name} like row ${this.#unit.row + 1}. Filter for one unit first, with "contains".`,
     )
   }

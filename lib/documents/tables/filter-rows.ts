@@ -1,6 +1,6 @@
-import { type Column, compareValues, type Value } from './column.ts'
+import { type Column, compareValues, hasLeadingZero, type Value } from './column.ts'
 import { Decimal } from './decimal.ts'
-import { type Filter, invalidQuery } from './table-query.ts'
+import { type Filter, folded, invalidQuery } from './table-query.ts'
 
 type RowTest = (row: number) => boolean
 
@@ -52,7 +52,11 @@ function equalsAny(column: Column, wanted: string[]): RowTest {
         throw wrongType(column, [text])
       return (row) => folded(column.cell(row)) === text
     }
+    // A code is found without its zeros, unless another is written just so.
+    const isWritten = /^\d+$/.test(text) && column.holds((cell) => String(cell) === text)
     return (row) => {
+      const written = String(column.cell(row))
+      if (isWritten && (hasLeadingZero(text) || hasLeadingZero(written))) return written === text
       const actual = column.reading(row)
       return actual !== undefined && order(column, actual, target) === 0
     }
@@ -77,8 +81,4 @@ function typed({ type }: Column, text: string): Value | undefined {
 function wrongType({ name, type }: Column, given: string[]): Error {
   const form = { number: 'a number like 1234.5', date: 'a date like 2024-03-05', text: 'one text' }
   return invalidQuery(`Compare "${name}" with ${form[type]}, not with "${given.join(', ')}".`)
-}
-
-function folded(value: string | number | boolean): string {
-  return String(value).normalize().trim().toLowerCase()
 }

@@ -3,16 +3,12 @@ import type { Column } from './column.ts'
 import { isTotalLabel } from './headers.ts'
 
 /** Totals, which would make every sum count twice. The notes name them, and a row of units. */
-export function nonDataRows(
-  { rows, units }: Table,
-  columns: Column[],
-  notes: Set<string>,
-): Set<number> {
-  const found = [...rows.keys()].filter((row) => row > 0 && holdsTotals(columns, row))
-  const textOf = (cells: Cell[] = []): string => cells.filter((cell) => cell !== '').join(' | ')
+export function nonDataRows(table: Table, columns: Column[], notes: Set<string>): Set<number> {
+  const { rows, units } = table
+  const found = [...rows.keys()].filter((row) => row > 0 && holdsTotals(columns, row, isTotalLabel))
   const leftOut = [
     ...(units ? [`under the header (${textOf(units)})`] : []),
-    ...found.map((row) => `row ${row + 1} (${textOf(rows[row])})`),
+    ...found.map((row) => namedRow(table, row)),
   ]
   if (leftOut.length > 0) {
     const examples = leftOut.slice(0, 3).join(', ')
@@ -21,17 +17,30 @@ export function nonDataRows(
   return new Set(found)
 }
 
-/** A word for "total", followed by nothing but figures. */
-function holdsTotals(columns: Column[], row: number): boolean {
+/** Whether a row starts with a label for a total, followed by nothing but figures. */
+export function holdsTotals(
+  columns: Column[],
+  row: number,
+  namesTotal: (label: string) => boolean,
+): boolean {
   const first = columns.findIndex((column) => column.cell(row) !== '')
-  if (!isTotalLabel(String(columns[first]?.cell(row)))) return false
+  const label = columns[first]?.cell(row)
+  if (!namesTotal(String(label))) return false
   return columns
     .slice(first + 1)
     .every(
       (column) =>
         column.isEmpty(row) ||
         column.isNumber(row) ||
-        column.cell(row) === columns[first]?.cell(row) ||
+        column.cell(row) === label ||
         /^(=|[-–—]$)/.test(String(column.cell(row))),
     )
+}
+
+export function namedRow({ rows }: Table, row: number): string {
+  return `row ${row + 1} (${textOf(rows[row])})`
+}
+
+function textOf(cells: Cell[] = []): string {
+  return cells.filter((cell) => cell !== '').join(' | ')
 }

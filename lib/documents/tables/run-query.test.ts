@@ -146,9 +146,38 @@ describe('numbers', () => {
     expect(ask(columnOf('$5', '€5'), { groupBy: ['x'] }).rows).toHaveLength(2)
   })
 
+  test.each([
+    ['5k', '500'],
+    ['300', '1.5 M'],
+    ['12%', '0.5'],
+  ])('%s and %s are not added up, since they may differ in scale', (...cells) => {
+    expect(() => ask(columnOf(...cells), sum)).toThrow(/"(500|300|0.5)", which is not in [kM%]/)
+  })
+
+  test('a plain number is added to amounts, and zero to anything', () => {
+    expect(ask(columnOf('2', '$5'), sum).rows).toEqual([[7]])
+    expect(ask(columnOf('0', '5%', '0.0'), sum).rows).toEqual([[5]])
+  })
+
+  test('a filter tells codes apart by their leading zeros', () => {
+    const matches = (value: string | number, ...cells: string[]) =>
+      ask(columnOf(...cells), { filters: [{ column: 'x', operator: '=', value }], select: ['x'] })
+        .rows
+    expect(matches('010', '010', '10', '0010')).toEqual([['010']])
+    expect(matches('10', '010', '10', '10.0')).toEqual([['10'], ['10.0']])
+    expect(matches(2134, '02134', '10001')).toEqual([['02134']])
+  })
+
   test('codes keep their leading zeros', () => {
     expect(ask(columnOf('02134', '02134'), { groupBy: ['x'] }).rows).toEqual([['02134', 2]])
   })
+})
+
+test('an answer says so when times or dates were ordered as text', () => {
+  const note = expect.stringContaining('alphabetical')
+  expect(ask(columnOf('9:30 AM', '2:00 PM'), earliest).notes).toEqual([note])
+  expect(ask(columnOf('Mai 2024', 'Juni 2023'), { sort: [{ column: 'x' }] }).notes).toEqual([note])
+  expect(ask(sales, { sort: [{ column: 'item' }] }).notes).toEqual([])
 })
 
 describe('dates', () => {

@@ -5,6 +5,7 @@ import { Column, compareValues, type Value } from './column.ts'
 import { Decimal } from './decimal.ts'
 import { rowTest } from './filter-rows.ts'
 import { nonDataRows } from './non-data-rows.ts'
+import { withoutSubtotals } from './subtotals.ts'
 import { findNamed, type TableQuery } from './table-query.ts'
 
 export interface QueryResult {
@@ -40,13 +41,16 @@ export function runQuery(table: Table, query: TableQuery): QueryResult {
   const columns = table.columns.map((_, index) => new Column(index, { ...query, table, notes }))
   const column = (name: string): Column => findNamed(columns, name, 'column')
 
-  const leftOut = nonDataRows(table, columns, notes)
-  const all = [...table.rows.keys()].filter((row) => !leftOut.has(row))
+  const plainTotals = nonDataRows(table, columns, notes)
+  const all = [...table.rows.keys()].filter((row) => !plainTotals.has(row))
   const tests = (query.filters ?? []).map((filter) => rowTest(column(filter.column), filter))
   const combine = query.match === 'any' && tests.length > 0 ? 'some' : 'every'
-  const rows = all.filter((row) => tests[combine]((test) => test(row)))
+  const matching = all.filter((row) => tests[combine]((test) => test(row)))
 
   const isGrouped = query.aggregates?.length || query.groupBy?.length
+  const rows = isGrouped
+    ? withoutSubtotals(matching, { table, columns, plainTotals }, notes)
+    : matching
   const select = query.select?.length ? query.select.map(column) : columns
   const selection = { rows, column, notes }
   const { available, ...listing } = isGrouped

@@ -68,9 +68,8 @@ export function findNamed<Item extends { name?: string }>(
   name: string,
   kind: string,
 ): Item {
-  const loose = (text = ''): string => text.normalize().trim().toLowerCase()
   const exact = items.find((item) => item.name === name)
-  const [similar, another] = items.filter((item) => loose(item.name) === loose(name))
+  const [similar, another] = items.filter((item) => folded(item.name ?? '') === folded(name))
   const found = exact ?? (another ? undefined : similar)
   if (found) return found
   throw invalidQuery(`There is no ${kind} "${name}". Choose from: ${namesOf(items)}.`)
@@ -81,4 +80,9 @@ export function namesOf(items: { name?: string }[]): string {
     .slice(0, 100)
     .map(({ name = '' }) => JSON.stringify(name))
     .join(', ')
+}
+
+/** For comparing in any case. */
+export function folded(value: string | number | boolean): string {
+  return String(value).normalize().trim().toLowerCase()
 }
