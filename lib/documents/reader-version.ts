@@ -4,7 +4,7 @@ import { mayNeedOcr } from './format-of.ts'
 import { ocrLanguages } from './ocr/languages.ts'
 
 /** Raise it with any change to the built-in readers or the renderer that alters a file's text. */
-export const builtInVersion = 2
+export const builtInVersion = 3
 /** Raise it with any change to where chunks are cut. */
 const splitterVersion = 2
 

@@ -8,6 +8,10 @@ export interface Element {
 /** Old pages leave thousands of tags open. As in browsers, those past this depth become siblings. */
 export const deepestNesting = 256
 
+export function elementOf(name: string, children: Element['children'] = []): Element {
+  return { name, attributes: {}, children }
+}
+
 export function childrenOf(parent: Element | undefined, name?: string): Element[] {
   const elements: Element[] = []
   for (const child of parent?.children ?? []) {

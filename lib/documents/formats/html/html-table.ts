@@ -1,12 +1,15 @@
-import type { Block, Run } from '../../blocks.ts'
+import type { Block } from '../../blocks.ts'
 import { headerRowsOf } from '../grid.ts'
-import { type Element, findAll } from '../markup.ts'
+import { childrenOf, type Element, elementOf, findAll } from '../markup.ts'
+import { runsOf } from '../paragraphs.ts'
 
 export interface TableReader {
   isShown(element: Element): boolean
   /** The content of the last element of `path`, which starts below the table. */
-  runsOf(path: Element[]): Run[]
+  read(path: Element[]): Block[]
 }
+
+const groupNames = ['thead', 'tbody', 'tfoot']
 
 /** A table that holds headings, or tables and no header of its own, lays out the page. */
 export function isDataTable(table: Element): boolean {
@@ -16,42 +19,83 @@ export function isDataTable(table: Element): boolean {
   return cells.some(({ name }) => name === 'th') || findAll(table, 'table').length === 0
 }
 
-export function tableBlock(table: Element, { isShown, runsOf }: TableReader): Block {
-  const order = ['thead', 'tbody', 'tfoot']
-  const sections = findAll(table, ...order, 'tr').filter(isShown)
-  const loose: Element = {
-    name: 'tbody',
-    attributes: {},
-    children: sections.filter(({ name }) => name === 'tr'),
-  }
-  const groups = [...sections.filter(({ name }) => name !== 'tr'), loose].sort(
-    (a, b) => order.indexOf(a.name) - order.indexOf(b.name),
-  )
-
+/** As in a browser, the caption and whatever stands outside the cells come before the table. */
+export function tableBlocks(table: Element, { isShown, read }: TableReader): Block[] {
+  const { groups, outside } = partsOf(table, isShown)
   const rows = groups.flatMap((group) =>
-    findAll(group, 'tr')
-      .filter(isShown)
-      .map((row, index, { length }) => {
-        const cells = findAll(row, 'td', 'th').filter(isShown)
-        return {
-          isHeader:
-            group.name === 'thead' ||
-            cells.every((cell) => cell.name === 'th' || cell.children.length === 0),
-          cells: cells.map((cell) => {
-            const { colspan = '1', rowspan = '1' } = cell.attributes
-            // A span ends with its group of rows, and one of 0 reaches that far.
-            const rowSpan = Math.min(
-              rowspan === '0' ? length : parseInt(rowspan) || 1,
-              length - index,
-            )
-            return { runs: runsOf([group, row, cell]), columnSpan: parseInt(colspan) || 1, rowSpan }
-          }),
-        }
-      }),
+    childrenOf(group).map((row, index, { length }) => {
+      const cells = childrenOf(row)
+      return {
+        isHeader:
+          group.name === 'thead' ||
+          cells.every((cell) => cell.name === 'th' || cell.children.length === 0),
+        cells: cells.map((cell) => {
+          const { colspan = '1', rowspan = '1' } = cell.attributes
+          // A span ends with its group of rows, and one of 0 reaches that far.
+          const rowSpan = Math.min(
+            rowspan === '0' ? length : parseInt(rowspan) || 1,
+            length - index,
+          )
+          return {
+            runs: runsOf(read([group, row, cell])),
+            columnSpan: parseInt(colspan) || 1,
+            rowSpan,
+          }
+        }),
+      }
+    }),
   )
-  return {
-    kind: 'table',
-    rows: rows.map(({ cells }) => cells),
-    headerRows: headerRowsOf(rows.map(({ isHeader }) => isHeader)),
+  const headerRows = headerRowsOf(rows.map(({ isHeader }) => isHeader))
+  return [...read([outside]), { kind: 'table', rows: rows.map(({ cells }) => cells), headerRows }]
+}
+
+/** The shown cells in their rows and groups of rows, whose tags a page may leave out. */
+function partsOf(
+  table: Element,
+  isShown: TableReader['isShown'],
+): { groups: Element[]; outside: Element } {
+  const groups: Element[] = []
+  const outside = elementOf('')
+  let group: Element | undefined
+  let row: Element | undefined
+  const startGroup = (tag = elementOf('tbody')): Element => {
+    group = { ...tag, children: [] }
+    groups.push(group)
+    return group
   }
+  const startRow = (tag = elementOf('tr')): Element => {
+    const { children } = group ?? startGroup()
+    row = { ...tag, children: [] }
+    children.push(row)
+    // Texts on either side of a row must not run together.
+    outside.children.push(elementOf('p'))
+    return row
+  }
+  const walk = ({ children }: Element): void => {
+    for (const node of children) {
+      if (typeof node === 'string') outside.children.push(node)
+      else if (!isShown(node)) continue
+      else if (node.name === 'td' || node.name === 'th') (row ?? startRow()).children.push(node)
+      else if (node.name === 'tr') {
+        startRow(node)
+        walk(node)
+        row = undefined
+      } else if (groupNames.includes(node.name)) {
+        row = undefined
+        startGroup(node)
+        walk(node)
+        group = row = undefined
+      } else if (wrapsCells(node)) walk(node)
+      else outside.children.push(node)
+    }
+  }
+  walk(table)
+  groups.sort((a, b) => groupNames.indexOf(a.name) - groupNames.indexOf(b.name))
+  return { groups, outside }
+}
+
+/** As a form around some rows does. */
+function wrapsCells(element: Element): boolean {
+  const [first] = findAll(element, 'table', 'tr', 'td', 'th')
+  return element.name !== 'table' && first !== undefined && first.name !== 'table'
 }

@@ -65,6 +65,16 @@ test.each([
     '<tfoot><tr><td>Sum<td>3</tfoot><tbody><tr><td rowspan=0>a<td>1<tr><td>2</tbody>',
     'a | 1\na | 2\nSum | 3',
   ],
+  [
+    'cells outside any row',
+    '<thead><th>Town</th><th>Fee</th></thead><td>Alby</td><td>12</td><tr><td>Brant<td>5',
+    'Town | Fee\nAlby | 12\nBrant | 5',
+  ],
+  [
+    'text outside any cell',
+    'In euros<tr><td>a</td><td>1</td><b>Net</b></tr><form><tr><td>b<td>2</tr></form><p>Due in May',
+    'In euros\n\nNet\n\nDue in May\n\na | 1\nb | 2',
+  ],
   ['a bar in a cell', '<tr><td>a|b<td>c', 'a\\|b | c'],
 ])('a table with %s keeps its cells under their columns', async (_, rows, shown) => {
   expect(await parseText('a.html', `<table>${rows}</table>`)).toBe(shown)

@@ -6,7 +6,7 @@ import { checkbox, shownIn } from '../inline/symbol-fonts.ts'
 import { childrenOf, type Element, findAll, textOf } from '../markup.ts'
 import { equationAfter, paragraphBlock, runsOf } from '../paragraphs.ts'
 import { decodeText } from '../text.ts'
-import { isDataTable, tableBlock } from './html-table.ts'
+import { isDataTable, tableBlocks } from './html-table.ts'
 import { type Marks, marksOf, PageStyles } from './page-styles.ts'
 import { parseHtml } from './parse-html.ts'
 
@@ -146,8 +146,7 @@ class Flow {
       }, marks)
       return new Flow({ ...page, path }).read(below.at(-1) ?? table, own)
     }
-    const captions = childrenOf(table, 'caption').flatMap((caption) => read([caption]))
-    return [...captions, tableBlock(table, { isShown, runsOf: (below) => runsOf(read(below)) })]
+    return tableBlocks(table, { isShown, read })
   }
 
   /** Menus, and links from page to page of one site, would bury the text under addresses. */
@@ -184,7 +183,8 @@ class Flow {
 
   #whole(blocks: Block[]): void {
     this.#endBlock()
-    this.#blocks.push(...blocks.filter((block) => block.kind !== 'verbatim' || block.text))
+    for (const block of blocks)
+      if (block.kind !== 'verbatim' || block.text) this.#blocks.push(block)
   }
 
   #endBlock(): void {
