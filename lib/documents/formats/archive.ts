@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { inflateRawSync } from 'node:zlib'
+import * as zlib from 'node:zlib'
 import { messageOf } from '../../core/error.ts'
 import { isSkip, skip } from '../skipped.ts'
 import type { Element } from './markup.ts'
@@ -10,6 +10,7 @@ interface Entry {
   name: string
   isEncrypted: boolean
   method: number
+  checksum: number
   size: number
   packedSize: number
   /** Where its own header starts. */
@@ -37,7 +38,7 @@ export class Archive {
 
   get(name: string | undefined): Buffer | undefined {
     const entry = this.#entries.get(name?.toLowerCase() ?? '')
-    return entry && orDamaged(() => this.#unpack(entry))
+    return entry && orDamaged(() => checked(entry, this.#unpack(entry)))
   }
 
   require(name: string | undefined): Buffer {
@@ -57,11 +58,19 @@ export class Archive {
     const packed = header
       .subarray(30 + header.readUInt16LE(26) + header.readUInt16LE(28))
       .subarray(0, packedSize)
-    if (method === 8) return this.#unpacking.inflate(packed, inflateRawSync)
+    if (method === 8) return this.#unpacking.inflate(packed, zlib.inflateRawSync)
     if (method !== 0) throw new Error(`${name} is packed by the unknown method ${method}`)
     this.#unpacking.spend(packed.length)
     return packed
   }
+}
+
+/** Damaged data often still unpacks, to other text. Some writers leave the checksum at 0. */
+function checked({ name, checksum }: Entry, content: Buffer): Buffer {
+  // Node has crc32 from 20.15 on.
+  if (checksum !== 0 && 'crc32' in zlib && zlib.crc32(content) !== checksum)
+    throw new Error(`${name} does not match its checksum`)
+  return content
 }
 
 /** The directory at the end of a zip file. Numbers too large for it stand in Zip64 records. */
@@ -86,6 +95,7 @@ function entriesOf(bytes: Buffer): Entry[] {
       name: bytes.toString('utf8', at + 46, nameEnd).replaceAll('\\', '/'),
       isEncrypted: Boolean(bytes.readUInt8(at + 8) & 1),
       method: bytes.readUInt16LE(at + 10),
+      checksum: bytes.readUInt32LE(at + 16),
       size: field(24),
       packedSize: field(20),
       start: field(42),

@@ -1,3 +1,4 @@
+import { zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
 import {
   odfFile,
@@ -153,4 +154,15 @@ test('the unpacked limit holds even when the archive understates its sizes', asy
     })
   }
   expect(await parseText('a.docx', honest)).toHaveLength(200_000)
+})
+
+test('a part that was changed since it was packed is refused', async () => {
+  const parts = { 'word/document.xml': Buffer.from(paragraph('30 days')) }
+  const file = Buffer.from(zipSync(parts, { level: 0 }))
+  expect(await parseText('a.docx', file)).toBe('30 days')
+  file.write('8', file.indexOf('30 days'))
+  await expect(parse('a.docx', file)).rejects.toMatchObject({
+    code: 'corrupt',
+    message: expect.stringContaining('checksum'),
+  })
 })
