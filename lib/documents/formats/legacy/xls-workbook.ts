@@ -1,7 +1,8 @@
 import { skip } from '../../skipped.ts'
 import { passwordProtected } from '../archive.ts'
+import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { builtInFormat, NumberFormat } from '../sheets/number-format.ts'
-import type { CellStyle, Font, Stretch } from '../sheets/sheet.ts'
+import { type CellStyle, type Font, sharedTexts, type Stretch } from '../sheets/sheet.ts'
 import { Cursor } from './cursor.ts'
 import { recordsFrom, stretchesOf, StringReader } from './xls-records.ts'
 
@@ -26,7 +27,7 @@ export interface Workbook {
   sheets: SheetEntry[]
   /** The sheets that formulas mean, by the numbers that they use. Those of other files are missing. */
   references: (SheetEntry | undefined)[]
-  strings: Stretch[][]
+  sharedText(index: number): Stretch[]
   fonts: Font[]
   styles: CellStyle[]
 }
@@ -38,7 +39,7 @@ export interface SheetEntry {
   isVisible: boolean
 }
 
-export function readWorkbook(stream: Buffer): Workbook {
+export function readWorkbook(stream: Buffer, objects: EmbeddedObjects): Workbook {
   const version = stream.readUInt16LE(4)
   if (stream.readUInt16LE() !== 0x809 || (version !== 0x500 && version !== 0x600)) {
     throw skip(
@@ -46,11 +47,12 @@ export function readWorkbook(stream: Buffer): Workbook {
       'The workbook is from Excel 4 or earlier, or is an old chart. Save it as XLSX.',
     )
   }
+  const strings: Stretch[][] = []
   const workbook: Workbook = {
     codePage: version === 0x500 ? 1252 : undefined,
     sheets: [],
     references: [],
-    strings: [],
+    sharedText: sharedTexts(strings, objects),
     fonts: [],
     styles: [],
   }
@@ -100,8 +102,8 @@ export function readWorkbook(stream: Buffer): Workbook {
       }
     } else if (type === global.strings) {
       const reader = new StringReader(record, 8, undefined)
-      while (!reader.isDone && workbook.strings.length < body.readUInt32LE(4))
-        workbook.strings.push(stretchesOf(reader.read(2), fonts))
+      while (!reader.isDone && strings.length < body.readUInt32LE(4))
+        strings.push(stretchesOf(reader.read(2), fonts))
     }
   }
   return workbook

@@ -37,7 +37,7 @@ const errors = new Map([
 /** The tables and drawings of every visible sheet, with the values that were last calculated. */
 export function readXls(storage: Storage, unpacking: Unpacking, objects: EmbeddedObjects): Part[] {
   const stream = storage.stream('Workbook') ?? storage.stream('Book') ?? Buffer.alloc(0)
-  const workbook = readWorkbook(stream)
+  const workbook = readWorkbook(stream, objects)
   function* recordsAt(start: number): Generator<XlsRecord> {
     for (const record of recordsFrom(stream, start)) {
       // Many sheets can claim the same records.
@@ -112,7 +112,7 @@ function readCell(
 
   switch (type) {
     case cell.sharedText:
-      return sheet.setText(row, column, workbook.strings[body.readUInt32LE(6)] ?? [], style?.font)
+      return sheet.setText(row, column, workbook.sharedText(body.readUInt32LE(6)), style?.font)
     case cell.text:
     case cell.richText:
     case cell.formulaText:

@@ -2,7 +2,8 @@ import type { Part } from '../../blocks.ts'
 import { oneLine } from '../../render-runs.ts'
 import { childOf, childrenOf, type Element, findAll, textOf } from '../markup.ts'
 import { runsOf } from '../paragraphs.ts'
-import { type Formatted, percentage, timeOf, withoutNoise } from '../sheets/number-format.ts'
+import { dateText, timeOf } from '../sheets/date-text.ts'
+import { type Formatted, percentage, withoutNoise } from '../sheets/number-format.ts'
 import { bytesPerCell, mostColumns, Sheet } from '../sheets/sheet.ts'
 import type { OdfFile, OdfText } from './odf-text.ts'
 
@@ -72,15 +73,21 @@ export function readOdfSheet(table: Element, file: OdfFile, text: OdfText): Part
 function valueOf({ attributes: set }: Element, shown: string): Formatted | undefined {
   const type = set['value-type']
   if (type === 'boolean') return { value: String(set['boolean-value'] === 'true') }
-  if (type === 'date')
-    return {
-      value: (set['date-value'] ?? shown).replace(/(T00:00:00)?(\.\d+)?Z?$/, '').replace('T', ' '),
-    }
+  const places = /:\d\d[.,](\d{1,3})(?![\d.])/.exec(shown)?.[1]?.length ?? 0
+  if (type === 'date') {
+    const date = set['date-value'] ?? shown
+    return { value: dateText(places > 0 ? date : date.replace(/\.\d+Z?$/, '')) }
+  }
   if (type === 'time') {
     const [whole, hours, minutes, seconds] =
       /^PT(\d+)H(\d+)M([\d.]+)S$/.exec(set['time-value'] ?? '') ?? []
     return whole
-      ? { value: timeOf((Number(hours) + Number(minutes) / 60 + Number(seconds) / 3600) / 24) }
+      ? {
+          value: timeOf(
+            (Number(hours) + Number(minutes) / 60 + Number(seconds) / 3600) / 24,
+            places,
+          ),
+        }
       : undefined
   }
   const value = withoutNoise(parseFloat(set.value ?? ''))

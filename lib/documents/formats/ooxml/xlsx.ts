@@ -2,8 +2,16 @@ import type { Part } from '../../blocks.ts'
 import type { Archive } from '../archive.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { childOf, childrenOf, type Element, findAll, textOf, valueAt } from '../markup.ts'
+import { dateText } from '../sheets/date-text.ts'
 import { builtInFormat, NumberFormat } from '../sheets/number-format.ts'
-import { type CellStyle, type Font, type Range, Sheet, type Stretch } from '../sheets/sheet.ts'
+import {
+  type CellStyle,
+  type Font,
+  type Range,
+  Sheet,
+  sharedTexts,
+  type Stretch,
+} from '../sheets/sheet.ts'
 import type { Unpacking } from '../unpacking.ts'
 import { parseXml } from '../xml.ts'
 import { isOn } from './docx-styles.ts'
@@ -11,7 +19,7 @@ import { Relationships } from './relationships.ts'
 import { readXlsxDrawings } from './xlsx-drawings.ts'
 
 interface Workbook {
-  strings: Stretch[][]
+  sharedText(index: number): Stretch[]
   styles: CellStyle[]
 }
 
@@ -25,8 +33,9 @@ export function readXlsx(
   const root = parseXml(archive.require(main))
   const links = new Relationships(archive, main)
   const startsIn1904 = /^(1|true)$/.test(findAll(root, 'workbookPr')[0]?.attributes.date1904 ?? '')
+  const strings = findAll(links.xmlOfType('sharedStrings'), 'si').map(richText)
   const workbook = {
-    strings: findAll(links.xmlOfType('sharedStrings'), 'si').map(richText),
+    sharedText: sharedTexts(strings, objects),
     styles: stylesOf(links.xmlOfType('styles'), startsIn1904),
   }
 
@@ -87,9 +96,9 @@ function setCell(
   if (type === 'inlineStr') setText(richText(childOf(cell, 'is')))
   // A file written by a program may hold formulas that nothing has calculated yet.
   else if (value === '') setText(type !== 'str' && formula ? (label ?? `=${formula}`) : '')
-  else if (type === 's') setText(workbook.strings[Number(value)] ?? '')
+  else if (type === 's') setText(workbook.sharedText(Number(value)))
   else if (type === 'b') setText(String(value === '1' || value === 'true'))
-  else if (type === 'd') setText(value.replace(/T00:00:00(\.0+)?Z?$/, '').replace('T', ' '))
+  else if (type === 'd') setText(dateText(value))
   else if (type !== 'n' || !Number.isFinite(Number(value))) setText(value)
   else sheet.setNumber(row, column, Number(value), style)
 }

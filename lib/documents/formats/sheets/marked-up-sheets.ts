@@ -6,6 +6,7 @@ import { tablePart } from '../table.ts'
 import { decodeText } from '../text.ts'
 import type { Unpacking } from '../unpacking.ts'
 import { parseXml } from '../xml.ts'
+import { dateText } from './date-text.ts'
 import { NumberFormat } from './number-format.ts'
 import { Sheet } from './sheet.ts'
 import { findTables } from './table-finder.ts'
@@ -54,15 +55,7 @@ function readXmlWorkbook(text: string, unpacking: Unpacking): Part[] {
         right = left + (Number(MergeAcross) || 0)
         if (type === 'Number')
           sheet.setNumber(top, left, parseFloat(value), { format: formats.get(StyleID) })
-        else
-          sheet.setText(top, left, [
-            {
-              text:
-                type === 'DateTime'
-                  ? value.replace(/(T00:00:00)?\.\d+$/, '').replace('T', ' ')
-                  : value,
-            },
-          ])
+        else sheet.setText(top, left, [{ text: type === 'DateTime' ? dateText(value) : value }])
         if (MergeAcross || MergeDown)
           sheet.merge({ top, left, bottom: top + (Number(MergeDown) || 0), right })
         sheet.link(top, left, HRef)

@@ -1,6 +1,7 @@
 import type { Cell, CellDetail } from '../table.ts'
+import { dateOf, timeOf } from './date-text.ts'
 
-export type Formatted = CellDetail & { value: Cell }
+export type Formatted = Pick<CellDetail, 'shown' | 'unit'> & { value: Cell }
 
 const lastDate = 2_958_465
 const token =
@@ -33,7 +34,8 @@ export function builtInFormat(id: number): string {
   if (within(7, 8) || id === 44) return '$#,##0.00'
   if (within(9, 10)) return '0%'
   if (id === 46) return '[h]:mm:ss'
-  if (within(18, 21) || within(32, 33) || within(45, 47)) return 'h:mm:ss'
+  if (id === 47) return 'mm:ss.0'
+  if (within(18, 21) || within(32, 33) || id === 45) return 'h:mm:ss'
   return within(14, 22) || within(27, 36) || within(50, 58) || within(71, 81) ? 'yyyy-mm-dd' : ''
 }
 
@@ -48,13 +50,13 @@ export class NumberFormat {
       if (match[0] === ';') sections.push([])
       else sections.at(-1)?.push(match)
     }
-    // With conditions, as in [<1000], the sections are for other ranges.
-    const [first = [], ...rest] = /\[[<>=]/.test(code) ? sections.slice(0, 1) : sections
+    const [first = [], ...rest] = sections
     const sectionOf = (tokens: RegExpExecArray[]): Section => new Section(tokens, startsIn1904)
     this.#sections = [sectionOf(first), ...rest.map(sectionOf)]
   }
 
   read(value: number): Formatted {
+    if (this.#sections.some(({ condition }) => condition)) return this.#readByCondition(value)
     const [usual, negative, zero] = this.#sections
     const own = (value < 0 ? negative : value === 0 ? zero : undefined) ?? usual
     // Such as Yes for 1 and No for 0.
@@ -71,6 +73,18 @@ export class NumberFormat {
     const formatted = this.read(value)
     return formatted.shown ?? String(formatted.value)
   }
+
+  /** With conditions, as in `[=1]"Yes";[=0]"No"`, the first section that fits applies. */
+  #readByCondition(value: number): Formatted {
+    const own = this.#sections.find(({ condition }, index, { length }) =>
+      condition ? condition(value) : index !== 1 || length === 2 || value < 0,
+    )
+    if (own?.word) return { value, shown: `${value} (${own.word})` }
+    const formatted = own?.read(value)
+    if (typeof formatted?.value === 'string') return formatted
+    // Amounts all get one unit, so that "1 day" and "2 days" add up.
+    return this.#sections.find(({ hasDigits }) => hasDigits)?.read(value) ?? { value }
+  }
 }
 
 class Section {
@@ -82,6 +96,8 @@ class Section {
   readonly #write: (value: number) => Formatted
   /** What it shows in place of any number. */
   readonly word: string | undefined
+  readonly hasDigits: boolean
+  readonly condition: ((value: number) => boolean) | undefined
 
   constructor(tokens: RegExpExecArray[], startsIn1904: boolean) {
     this.#startsIn1904 = startsIn1904
@@ -95,6 +111,8 @@ class Section {
         this.#pattern += whole.toLowerCase()
       }
     }
+    this.hasDigits = this.#pieces.includes(digit)
+    this.condition = tokens.map(([whole]) => conditionIn(whole)).find(Boolean)
     this.#write = this.#writer()
     this.word = this.#wordOf()
   }
@@ -102,13 +120,14 @@ class Section {
   read(value: number): Formatted {
     if (!/[ymdhs]/.test(this.#pattern) || value < 0 || value > lastDate)
       return this.#write(withoutNoise(value))
-    const isTime = !/[yd]/.test(this.#pattern) && /[hs]/.test(this.#pattern)
+    const isTime = !/[yd]/.test(this.#pattern) && /[hs[]/.test(this.#pattern)
+    const places = /s\]?\.(0{1,3})/.exec(this.#pattern)?.[1]?.length ?? 0
     const isSpan = isTime && (value < 1 || this.#pattern.includes('['))
-    return { value: isSpan ? timeOf(value) : dateOf(value, this.#startsIn1904) }
+    return { value: isSpan ? timeOf(value, places) : dateOf(value, places, this.#startsIn1904) }
   }
 
   #wordOf(): string | undefined {
-    if (this.#pieces.includes(digit) || /[ymdhs@]/.test(this.#pattern)) return undefined
+    if (this.hasDigits || /[ymdhs@]/.test(this.#pattern)) return undefined
     // Accountants write zero as a dash, with its currency.
     const text = this.#pieces.join('').trim()
     return /\p{L}/u.test(text) && !/(^|\s)-|-$/.test(text) ? text : undefined
@@ -148,6 +167,13 @@ class Section {
 }
 
 const digit = Symbol('digit')
+
+/** The test that a token such as `[>=50]` stands for. */
+function conditionIn(text: string): ((value: number) => boolean) | undefined {
+  const [, signs, bound] = /^\[([<>=]+)([^\]]+)\]$/.exec(text) ?? []
+  if (!signs) return undefined
+  return (value) => signs.includes(value < Number(bound) ? '<' : value > Number(bound) ? '>' : '=')
+}
 
 export function percentage(share: number): Formatted {
   const value = withoutNoise(share * 100)
@@ -197,17 +223,4 @@ function masked(value: number, pieces: (string | typeof digit)[], pattern: strin
 /** Spreadsheets show 15 digits. The rest is the noise of binary fractions. */
 export function withoutNoise(value: number): number {
   return Number.isInteger(value) ? value : Number(value.toPrecision(15))
-}
-
-function dateOf(days: number, startsIn1904: boolean): string {
-  // Excel counts a 29 February 1900 that never was.
-  const epoch = startsIn1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, days < 60 ? 31 : 30)
-  const moment = new Date(epoch + Math.round(days * 86_400) * 1000).toISOString().slice(0, 19)
-  return moment.replace('T00:00:00', '').replace('T', ' ')
-}
-
-export function timeOf(days: number): string {
-  const seconds = Math.round(days * 86_400)
-  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60]
-  return parts.map((part) => String(part).padStart(2, '0')).join(':')
 }

@@ -1,5 +1,6 @@
 import type { Block, Part, Run } from '../../blocks.ts'
 import { renderRuns } from '../../render-runs.ts'
+import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { shownIn } from '../inline/symbol-fonts.ts'
 import { type Cell, type CellDetail, type Table, tablePart } from '../table.ts'
 import type { Unpacking } from '../unpacking.ts'
@@ -39,6 +40,18 @@ export function runsIn(stretches: Stretch[], cellFont: Font = {}): Run[] {
   }))
 }
 
+/** Looks up the texts that a workbook stores once for all its cells. */
+export function sharedTexts(
+  texts: Stretch[][],
+  objects: EmbeddedObjects,
+): (index: number) => Stretch[] {
+  return (index) => {
+    const text = texts[index]
+    if (!text) objects.leaveOut('The text of some cells', 'The file is damaged.')
+    return text ?? []
+  }
+}
+
 export const mostColumns = 16_384
 /** What a cell is reckoned to unpack to when a merge or a repeat count makes it. */
 export const bytesPerCell = 32
@@ -76,15 +89,16 @@ export class Sheet {
     this.#lines.set(row, line)
     line.cells[column] = font?.struck ? `~~${detail.shown ?? value}~~` : value
     if (font?.struck) return
-    if (detail.shown || detail.link || font?.isBold)
-      line.details[column] = { ...detail, isBold: font?.isBold }
+    if (detail.shown || font?.isBold) line.details[column] = { ...detail, isBold: font?.isBold }
   }
 
   /** Puts what is drawn over cells, such as a checkbox, before the text of the middle one. */
   prepend({ top, left, bottom }: Omit<Range, 'right'>, text: string): void {
     const row = Math.floor((top + bottom) / 2)
-    const value = `${text.trim()} ${this.#lines.get(row)?.cells[left] ?? ''}`.trim()
-    this.set(row, left, { value })
+    const line = this.#lines.get(row)
+    const { shown = line?.cells[left] ?? '', isBold } = line?.details[left] ?? {}
+    if (line?.details[left]) line.details[left] = { isBold }
+    this.set(row, left, { value: `${text.trim()} ${shown}`.trim() })
   }
 
   /** What a range shows, by the place along it. A tall range gives its columns, a wide one its rows. */

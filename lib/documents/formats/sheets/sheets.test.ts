@@ -7,9 +7,12 @@ import {
   zipFile,
 } from '../../fixtures/archives.ts'
 import { parseText, tablesOf } from '../../fixtures/parse.ts'
+import { renderParts } from '../../render.ts'
 import { runQuery } from '../../tables/run-query.ts'
 import { readCsv } from '../csv.ts'
+import { Unpacking } from '../unpacking.ts'
 import { NumberFormat } from './number-format.ts'
+import { Sheet } from './sheet.ts'
 import { findTables } from './table-finder.ts'
 
 const sumOf = (column: string) => ({ aggregates: [{ function: 'sum' as const, column }] })
@@ -97,6 +100,16 @@ test.each([
   ['$0;($0)', -5, '-$5'],
   ['0" kg";-0" kg";"-"', 0, '0 kg'],
   ['_("CHF"* 0_);_("CHF"* (0);_("CHF"* "-"_)', 0, 'CHF 0'],
+  ['[=1]"Yes";[=0]"No"', 0, '0 (No)'],
+  ['[=1]"Yes";[=0]"No"', 7, '7'],
+  ['[>=50]"Pass";"Fail"', 20, '20 (Fail)'],
+  ['[Red][<5]"Low";[<10]"Fair";0', 12, '12'],
+  ['[=0]"Free";$0.00', 3, '$3.00'],
+  ['[<=9999999]###-####;(###) ###-####', 2125550123, '(212) 555-0123'],
+  ['[<1000]0" g";0.0," kg"', 2500, '2500 g'],
+  ['mm:ss.00', 9.58 / 86_400, '00:00:09.58'],
+  ['yyyy-mm-dd hh:mm:ss.000', 45356.5 + 0.25 / 86_400, '2024-03-05 12:00:00.250'],
+  ['[mm]', 1.5 / 24, '01:30:00'],
 ])('the format %s shows %d as %s', (code, value, shown) => {
   expect(new NumberFormat(code).show(value)).toBe(shown)
 })
@@ -149,6 +162,27 @@ test('an amount is calculated with exactly, and can be filtered by its currency'
 
 test('a raised digit is not read as part of a number', () => {
   expect(() => runQuery(readCsv('item,n\na,10⁶\nb,1\nc,2')[0], sumOf('n'))).toThrow(/not a number/)
+})
+
+test('a time in an OpenDocument sheet keeps the fraction of a second that it shows', async () => {
+  const file = odfFile(`<office:spreadsheet><table:table><table:table-row>
+    <table:table-cell office:value-type="time" office:time-value="PT00H00M09.58S"><text:p>00:09,58</text:p></table:table-cell>
+    </table:table-row></table:table></office:spreadsheet>`)
+  expect(await parseText('a.ods', file)).toBe('column 1: 00:00:09.58')
+})
+
+test('a checkbox over a formatted number is not hidden by it', () => {
+  const sheet = new Sheet('S', new Unpacking(1000))
+  sheet.setText(0, 0, [{ text: 'Fee' }])
+  sheet.setNumber(1, 0, 5, { format: new NumberFormat('$0') })
+  sheet.prepend({ top: 1, left: 0, bottom: 1 }, '☒')
+  expect(renderParts(sheet.parts())[0].text).toBe('Fee: ☒ $5')
+})
+
+test('a workbook that has lost the text of a cell says so', async () => {
+  const S = sheetData(['Town', 'Fee'], ['<c t="s"><v>7</v></c>', 12])
+  const [table] = await tablesOf('a.xlsx', workbookFile({ S }))
+  expect(table.warnings).toEqual([expect.stringContaining('text of some cells was left out')])
 })
 
 test('a checkbox is read in the cell that it is drawn over', async () => {
