@@ -45,9 +45,14 @@ export function isWord(token: Token | undefined): token is Word {
   return typeof token === 'object' && !Array.isArray(token)
 }
 
-/** The word that says what a group is for. It may follow `\*`, which lets a reader skip the group. */
+/** A group that starts with `\*` is skipped by a reader that does not know it. */
+export function isSkippable([first]: Group): boolean {
+  return isWord(first) && first.name === '*'
+}
+
+/** The word that says what a group is for. */
 export function purposeOf(group: Group): string {
-  const word = isWord(group[0]) && group[0].name === '*' ? group[1] : group[0]
+  const word = group[isSkippable(group) ? 1 : 0]
   return isWord(word) ? word.name : ''
 }
 

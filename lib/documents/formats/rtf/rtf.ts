@@ -6,10 +6,12 @@ import { drawnBy, linkOf } from '../inline/fields.ts'
 import { movedBy } from '../ooxml/docx-styles.ts'
 import { distinctMargins, equationAfter, paragraphBlock } from '../paragraphs.ts'
 import { type Encoding, RtfCharacters } from './rtf-characters.ts'
-import { formFieldIn, objectIn, picturesIn, rtfEquation, wrappedHtml } from './rtf-extras.ts'
+import { rtfEquation } from './rtf-equation.ts'
+import { formFieldIn } from './rtf-form-field.ts'
 import {
   type Group,
   groupsIn,
+  isSkippable,
   isWord,
   parseRtf,
   purposeOf,
@@ -17,6 +19,8 @@ import {
   type Word,
   wordIn,
 } from './rtf-groups.ts'
+import { objectIn, picturesIn } from './rtf-objects.ts'
+import { wrappedHtml } from './wrapped-html.ts'
 
 const unread = new Set(
   `fonttbl colortbl stylesheet info pict nonshppict nonesttables listtable listoverridetable revtbl
@@ -123,8 +127,7 @@ class Story {
       const outer = this.#row
       this.#tokens(group, state)
       this.#row = outer
-    } else if (!unread.has(purpose) && !(isWord(group[0]) && group[0].name === '*'))
-      this.#tokens(group, state)
+    } else if (!unread.has(purpose) && !isSkippable(group)) this.#tokens(group, state)
   }
 
   #field(field: Group, state: State): void {
