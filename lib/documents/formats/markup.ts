@@ -51,6 +51,11 @@ export function valueAt(parent: Element | undefined, ...path: string[]): string 
   return childOf(parent, ...path)?.attributes.val
 }
 
+/** A setting that is present is on, unless it says otherwise. */
+export function isOn(setting: Element | undefined): boolean {
+  return setting !== undefined && !/^(0|false|off)$/.test(setting.attributes.val ?? '')
+}
+
 export function textOf(node: Element | string | undefined): string {
   return typeof node === 'string' ? node : (node?.children.map(textOf).join('') ?? '')
 }

@@ -1,6 +1,7 @@
 import { ListCounter, type ListLevel, NumberedList } from '../inline/list-numbers.ts'
+import { movedBy } from '../inline/moved-text.ts'
 import { checkbox, shownIn } from '../inline/symbol-fonts.ts'
-import { movedBy, type RunStyle } from '../ooxml/docx-styles.ts'
+import type { RunStyle } from '../ooxml/docx-styles.ts'
 import { beforeNul, Cursor } from './cursor.ts'
 import type { DocFile, Properties } from './doc-file.ts'
 

@@ -1,7 +1,7 @@
 import { ListCounter, type ListLevel, NumberedList } from '../inline/list-numbers.ts'
 import { shownIn } from '../inline/symbol-fonts.ts'
-import { childOf, childrenOf, type Element, findAll, valueAt } from '../markup.ts'
-import { isOn, type ParagraphStyle } from './docx-styles.ts'
+import { childOf, childrenOf, type Element, findAll, isOn, valueAt } from '../markup.ts'
+import type { ParagraphStyle } from './docx-styles.ts'
 
 /** Works out the numbers of headings and clauses, in the order that they are asked for. */
 export class WordNumbering {

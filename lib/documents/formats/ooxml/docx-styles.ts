@@ -1,5 +1,6 @@
 import type { Run } from '../../blocks.ts'
-import { childOf, childrenOf, type Element, findAll, valueAt } from '../markup.ts'
+import { movedBy } from '../inline/moved-text.ts'
+import { childOf, childrenOf, type Element, findAll, isOn, valueAt } from '../markup.ts'
 
 export interface RunStyle extends Pick<Run, 'position' | 'nudge' | 'struck'> {
   font?: string
@@ -13,11 +14,6 @@ export interface ParagraphStyle {
   list?: string
   depth?: number
   run: RunStyle
-}
-
-/** A setting that is present is on, unless it says otherwise. */
-export function isOn(setting: Element | undefined): boolean {
-  return setting !== undefined && !/^(0|false|off)$/.test(setting.attributes.val ?? '')
 }
 
 /** What a Word file's styles say about meaning. Each is worked out once. */
@@ -94,11 +90,4 @@ function runStyle(properties: Element | undefined, inherited: RunStyle): RunStyl
     }
   }
   return style
-}
-
-/** Text that was raised or lowered by hand. */
-export function movedBy(halfPoints: number): Pick<Run, 'position' | 'nudge'> {
-  const way = halfPoints > 0 ? 'superscript' : 'subscript'
-  const distance = Math.abs(halfPoints)
-  return distance >= 6 ? { position: way } : { nudge: distance >= 2 ? way : undefined }
 }

@@ -1,7 +1,7 @@
 import type { Part } from '../../blocks.ts'
 import type { Archive } from '../archive.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
-import { childOf, childrenOf, type Element, findAll, textOf, valueAt } from '../markup.ts'
+import { childOf, childrenOf, type Element, findAll, isOn, textOf, valueAt } from '../markup.ts'
 import { dateText } from '../sheets/date-text.ts'
 import { builtInFormat, NumberFormat } from '../sheets/number-format.ts'
 import {
@@ -14,7 +14,6 @@ import {
 } from '../sheets/sheet.ts'
 import type { Unpacking } from '../unpacking.ts'
 import { parseXml } from '../xml.ts'
-import { isOn } from './docx-styles.ts'
 import { Relationships } from './relationships.ts'
 import { readXlsxDrawings } from './xlsx-drawings.ts'
 
