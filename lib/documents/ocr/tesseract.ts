@@ -43,8 +43,8 @@ interface Api {
   Clear(): void
 }
 
-/** Tesseract's ways to find text: in columns and paragraphs, in one block, or anywhere. */
-const segmentations = { page: '3', block: '6', scattered: '11' }
+/** Tesseract's ways to find text: in columns and paragraphs, or in one block. */
+const segmentations = { page: '3', block: '6' }
 const neuralEngine = 1
 
 const load = createRequire(import.meta.url)

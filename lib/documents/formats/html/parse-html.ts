@@ -1,8 +1,8 @@
 import { Parser } from 'htmlparser2'
-import { deepestNesting, type Element } from '../markup.ts'
+import { deepestNesting, type Element, elementOf } from '../markup.ts'
 
 export function parseHtml(source: string): Element {
-  const root: Element = { name: '', attributes: {}, children: [] }
+  const root = elementOf('')
   const open = [root]
   const parser = new Parser(
     {

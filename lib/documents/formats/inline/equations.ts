@@ -1,5 +1,5 @@
 import { childOf, childrenOf, type Element, textOf, valueAt } from '../markup.ts'
-import { finished, fraction, matrix, root, scripted } from './notation.ts'
+import { finished, fraction, matrix, overlined, root, scripted } from './notation.ts'
 
 /** An equation of Word, PowerPoint or RTF, on one line. */
 export function officeEquation(equation: Element): string {
@@ -44,7 +44,7 @@ function officeTerm(element: Element | undefined): string {
     case 'acc':
       return part('e') + (setting('chr') ?? '\u0302')
     case 'bar':
-      return part('e').replace(/[\p{L}\p{N}]/gu, '$&\u0305')
+      return overlined(part('e'))
     case 'm':
       return matrix(childrenOf(element, 'mr').map((row) => parts(row)))
     case 'eqArr':

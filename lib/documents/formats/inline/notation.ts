@@ -27,6 +27,10 @@ export function root(radicand: string, degree = ''): string {
   return `${degree.trim() && `\0${scripted('', '', degree)}`}√${grouped(radicand)}\0`
 }
 
+export function overlined(term: string): string {
+  return term.replace(/[\p{L}\p{N}]/gu, '$&\u0305')
+}
+
 export function matrix(rows: string[][]): string {
   return `[${rows.map((row) => row.map(finished).join(', ')).join('; ')}]`
 }

@@ -1,5 +1,5 @@
 import { skip } from '../../skipped.ts'
-import { finished, fraction, matrix, root, scripted } from '../inline/notation.ts'
+import { finished, fraction, matrix, overlined, root, scripted } from '../inline/notation.ts'
 import { shownIn } from '../inline/symbol-fonts.ts'
 import { Cursor } from './cursor.ts'
 
@@ -103,7 +103,7 @@ function template(
   if (selector === 14 || selector === 41) return fraction(first, second)
   // Scripts follow what they belong to, or stand before it.
   if (selector === 15 || selector === 44) return scripted('', first, second)
-  if (selector === 17) return first.replace(/[\p{L}\p{N}]/gu, '$&\u0305')
+  if (selector === 17) return overlined(first)
   if (selector === 39) return scripted(first, second, third)
   const usualSign =
     selector >= 21 && selector <= 26

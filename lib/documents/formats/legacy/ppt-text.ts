@@ -107,7 +107,6 @@ export function textBlocks(
           ? ''
           : shownIn(character.replace('\v', '\n'), fonts[font], fonts[symbolFont]),
         position: position > 0 ? 'superscript' : position < 0 ? 'subscript' : undefined,
-
         link: addresses[start + at],
       }
     })

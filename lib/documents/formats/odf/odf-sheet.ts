@@ -1,6 +1,6 @@
 import type { Part } from '../../blocks.ts'
 import { oneLine } from '../../render-runs.ts'
-import { childOf, childrenOf, type Element, findAll, textOf } from '../markup.ts'
+import { childOf, childrenOf, type Element, elementOf, findAll, textOf } from '../markup.ts'
 import { runsOf } from '../paragraphs.ts'
 import { dateText, timeOf } from '../sheets/date-text.ts'
 import { type Formatted, percentage, withoutNoise } from '../sheets/number-format.ts'
@@ -30,7 +30,7 @@ export function readOdfSheet(table: Element, file: OdfFile, text: OdfText): Part
       const set = cell.attributes
       const width = countOf(set['number-columns-repeated'])
       const font = file.styles.named('table-cell', set['style-name'] ?? columnStyles[left])
-      const lines = { name: '', attributes: {}, children: childrenOf(cell, 'p') }
+      const lines = elementOf('', childrenOf(cell, 'p'))
       const runs = runsOf(text.blocks(lines))
       if (cell.name === 'table-cell' && (runs.length > 0 || set['value-type'])) {
         const value = valueOf(cell, oneLine(runs.map((run) => run.text).join('')))
@@ -61,11 +61,7 @@ export function readOdfSheet(table: Element, file: OdfFile, text: OdfText): Part
 
   const shapes = findAll(table, 'frame', 'custom-shape', 'rect', 'ellipse')
   // These are anchored to the page, and so belong to no cell.
-  const controls = {
-    name: '',
-    attributes: {},
-    children: childrenOf(childOf(table, 'shapes'), 'control'),
-  }
+  const controls = elementOf('', childrenOf(childOf(table, 'shapes'), 'control'))
   return sheet.parts([controls, ...shapes].flatMap((shape) => text.blocks(shape)))
 }
 

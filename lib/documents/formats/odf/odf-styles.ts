@@ -59,11 +59,7 @@ export class OdfStyles {
 
   #textStyle(definition: Element | undefined): Style {
     const set = childOf(definition, 'text-properties')?.attributes ?? {}
-    const {
-      'text-position': position,
-
-      'font-weight': weight,
-    } = set
+    const { 'text-position': position, 'font-weight': weight } = set
     const line = set['text-line-through-style'] ?? set['text-line-through-type']
     const font = this.#fonts.get(set['font-name']) ?? set['font-name'] ?? set['font-family']
     const shift = parseFloat(position?.replace('super', '33').replace('sub', '-33') ?? '')

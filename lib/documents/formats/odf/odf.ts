@@ -4,7 +4,7 @@ import { type Archive, passwordProtected, resolveLink } from '../archive.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { mathMlEquation } from '../inline/equations.ts'
 import { addressOf } from '../inline/fields.ts'
-import { childOf, childrenOf, type Element, findAll, textOf } from '../markup.ts'
+import { childOf, childrenOf, type Element, elementOf, findAll, textOf } from '../markup.ts'
 import { distinctMargins, linkedTo } from '../paragraphs.ts'
 import { boxAt, groupOf, type Shape, slidePart } from '../slide.ts'
 import type { Unpacking } from '../unpacking.ts'
@@ -59,7 +59,7 @@ export function readOdf(
         return { ...slidePart(index, shapes, notes), pictures: picturesIn(page, archive) }
       })
     case 'chart':
-      return [{ metadata: {}, blocks: chartBlocks(body) }]
+      return [{ metadata: {}, blocks: readOdfChart(body) }]
     default: {
       const marginText = new OdfText({ ...file, styles: new OdfStyles(styles) })
       const margins = findAll(styles, 'master-page').flatMap((page) =>
@@ -88,7 +88,7 @@ function shapesIn(parent: Element | undefined, text: OdfText): Shape[] {
     const [, left = x, top = y] = /translate\s*\(\s*([^\s,]+)[\s,]+([^\s)]+)/.exec(transform) ?? []
     // A bullet before each line of a slide says nothing.
     const blocks = text
-      .blocks({ name: '', attributes: {}, children: [shape] })
+      .blocks(elementOf('', [shape]))
       .map((block): Block =>
         block.kind === 'item' && isBullet(block.marker)
           ? { kind: 'paragraph', runs: block.runs }
@@ -108,7 +108,7 @@ function points(length = ''): number {
 }
 
 /** A chart keeps a copy of its data as a table. That of a scatter chart has x in any column. */
-function chartBlocks(chart: Element): Block[] {
+function readOdfChart(chart: Element): Block[] {
   const words = (element: Element): string =>
     oneLine(childrenOf(element, 'p').map(textOf).join(' '))
   const xColumns = findAll(chart, 'domain').map(

@@ -1,5 +1,5 @@
 import { officeEquation } from '../inline/equations.ts'
-import type { Element } from '../markup.ts'
+import { type Element, elementOf } from '../markup.ts'
 import type { Encoding, RtfCharacters } from './rtf-characters.ts'
 import { type Group, purposeOf, wordIn } from './rtf-groups.ts'
 
@@ -11,7 +11,7 @@ export function rtfEquation(math: Group, characters: RtfCharacters, state: Encod
     const name = purpose.startsWith('m') ? purpose.slice(1) : ''
     const groups = group.filter((token) => Array.isArray(token))
     if (name === 'r' || wordIn(group, 'mr'))
-      return [{ name: 't', attributes: {}, children: [characters.plainText(group, state)] }]
+      return [elementOf('t', [characters.plainText(group, state)])]
     const children = groups.flatMap(elementsOf)
     const val = characters
       .plainText(
@@ -19,8 +19,8 @@ export function rtfEquation(math: Group, characters: RtfCharacters, state: Encod
         state,
       )
       .trim()
-    if (val && children.length === 0) children.push({ name: 't', attributes: {}, children: [val] })
+    if (val && children.length === 0) children.push(elementOf('t', [val]))
     return name ? [{ name, attributes: { val }, children }] : children
   }
-  return officeEquation({ name: '', attributes: {}, children: elementsOf(math) })
+  return officeEquation(elementOf('', elementsOf(math)))
 }
