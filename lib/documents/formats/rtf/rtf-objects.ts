@@ -1,8 +1,8 @@
 import type { PastedPicture } from '../../blocks.ts'
+import { Cursor } from '../binary-office/cursor.ts'
+import { nativeStream } from '../binary-office/packaged-file.ts'
+import { storedPicture } from '../binary-office/stored-picture.ts'
 import type { Storage } from '../compound-file.ts'
-import { Cursor } from '../legacy/cursor.ts'
-import { nativeStream } from '../legacy/packaged-file.ts'
-import { storedPicture } from '../legacy/stored-picture.ts'
 import { type Group, groupsIn, purposeOf, textIn, wordIn } from './rtf-groups.ts'
 
 /** An embedded object, which is stored in hexadecimal after three names. */
