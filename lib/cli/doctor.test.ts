@@ -14,6 +14,7 @@ import {
 import { temporaryProject } from '../../test/temporary-folder.ts'
 import { Sqlite } from '../core/sqlite.ts'
 import { openStore } from '../db/chat-store.ts'
+import { openai, Settings } from '../llm/index.ts'
 import { doctorCommand } from './doctor.ts'
 import { type Check, checkRunner } from './doctor/check.ts'
 import { checkNode } from './doctor/node.ts'
@@ -85,6 +86,14 @@ it.each([
   ['100.0.0', 'ok'],
 ])('judges Node %s: %s', async (version, status) => {
   expect(await checkNode(checkRunner(60), version)).toMatchObject({ status })
+})
+
+it("checks the project's own model, although the environment names another", async () => {
+  const other = await useModel()
+  Settings.llm = openai({ model: 'own', baseURL: `http://${await standIn(503)}/v1` })
+  onTestFinished(() => void (Settings.llm = undefined))
+  expect((await examine()).model).toMatchObject({ status: 'fail' })
+  expect(other.requests).toEqual([])
 })
 
 it('fails without a model, and names what to set', async () => {

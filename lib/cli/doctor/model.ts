@@ -4,7 +4,7 @@ import { withScope } from '../../core/scope.ts'
 import { fromEnvironment } from '../../llm/environment.ts'
 import type { LLM, ModelNews, ToolCall, ToolMetadata } from '../../llm/index.ts'
 import { guessContextWindow } from '../../llm/model-catalogue.ts'
-import { llmFromEnvironment, requireLlm } from '../../llm/settings.ts'
+import { requireLlm } from '../../llm/settings.ts'
 import { type Check, type CheckRunner, type Finding, ok, skip, warn } from './check.ts'
 
 const advice = 'Check that the model server runs, and OPENAI_BASE_URL if you have set it.'
@@ -28,18 +28,27 @@ const lookUpOrder: ToolMetadata = {
 export async function checkModel(run: CheckRunner): Promise<Check[]> {
   let llm: LLM
   const model = await run({ name: 'model', advice }, async () => {
-    // Retries would hide a failure that users meet, and delay the report of one that lasts.
-    llm = requireLlm(llmFromEnvironment({ maxRetries: 0 }))
-    return streams(llm)
+    llm = requireLlm()
+    return withoutRetries(() => streams(llm))
   })
   const then = (name: string, examine: (llm: LLM) => Promise<Finding>): Promise<Check> =>
     run({ name, advice }, async () =>
-      model.status === 'fail' ? skip('It needs a model that answers.') : examine(llm),
+      model.status === 'fail'
+        ? skip('It needs a model that answers.')
+        : withoutRetries(() => examine(llm)),
     )
   const tools = await then('tool-calls', callsTools)
   const window = await then('window', readsLongPrompts)
   // A model on a CPU can take minutes over a long prompt, and still be set up well.
   return [model, tools, window.code === 'timeout' ? { ...window, status: 'warn' } : window]
+}
+
+/**
+ * Retries would hide a failure that users meet, and delay the report of one that lasts. A model
+ * makes none when it is told that there is a fallback.
+ */
+function withoutRetries(examine: () => Promise<Finding>): Promise<Finding> {
+  return withScope({ hasFallback: true }, examine)
 }
 
 async function streams(llm: LLM): Promise<Finding> {
