@@ -11,7 +11,7 @@ import { loadEsbuild } from './toolchain.ts'
 export interface WorkflowBundle {
   /** An ES module that can be imported from any folder. */
   code: string
-  /** Its sources are relative to the working directory. */
+  /** Its sources are relative to the project's root. */
   sourceMap: string
 }
 

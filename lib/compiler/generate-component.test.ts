@@ -2,7 +2,8 @@ import { describe, expect, it, onTestFinished } from 'vitest'
 import { z } from 'zod'
 import { z as z3 } from 'zod/v3'
 import { startScriptedModel } from '../../test/scripted-model.ts'
-import { temporaryProject } from '../../test/temporary-folder.ts'
+import { temporaryFolder, temporaryProject } from '../../test/temporary-folder.ts'
+import { type AppScope, inScope } from '../core/scope.ts'
 import { openai } from '../llm/index.ts'
 import { generateEventComponent } from './index.ts'
 
@@ -56,6 +57,14 @@ describe('generateEventComponent', () => {
     expect(await generateEventComponent(schema, llm)).toBe(good)
     expect(lastMessage(1)).toMatch(/component\.jsx:\d+:\d+: Unexpected end of file/)
     expect(lastMessage(2)).toContain('"Zork"')
+  })
+
+  it('feeds errors back in an app with a root of its own', async () => {
+    const { llm, lastMessage } = await scripted([fenced('export default <p>\n'), fenced(good)])
+    await inScope({ app: { root: temporaryFolder() } as AppScope }, () =>
+      generateEventComponent(schema, llm),
+    )
+    expect(lastMessage(1)).toContain('Unexpected end of file')
   })
 
   it('gives up after maxAttempts, with the last errors', async () => {

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import type { ZodType } from 'zod'
 import { FlowhostError } from '../core/error.ts'
+import { projectRoot } from '../core/project-folders.ts'
 import { extractText } from '../llm/index.ts'
 import { isZodSchema, jsonSchemaOf } from '../llm/json-schema.ts'
 import { requireLlm } from '../llm/settings.ts'
@@ -43,14 +44,13 @@ export async function generateEventComponent(
     { role: 'user', content: request.trim() },
   ]
 
+  const path = resolve(/* turbopackIgnore: true */ projectRoot(), filename)
   let errors = ''
   for (let attempt = 0; attempt < maxAttempts; attempt++) {
     const { message } = await model.chat({ messages: [...messages], signal })
     const reply = extractText(message.content)
     const content = codeIn(reply)
-    const bundle = await bundleComponent(resolve(/* turbopackIgnore: true */ filename), {
-      content,
-    })
+    const bundle = await bundleComponent(path, { content })
     if (!('problems' in bundle)) return content
 
     errors = describeProblems(bundle.problems.map(withoutForeignCode))

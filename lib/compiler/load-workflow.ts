@@ -96,7 +96,7 @@ function positionOf(error: unknown, bundle: WorkflowBundle): Position {
     }
     const file = map.payload.sources
       .map((source) => decodeURI(source))
-      .find((source) => place.endsWith(resolve(/* turbopackIgnore: true */ source)))
+      .find((source) => place.endsWith(resolve(/* turbopackIgnore: true */ projectRoot(), source)))
     if (file) return { file, line, column }
   }
   return {}
