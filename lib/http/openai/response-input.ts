@@ -7,11 +7,14 @@ import { ownForm, refuseUnsupported, toolResultMessage, type Unsupported } from 
 
 const attached = { filename: z.string().optional(), mediaType: z.string().optional() }
 
+/** By now a `data:` URL has become the path of an upload, which may follow a base path. */
+const fileSchema = z.string().regex(/^[a-z]+:|\/api\/files\//i, 'Give a data: URL')
+
 const partSchema = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['input_text', 'output_text']), text: z.string() }),
   z.object({ type: z.literal('refusal'), refusal: z.string() }),
-  z.object({ type: z.literal('input_image'), image_url: z.string(), ...attached }),
-  z.object({ type: z.literal('input_file'), file_data: z.string(), ...attached }),
+  z.object({ type: z.literal('input_image'), image_url: fileSchema, ...attached }),
+  z.object({ type: z.literal('input_file'), file_data: fileSchema, ...attached }),
 ])
 
 const contentSchema = z.union([z.string(), z.array(partSchema)], {

@@ -83,6 +83,14 @@ it('makes uploads of attached files', async () => {
   ])
 })
 
+it('refuses a file that is bare base64, which would never be read', async () => {
+  const { client } = await serve()
+  const content = [{ type: 'input_file' as const, filename: 'a.txt', file_data: 'SGVsbG8=' }]
+  await expect(
+    client.responses.create({ model: 'retell', input: [{ role: 'user', content }] }),
+  ).rejects.toMatchObject({ status: 400, message: expect.stringContaining('data: URL') })
+})
+
 it("keeps one user's responses from another", async () => {
   const { client } = await serve({
     auth: ({ headers }) => ({ id: headers.get('x-user') ?? 'ann' }),
