@@ -33,10 +33,13 @@ export function heldUntilSent(response: Response, hold: Hold, stallMs: number): 
     },
     async pull(controller) {
       timer?.refresh()
-      if (unsent.length === 0) unsent = (await reader.read()).value ?? unsent
       if (unsent.length === 0) {
-        end()
-        return controller.close()
+        const { done, value } = await reader.read()
+        if (done) {
+          end()
+          return controller.close()
+        }
+        unsent = value
       }
       // A copy, since a view would keep all of the body in memory.
       controller.enqueue(Buffer.from(unsent.subarray(0, sliceBytes)))
