@@ -19,7 +19,7 @@ export class Router {
 
   constructor(routes: Routes) {
     this.#entries = Object.entries(routes).map(([pattern, resource]) => {
-      return { pattern, resource, names: pattern.split('/') }
+      return { pattern, resource, names: pattern.split('/').map(asInUrl) }
     })
   }
 
@@ -56,6 +56,11 @@ export function nothingAt(path: string): Refusal {
 }
 
 const isParam = (name: string): boolean => name === '*' || name.startsWith(':')
+
+/** A request's path arrives with the letters outside ASCII percent-encoded. */
+function asInUrl(name: string): string {
+  return isParam(name) ? name : name.replace(/[^ -~]+/g, encodeURIComponent)
+}
 
 function fits(names: string[], segments: string[]): boolean {
   const extra = segments.length - names.length
