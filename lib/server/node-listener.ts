@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import type { IncomingMessage, Server, ServerResponse } from 'node:http'
 import type { Writable } from 'node:stream'
+import { codeOf } from '../core/error.ts'
 import { logger } from '../core/log.ts'
 import { type Api, below, type Connection } from '../http/api.ts'
 import { type EventPump, pumpOf } from '../http/event-stream.ts'
@@ -36,7 +37,8 @@ export function nodeListener(api: Api, basePath: string, stallMs: number): NodeL
     respond()
       .then((response) => send(response, outgoing, stallMs))
       .catch((err: unknown) => {
-        logger().debug({ err }, 'A response was cut off')
+        const isClientGone = outgoing.destroyed || codeOf(err) === 'ABORT_ERR'
+        logger()[isClientGone ? 'debug' : 'error']({ err }, 'A response was cut off')
         outgoing.destroy()
       })
       // Many clients read no response until their body has been taken, however early it is refused.
