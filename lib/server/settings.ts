@@ -200,6 +200,9 @@ function warnOfIdleOptions<Person extends Identity>({
       : 'The page is prebuilt: eject it to configure Next.'
     logger().warn(`The option "conf.${name}" has no effect. ${advice}`)
   }
+  if (options.workflow && options.workflows?.default) {
+    logger().warn('The option "workflow" has no effect, since "workflows" has one named "default".')
+  }
   if (httpServer) {
     logger().warn(
       'The option "httpServer" has no effect. Did you mean "port"? To serve from a server of your own, use createChatApp().',
