@@ -81,8 +81,17 @@ function toHandler(name: string, handler: RouteHandler): Handler {
       throw new FlowhostError('invalid_route', `The route "${name}" must return a Response.`)
     }
     // The headers of a redirect, or of what `fetch` gave, cannot be added to.
-    return new Response(response.body && inCallersScope(response.body), response)
+    const copy = new Response(response.body && inCallersScope(response.body), response)
+    if (response.url) forgetTransfer(copy.headers)
+    return copy
   }
+}
+
+/** `fetch` unpacks a body, but keeps the headers that say how it was packed and sent. */
+function forgetTransfer(headers: Headers): void {
+  for (const name of ['connection', 'keep-alive', 'transfer-encoding']) headers.delete(name)
+  if (!/gzip|deflate|br/i.test(headers.get('content-encoding') ?? '')) return
+  for (const name of ['content-encoding', 'content-length']) headers.delete(name)
 }
 
 /** A body that is made as it is read must still have the caller's app and access rules. */

@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from 'node:fs'
 import { createServer, type RequestListener } from 'node:http'
 import { type AddressInfo, connect } from 'node:net'
 import { join } from 'node:path'
+import { gzipSync } from 'node:zlib'
 import { getRequestListener } from '@hono/node-server'
 import express from 'express'
 import { Hono } from 'hono'
@@ -227,6 +228,50 @@ describe('routes of your own', () => {
     expect((await refusal(api.fetch('/empty'))).message).toMatch(/must return a Response/)
   })
 
+  it('can pass on what fetch gave, although fetch has unpacked it', async () => {
+    const text = 'Some words. '.repeat(20)
+    const packed = gzipSync(text)
+    const upstream = await serve((_, response) => {
+      response.writeHead(200, { 'Content-Encoding': 'gzip', 'Content-Length': packed.length })
+      response.end(packed)
+    })
+    const api = await start({ workflow: echo, routes: { 'GET /on': () => fetch(upstream.url) } })
+    expect(await (await api.fetch('/on')).text()).toBe(text)
+  })
+
+  it('can have any letters in their path', async () => {
+    const api = await start({
+      workflow: echo,
+      routes: { 'GET /größe/:maß': (_, { params }) => Response.json(params) },
+    })
+    expect(await api.json('/größe/1')).toEqual({ maß: '1' })
+  })
+
+  it('have the failure of their stream logged', async () => {
+    const error = vi.spyOn(logger(), 'error').mockImplementation(() => {})
+    onTestFinished(() => error.mockRestore())
+    const err = new Error('The source is gone')
+    const failing = () => new Response(new ReadableStream({ pull: () => Promise.reject(err) }))
+    const api = await start({ workflow: echo, routes: { 'GET /cut': failing } })
+    await expect(api.fetch('/cut')).rejects.toThrow()
+    expect(error).toHaveBeenCalledWith({ err }, expect.any(String))
+  })
+
+  it('send all of a stream with an empty piece, after a large request', async () => {
+    async function inPieces(request: Request) {
+      await request.text()
+      const body = new ReadableStream({
+        start(controller) {
+          for (const piece of ['[1', '', ']']) controller.enqueue(Buffer.from(piece))
+          controller.close()
+        },
+      })
+      return new Response(body, { headers: { 'Content-Type': 'application/json' } })
+    }
+    const api = await start({ workflow: echo, routes: { 'POST /pieces': inPieces } })
+    expect(await (await api.send('POST', '/pieces', 'x'.repeat(2 ** 21))).text()).toBe('[1]')
+  })
+
   it.each(['GET /api/chats/mine', 'POST /api/chat', '/api/hooks', 'FETCH /a'])(
     'cannot be %s',
     async (name) => {
@@ -317,4 +362,11 @@ it('warns of each option that has no effect, and names the nearest real one', as
   ]) {
     expect(warnings).toMatch(new RegExp(`"${given}".*Did you mean "${meant}"`))
   }
+})
+
+it('warns when a workflow named "default" hides the lone one', async () => {
+  const warn = vi.spyOn(logger(), 'warn').mockImplementation(() => {})
+  onTestFinished(() => warn.mockRestore())
+  await open({ workflow: echo, workflows: { default: echo } })
+  expect(warn.mock.calls.join()).toContain('"workflow" has no effect')
 })
