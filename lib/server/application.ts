@@ -36,6 +36,7 @@ import { llamaCloudSelector } from '../rag/llama-cloud/selector.ts'
 import { closeMcpConnections } from '../tools/mcp/connection-pool.ts'
 import { createAppScope } from './app-scope.ts'
 import { hostedWorkflows } from './catalog.ts'
+import { cleanUp } from './clean-up.ts'
 import { pageConfig } from './page-config.ts'
 import { type ServerSettings, workflowOptionsSchema } from './settings.ts'
 import { warnOfIdleStrings } from './ui-strings.ts'
@@ -70,10 +71,7 @@ export async function createApplication(
   const cleanups = [() => closeMcpConnections(app)]
   if (!options.app) cleanups.unshift(async () => app.index?.close())
   let closing: Promise<void> | undefined
-  const close = (): Promise<void> =>
-    (closing ??= inScope({ app }, async () => {
-      for (const cleanup of cleanups.toReversed()) await cleanup()
-    }))
+  const close = (): Promise<void> => (closing ??= inScope({ app }, () => cleanUp(cleanups)))
   try {
     const { api, routes } = await inScope({ app }, () => assemble(settings, options, cleanups))
     const fetch: Api['fetch'] = (...call) => inScope({ app }, () => api.fetch(...call))

@@ -16,6 +16,7 @@ import type { Refusal } from '../http/refusal.ts'
 import { nothingAt } from '../http/router.ts'
 import { addressRequest } from './address-request.ts'
 import { createApplication, originPolicy } from './application.ts'
+import { cleanUp } from './clean-up.ts'
 import { register } from './dispatch.ts'
 import { launcher, type RunningServer } from './launcher.ts'
 import { limitHeapGrowth } from './heap-growth.ts'
@@ -62,10 +63,7 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
   const id = randomUUID()
   const cleanups: (() => unknown)[] = []
   let closing: Promise<void> | undefined
-  async function cleanUp(): Promise<void> {
-    for (const cleanup of cleanups.toReversed()) await cleanup()
-  }
-  const close = (): Promise<void> => (closing ??= cleanUp())
+  const close = (): Promise<void> => (closing ??= cleanUp(cleanups))
 
   if (settings.uiConfig.devMode ?? settings.uiConfig.dev_mode) process.setSourceMapsEnabled(true)
   // The port comes first: a second copy of the app must fail before it touches any run.

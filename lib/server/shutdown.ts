@@ -27,5 +27,8 @@ function shutDown(signal: string): void {
   }
   state.startedAt = Date.now()
   logger().info({ signal }, 'Shutting down')
-  void Promise.allSettled([...state.servers].map((close) => close())).then(() => process.exit(0))
+  const closed = [...state.servers].map((close) =>
+    close().catch((err: unknown) => logger().error({ err }, 'The server did not close cleanly')),
+  )
+  void Promise.all(closed).then(() => process.exit(0))
 }
