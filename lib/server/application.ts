@@ -39,6 +39,7 @@ import { hostedWorkflows } from './catalog.ts'
 import { cleanUp } from './clean-up.ts'
 import { pageConfig } from './page-config.ts'
 import { type ServerSettings, workflowOptionsSchema } from './settings.ts'
+import { wantsDevMode } from './ui-config.ts'
 import { warnOfIdleStrings } from './ui-strings.ts'
 
 /** A whole server but for its socket and its page. */
@@ -194,7 +195,7 @@ function keepIndexed({ quiet }: ServerSettings): Indexing {
 
 function isDevMode({ uiConfig }: ServerSettings): boolean {
   isProduction ??= process.env.NODE_ENV === 'production'
-  const wanted = uiConfig.devMode ?? uiConfig.dev_mode ?? false
+  const wanted = wantsDevMode(uiConfig)
   if (wanted && isProduction) logger().warn('Dev mode stays off, because NODE_ENV is "production"')
   return wanted && !isProduction
 }

@@ -27,6 +27,7 @@ import type { ChatServerOptions } from './options.ts'
 import { moveUnder } from './page-base-path.ts'
 import { parseOptions, type ServerSettings } from './settings.ts'
 import { closeOnSignal } from './shutdown.ts'
+import { wantsDevMode } from './ui-config.ts'
 import { isDecodable, unroutedPath } from './undecodable.ts'
 
 /** Hosts workflows behind a streaming chat API and a chat page. */
@@ -65,7 +66,7 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
   let closing: Promise<void> | undefined
   const close = (): Promise<void> => (closing ??= cleanUp(cleanups))
 
-  if (settings.uiConfig.devMode ?? settings.uiConfig.dev_mode) process.setSourceMapsEnabled(true)
+  if (wantsDevMode(settings.uiConfig)) process.setSourceMapsEnabled(true)
   // The port comes first: a second copy of the app must fail before it touches any run.
   const server = createServer({ keepAliveTimeout: 65_000 })
   limitHeapGrowth(server)

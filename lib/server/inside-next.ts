@@ -10,6 +10,7 @@ import { type Addressee, fallbackId, notStarted, type PageOptions, register } fr
 import { launcher, type RunningServer } from './launcher.ts'
 import type { ServerSettings } from './settings.ts'
 import { closeOnSignal } from './shutdown.ts'
+import { wantsDevMode } from './ui-config.ts'
 
 /** Where ejecting puts the files that dev mode looks for. */
 const movedWorkflowFiles = ['app/api/chat/src/app/workflow.ts', 'app/api/chat/app/src/workflow.ts']
@@ -74,7 +75,7 @@ class Guest implements Addressee {
     }
     // Where a request does not tell Next's address, the one with the stricter Host check is assumed.
     const settings = { ...options, hostname: '127.0.0.1' }
-    if (settings.uiConfig.devMode) process.setSourceMapsEnabled(true)
+    if (wantsDevMode(settings.uiConfig)) process.setSourceMapsEnabled(true)
     settings.uiConfig.workflowFile ??= movedWorkflowFiles.find((path) => existsSync(path))
     const application = createApplication(settings)
     application.then(

@@ -31,6 +31,10 @@ export interface UIConfig {
   accentColor?: string
 }
 
+export function wantsDevMode({ devMode, dev_mode }: UIConfig): boolean {
+  return devMode ?? dev_mode ?? false
+}
+
 const localeSchema = z.string().transform((tag, context) => {
   try {
     return new Intl.Locale(tag).toString()
