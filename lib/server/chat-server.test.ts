@@ -129,6 +129,7 @@ describe('a program', () => {
     )
     expect(code).toBe(0)
     expect(stdout).toMatch(/still here[^]*dev 404/)
+    expect(stdout).toMatch(/^Flowhost is ready at /)
   })
 })
 

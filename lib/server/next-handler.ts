@@ -26,12 +26,19 @@ export async function startNext(settings: ServerSettings, port: number): Promise
   warnOfMissingImages(settings)
   const load = createRequire(join(/* turbopackIgnore: true */ packageRoot, 'package.json'))
   const next: typeof import('next').default = load('next')
+  if (!dev) await loadConfigQuietly(load)
   const { hostname, quiet, turbopack, webpack } = settings
   const app = next({ dir: packageRoot, dev, hostname, port, quiet, turbopack, webpack })
   await app.prepare()
   // In production Next holds nothing open, and its route modules are shared by the whole process:
   // closing them would make every later server answer 500.
   return { handle: app.getRequestHandler(), close: async () => (dev ? app.close() : undefined) }
+}
+
+/** Next prints how long its config took to load, even when it is quiet, unless it has that cached. */
+async function loadConfigQuietly(load: NodeJS.Require): Promise<void> {
+  const config: typeof import('next/dist/server/config.js') = load('next/dist/server/config.js')
+  await config.default('phase-production-server', packageRoot, { silent: true })
 }
 
 function warnOfMissingImages(settings: ServerSettings): void {
