@@ -1,9 +1,7 @@
 import { z } from 'zod'
 import { compilePreview } from '../compiler/preview/compile-preview.ts'
 import { frameDocument, frameHeaders } from '../compiler/preview/frame-document.ts'
-import { isFlowhostError } from '../core/error.ts'
 import { readJson } from './read-body.ts'
-import { Refusal } from './refusal.ts'
 import type { Routes } from './resource.ts'
 
 /** The body of `POST /api/preview`. */
@@ -24,12 +22,7 @@ export function previewRoutes(frameAncestors: string[]): Routes {
       },
       async POST(call) {
         const { language, code } = await readJson(call, previewRequestSchema, maxBytes)
-        try {
-          return Response.json(await compilePreview(language, code))
-        } catch (error) {
-          if (!isFlowhostError(error, 'compile_failed')) throw error
-          throw new Refusal(422, error.code, error.message)
-        }
+        return Response.json(await compilePreview(language, code))
       },
     },
   }
