@@ -2,7 +2,9 @@ import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { isFlowhostError, messageOf } from '../core/error.ts'
 import { withoutSecrets } from '../core/log.ts'
+import { projectPath } from '../core/project-folders.ts'
 import { inScope } from '../core/scope.ts'
+import type { StoreLocation } from '../db/copy.ts'
 import { createAppScope } from '../server/app-scope.ts'
 import { launcher } from '../server/launcher.ts'
 import type { ServerSettings } from '../server/settings.ts'
@@ -28,6 +30,12 @@ export async function inProject<T>(
   if (!settings) return action()
   const app = createAppScope(settings)
   return inScope({ app }, () => action(settings).finally(() => app.index.close()))
+}
+
+/** Where the project keeps its chats and runs. Call it inside `inProject`. */
+export function chatStoreOf(settings: ServerSettings | undefined): StoreLocation {
+  const url = settings?.databaseUrl ?? process.env.DATABASE_URL
+  return { url, file: projectPath('storage', 'chats.db') }
 }
 
 async function projectSettings(

@@ -1,8 +1,9 @@
 import { InvalidArgumentError, Option } from 'commander'
+import { retrievalModes } from '../rag/indexing/store-retriever.ts'
 
 export function modeOption(): Option {
   const description = 'default: hybrid with an embedding model, otherwise keyword'
-  return new Option('--mode <mode>', description).choices(['hybrid', 'dense', 'keyword'])
+  return new Option('--mode <mode>', description).choices(retrievalModes)
 }
 
 export function parseCount(text: string): number {

@@ -7,13 +7,12 @@ import { judge } from '../chat/waiting/deploy-check.ts'
 import { waitsOf } from '../chat/waiting/pause.ts'
 import { messageOf } from '../core/error.ts'
 import { withoutSecrets } from '../core/log.ts'
-import { projectPath } from '../core/project-folders.ts'
 import { type UnfinishedRun, unfinishedRuns } from '../db/unfinished-runs.ts'
 import { printable } from '../rag/indexing/sync-display.ts'
 import { hostedWorkflows } from '../server/catalog.ts'
 import type { ServerSettings } from '../server/settings.ts'
 import { entryOption, findEntry } from './entry-file.ts'
-import { inProject, withLogsOnStandardError } from './project.ts'
+import { chatStoreOf, inProject, withLogsOnStandardError } from './project.ts'
 
 interface RunsOptions {
   check?: boolean
@@ -45,8 +44,7 @@ export function runsCommand(): Command {
 async function runs({ check, json, entry }: RunsOptions): Promise<void> {
   const listed: ListedRun[] = []
   async function list(settings?: ServerSettings): Promise<void> {
-    const url = settings?.databaseUrl ?? process.env.DATABASE_URL
-    for await (const saved of unfinishedRuns({ url, file: projectPath('storage', 'chats.db') })) {
+    for await (const saved of unfinishedRuns(chatStoreOf(settings))) {
       const problem = check ? await problemOf(factoriesOf(settings!), saved) : undefined
       listed.push({ ...describe(saved), problem })
     }

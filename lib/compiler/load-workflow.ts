@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { projectRoot } from '../core/project-folders.ts'
+import { settlesWithin } from '../core/settles-within.ts'
 import type { CodeProblem } from '../protocol/components.ts'
 import type { WorkflowBundle } from './bundle-workflow.ts'
 
@@ -47,20 +48,14 @@ function withSourceMap({ code, sourceMap }: WorkflowBundle): string {
 }
 
 async function importWithin(file: string, timeoutMs: number): Promise<Record<string, unknown>> {
-  let timer: NodeJS.Timeout | undefined
-  const timeout = new Promise<never>((_, reject) => {
-    const message = `The file did not finish loading in ${timeoutMs / 1000} s. Move slow work into the factory.`
-    timer = setTimeout(() => reject(message), timeoutMs)
-  })
   const url = pathToFileURL(file).href
-  try {
-    return await Promise.race([
-      import(/* turbopackIgnore: true */ /* webpackIgnore: true */ /* @vite-ignore */ url),
-      timeout,
-    ])
-  } finally {
-    clearTimeout(timer)
-  }
+  const loading = import(
+    /* turbopackIgnore: true */ /* webpackIgnore: true */ /* @vite-ignore */ url
+  )
+  if (await settlesWithin(timeoutMs, loading)) return loading
+  throw new Error(
+    `The file did not finish loading in ${timeoutMs / 1000} s. Move slow work into the factory.`,
+  )
 }
 
 function findFactories(module: Record<string, unknown>): LoadOutcome {

@@ -7,7 +7,7 @@ import { pageModules } from '../protocol/components.ts'
 
 const primitivesFolder = join(/* turbopackIgnore: true */ packageRoot, 'components', 'ui')
 const uiModule = join(/* turbopackIgnore: true */ libraryRoot, 'ui', `index${moduleExtension}`)
-const utilsModule = join(/* turbopackIgnore: true */ libraryRoot, `utils${moduleExtension}`)
+export const utilsModule = join(/* turbopackIgnore: true */ libraryRoot, `utils${moduleExtension}`)
 const primitivePrefix = '@/components/ui/'
 
 /** Marks a resolution that this plugin asked for, and so must not answer. */

@@ -135,7 +135,7 @@ async function assemble(
     ...modelRoutes(workflows),
     ...completionRoutes({ service, devMode }),
     ...responseRoutes({ service, devMode }),
-    ...mcpRoutes({ service, limits, devMode }),
+    ...mcpRoutes({ service, devMode }),
     ...fileRoutes(service.uploads),
     ...uploadRoutes(service.uploads),
     ...componentRoutes({ ...uiConfig, devMode }),

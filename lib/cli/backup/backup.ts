@@ -12,8 +12,8 @@ import { projectIndex } from '../../rag/indexing/project-index.ts'
 import { printable } from '../../rag/indexing/sync-display.ts'
 import type { ServerSettings } from '../../server/settings.ts'
 import { entryOption } from '../entry-file.ts'
-import { inProject } from '../project.ts'
-import { type BackupList, chatStoreOf, folders, hashOf, names } from './list.ts'
+import { chatStoreOf, inProject } from '../project.ts'
+import { type BackupList, folders, hashOf, names } from './list.ts'
 import { copyWithTime, fromRoot, makeRoomFor, projectEntries, unlessGone } from './project-files.ts'
 
 export function backupCommand(): Command {

@@ -4,10 +4,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { FlowhostError } from '../../core/error.ts'
-import { projectPath } from '../../core/project-folders.ts'
-import type { StoreLocation } from '../../db/copy.ts'
 import { parseJson } from '../../llm/find-json.ts'
-import type { ServerSettings } from '../../server/settings.ts'
 
 /** The files of a backup, beside its folders. The list is written last, so a folder without it is no backup. */
 export const names = { list: 'backup.json', chats: 'chats.db', index: 'index.jsonl' }
@@ -29,11 +26,6 @@ const listSchema = z.object({
   links: z.record(pathSchema, z.string()),
 })
 export type BackupList = z.infer<typeof listSchema>
-
-export function chatStoreOf(settings: ServerSettings | undefined): StoreLocation {
-  const url = settings?.databaseUrl ?? process.env.DATABASE_URL
-  return { url, file: projectPath('storage', names.chats) }
-}
 
 export async function hashOf(file: string): Promise<string> {
   const hash = createHash('sha256')

@@ -10,8 +10,8 @@ import { printable } from '../../rag/indexing/sync-display.ts'
 import { isGone } from '../../runs/lease.ts'
 import type { ServerSettings } from '../../server/settings.ts'
 import { entryOption } from '../entry-file.ts'
-import { inProject } from '../project.ts'
-import { type BackupList, chatStoreOf, hashOf, names, verifiedList } from './list.ts'
+import { chatStoreOf, inProject } from '../project.ts'
+import { type BackupList, hashOf, names, verifiedList } from './list.ts'
 import { copyWithTime, fromRoot, makeRoomFor, projectEntries, unlessGone } from './project-files.ts'
 
 export function restoreCommand(): Command {

@@ -1,8 +1,7 @@
-import { join } from 'node:path'
 import type { Plugin } from 'esbuild'
 import { FlowhostError } from '../../core/error.ts'
-import { libraryRoot, moduleExtension, packageRoot } from '../../core/package-root.ts'
-import { primitiveNames, primitivePath } from '../module-resolution.ts'
+import { packageRoot } from '../../core/package-root.ts'
+import { primitiveNames, primitivePath, utilsModule } from '../module-resolution.ts'
 import { bundle, frameModule } from './bundle.ts'
 
 const packages = [
@@ -13,12 +12,11 @@ const packages = [
   'tailwind-merge',
   'class-variance-authority',
 ]
-const utilsPath = join(/* turbopackIgnore: true */ libraryRoot, `utils${moduleExtension}`)
 
 const utilsAlias: Plugin = {
   name: 'utils-alias',
   setup: (build) =>
-    build.onResolve({ filter: /^@\/lib\/utils(\.ts)?$/ }, () => ({ path: utilsPath })),
+    build.onResolve({ filter: /^@\/lib\/utils(\.ts)?$/ }, () => ({ path: utilsModule })),
 }
 
 /** What an import stands for. The result is always a string of ours, never the one given. */

@@ -16,10 +16,10 @@ let version: string | undefined
 
 /** Answers one HTTP request with a server of its own, so that any instance can take any request. */
 export async function serveMcp(exchange: McpExchange, body: unknown): Promise<Response> {
-  const { request } = exchange.call
+  const { request, limits } = exchange.call
   const server = await createServer(exchange)
   const transport = new WebStandardStreamableHTTPServerTransport({
-    keepAliveMs: exchange.limits.heartbeatMs,
+    keepAliveMs: limits.heartbeatMs,
   })
   await server.connect(transport)
   // Closing aborts the signal of each call.

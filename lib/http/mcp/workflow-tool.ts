@@ -6,7 +6,6 @@ import type {
 } from '@modelcontextprotocol/sdk/types.js'
 import { z } from 'zod'
 import type { ChatService } from '../../chat/chat-service.ts'
-import type { Limits } from '../../chat/limits.ts'
 import { FlowhostError } from '../../core/error.ts'
 import { chatIdSchema, type IncomingMessage } from '../../protocol/chat-request.ts'
 import type { UIMessage } from '../../protocol/message.ts'
@@ -19,7 +18,6 @@ import { callKey, type RunningCalls } from './running-calls.ts'
 
 export interface McpOptions {
   service: ChatService
-  limits: Limits
   devMode: boolean
 }
 
@@ -63,8 +61,8 @@ export async function callWorkflow(
   input: Input,
   extra: Extra,
 ): Promise<CallToolResult> {
-  const { call, running, service, limits, devMode } = exchange
-  const { caller } = call
+  const { call, running, service, devMode } = exchange
+  const { caller, limits } = call
   const key = callKey(call, extra.requestId)
   const progress = reportProgress(extra, limits.heartbeatMs)
   try {
