@@ -2,7 +2,7 @@ import { getStoredFilePath } from '../chat/authoring/stored-file.ts'
 import type { ChatService } from '../chat/chat-service.ts'
 import { feedbackRequestSchema } from '../protocol/people.ts'
 import { sendFileOrText } from './file-text.ts'
-import { baseUrlOf } from './plain-answer/base-url.ts'
+import { baseUrlOf } from './base-url.ts'
 import { readJson } from './read-body.ts'
 import type { Routes } from './resource.ts'
 

@@ -1,12 +1,12 @@
 import { Command, InvalidArgumentError } from 'commander'
-import { printable } from '../rag/indexing/sync-display.ts'
-import { type Check, type CheckRunner, checkRunner } from './doctor/check.ts'
-import { checkDatabase } from './doctor/database.ts'
-import { checkModel } from './doctor/model.ts'
-import { checkNode } from './doctor/node.ts'
-import { checkRetrieval } from './doctor/retrieval.ts'
-import { entryOption } from './entry-file.ts'
-import { inProject } from './project.ts'
+import { printable } from '../../rag/indexing/sync-display.ts'
+import { type Check, type CheckRunner, checkRunner } from './check.ts'
+import { checkDatabase } from './database.ts'
+import { checkModel } from './model.ts'
+import { checkNode } from './node.ts'
+import { checkRetrieval } from './retrieval.ts'
+import { entryOption } from '../entry-file.ts'
+import { inProject } from '../project.ts'
 
 interface DoctorOptions {
   /** In seconds. */

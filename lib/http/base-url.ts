@@ -1,4 +1,4 @@
-import type { Call } from '../resource.ts'
+import type { Call } from './resource.ts'
 
 /** Where the caller reaches this server. Behind Next or a proxy, the request's URL does not say. */
 export function baseUrlOf({ request: { headers }, url, basePath }: Call): string {

@@ -3,22 +3,22 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from 'vitest'
-import { anthropic, ollama } from '../../test/providers/index.ts'
-import { useStandIn } from '../../test/providers/for-test.ts'
-import { runCommand } from '../../test/run-command.ts'
+import { anthropic, ollama } from '../../../test/providers/index.ts'
+import { useStandIn } from '../../../test/providers/for-test.ts'
+import { runCommand } from '../../../test/run-command.ts'
 import {
   type ScriptedModelOptions,
   type ScriptedReply,
   startScriptedModel,
-} from '../../test/scripted-model.ts'
-import { temporaryProject } from '../../test/temporary-folder.ts'
-import { Sqlite } from '../core/sqlite.ts'
-import { openStore } from '../db/chat-store.ts'
-import { openai, Settings } from '../llm/index.ts'
+} from '../../../test/scripted-model.ts'
+import { temporaryProject } from '../../../test/temporary-folder.ts'
+import { Sqlite } from '../../core/sqlite.ts'
+import { openStore } from '../../db/chat-store.ts'
+import { openai, Settings } from '../../llm/index.ts'
 import { doctorCommand } from './doctor.ts'
-import { type Check, checkRunner } from './doctor/check.ts'
-import { checkNode } from './doctor/node.ts'
-import { ingestCommand } from './ingest.ts'
+import { type Check, checkRunner } from './check.ts'
+import { checkNode } from './node.ts'
+import { ingestCommand } from '../ingest.ts'
 
 const toolCall = { toolCalls: [{ name: 'look_up_order', args: { order: 'A17' } }] }
 

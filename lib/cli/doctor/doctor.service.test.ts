@@ -1,9 +1,9 @@
 import pg from 'pg'
 import { expect, it } from 'vitest'
 import '../../test/postgres-per-test.ts'
-import { openStore } from '../db/chat-store.ts'
-import { checkRunner } from './doctor/check.ts'
-import { checkDatabase } from './doctor/database.ts'
+import { openStore } from '../../db/chat-store.ts'
+import { checkRunner } from './check.ts'
+import { checkDatabase } from './database.ts'
 
 const examine = () => checkDatabase(checkRunner(60))
 
