@@ -4,7 +4,8 @@ import type { User } from '../../chat/caller.ts'
 import { FlowhostError } from '../../core/error.ts'
 import { logger } from '../../core/log.ts'
 import { describeIssues } from '../../core/zod-issues.ts'
-import { type Auth, sameSecret } from '../identify.ts'
+import type { Auth } from '../identify.ts'
+import { sameSecret } from './api-key.ts'
 import { provided } from './provider.ts'
 
 /** The names of the headers in which a proxy says who has signed in. */
