@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { CompiledPreview } from '../../lib/compiler/preview/messages.ts'
 import { workflowChangeSchema } from '../../lib/http/dev-workflow.ts'
-import { completionRequestSchema } from '../../lib/http/openai/request.ts'
+import { completionRequestSchema } from '../../lib/http/openai/completion-input.ts'
 import { responseRequestSchema } from '../../lib/http/openai/response-input.ts'
 import * as openai from '../../lib/http/openai/schemas.ts'
 import { previewRequestSchema } from '../../lib/http/preview.ts'

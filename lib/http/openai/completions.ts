@@ -1,8 +1,8 @@
 import { readConversation } from '../read-conversation.ts'
 import type { Routes } from '../resource.ts'
 import { completionEvents } from './chunk-stream.ts'
+import { completionRequestSchema, toChatRequest } from './completion-input.ts'
 import { Exchange, type OpenAIOptions } from './exchange.ts'
-import { completionRequestSchema, toChatRequest } from './request.ts'
 import type { Completion, CompletionHead, Usage } from './schemas.ts'
 
 export function completionRoutes(options: OpenAIOptions): Routes {

@@ -9,9 +9,9 @@ import { type Audience, PlainAnswer, refuseUnfinished } from '../plain-answer/pl
 import { explain, Refusal } from '../refusal.ts'
 import type { Call } from '../resource.ts'
 import { findModel } from './models.ts'
-import { refuseChore } from './request.ts'
 import type { Usage } from './schemas.ts'
 import { streamPlainText } from './text-stream.ts'
+import { refuseChore } from './unsupported.ts'
 
 export interface OpenAIOptions {
   service: ChatService

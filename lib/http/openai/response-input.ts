@@ -3,7 +3,8 @@ import { isRecord } from '../../core/json.ts'
 import { type ChatRequest, chatRequestSchema } from '../../protocol/chat-request.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import { checked } from '../read-body.ts'
-import { ownForm, refuseUnsupported, toolResultMessage, type Unsupported } from './request.ts'
+import { toolResultMessage } from './completion-input.ts'
+import { ownForm, refuseUnsupported, type Unsupported } from './unsupported.ts'
 
 const attached = { filename: z.string().optional(), mediaType: z.string().optional() }
 
