@@ -1,11 +1,10 @@
 import { deepEqual, equal, ok } from 'node:assert/strict'
-import { execFile } from 'node:child_process'
 import { randomBytes, randomUUID } from 'node:crypto'
 import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
 import { type IncomingMessage, request } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { setTimeout } from 'node:timers/promises'
-import { promisify } from 'node:util'
 import { latinText, pdfFile } from '../../lib/documents/fixtures/pdf.ts'
 import { sentence } from '../corpus.ts'
 import { type Figure, show } from '../figures.ts'
@@ -66,30 +65,49 @@ async function send(port: number, { method = 'POST', path, type, body }: Sent): 
   return answer
 }
 
-/** Of the processes that parse files, which are the children of our child. */
-async function parsersRssMb(): Promise<number> {
-  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss='])
-  const all = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number))
-  const servers = all.filter(([, parent]) => parent === process.pid).map(([pid]) => pid)
-  return all.reduce(
-    (sum, [, parent, kb = 0]) => sum + (servers.includes(parent) ? kb / 1024 : 0),
-    0,
-  )
+/** Resident memory (RSS) in MB. The pages of Node itself count again in each process. */
+interface Memory {
+  server: number
+  parsers: number
+}
+
+const sampleEveryMs = 5
+
+const sum = ({ server, parsers }: Memory): number => server + parsers
+const larger = (a: Memory, b: Memory): Memory => (sum(b) > sum(a) ? b : a)
+
+/** What Linux says about a process. Empty once that has ended. */
+function about(pid: string, topic: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${topic}`, 'utf8')
+  } catch {
+    return ''
+  }
+}
+
+function childrenOf(pid: string): string[] {
+  return about(pid, `task/${pid}/children`).match(/\d+/g) ?? []
+}
+
+function memoryOf(server: string): Memory {
+  const rssMb = (pid: string): number =>
+    Number(/VmRSS:\s*(\d+)/.exec(about(pid, 'status'))?.[1] ?? 0) / 1024
+  // Until a new child has started its own program, it shows the server's pages as its own.
+  const parsers = childrenOf(server).filter((pid) => !isServer(pid))
+  return { server: rssMb(server), parsers: parsers.reduce((all, pid) => all + rssMb(pid), 0) }
+}
+
+function isServer(pid: string): boolean {
+  return about(pid, 'cmdline').includes('uploads.js')
 }
 
 /** Sends the files to a new server, in each of `chosen` in turn, and waits until all are read. */
-async function peaksFor(
-  extension: string,
-  bytes: Buffer,
-  chosen: Way[],
-): Promise<{ server: number; parsers: number }> {
+async function peakFor(extension: string, bytes: Buffer, chosen: Way[]): Promise<Memory> {
   const file = { bytes, base64: Buffer.from(bytes.toString('base64')) }
   const server = await startServer('uploads')
-  let parsers = 0
-  const watch = setInterval(
-    () => parsersRssMb().then((mb) => (parsers = Math.max(parsers, mb))),
-    500,
-  )
+  const pid = childrenOf(String(process.pid)).find(isServer) ?? ''
+  let peak = memoryOf(pid)
+  const watch = setInterval(() => (peak = larger(peak, memoryOf(pid))), sampleEveryMs)
   try {
     const sent = Array.from({ length: atOnce }, (_, n) =>
       chosen[n % chosen.length]!(`${n}.${extension}`, file),
@@ -107,7 +125,8 @@ async function peaksFor(
       )
       ok((await counts()).skipped === 0, 'A document was skipped.')
     }
-    return { server: (await server.usage()).peakRssMb, parsers }
+    ok(peak.parsers > 0, 'No parser process was seen. This measure needs /proc, as on Linux.')
+    return peak
   } finally {
     clearInterval(watch)
     await server.stop()
@@ -131,19 +150,16 @@ function largePdf(): Buffer {
 }
 
 export async function* uploads(): AsyncGenerator<Figure> {
-  const figure = (what: string, peaks: { server: number; parsers: number }): Figure => ({
+  const figure = (what: string, peak: Memory): Figure => ({
     measure: `Eight uploads of 49 MB at once: ${what}`,
-    result: `server: ${show(peaks.server)} MB at peak; its parser processes: ${show(peaks.parsers)} MB more`,
-    target: 'the server process under 400 MB',
-    met: peaks.server < 400,
+    result: `${show(sum(peak))} MB of RSS at peak (server: ${show(peak.server)}; parsers: ${show(peak.parsers)})`,
+    target: 'under 400 MB together',
+    met: sum(peak) < 400,
   })
   const unreadable = randomBytes(size)
   const peaks = []
-  for (const way of Object.values(ways)) peaks.push(await peaksFor('docx', unreadable, [way]))
-  yield figure(
-    'unreadable files',
-    peaks.reduce((a, b) => (b.server > a.server ? b : a)),
-  )
-  yield figure('PDFs', await peaksFor('pdf', largePdf(), Object.values(ways)))
-  yield figure('text', await peaksFor('txt', longText(), Object.values(ways)))
+  for (const way of Object.values(ways)) peaks.push(await peakFor('docx', unreadable, [way]))
+  yield figure('unreadable files', peaks.reduce(larger))
+  yield figure('PDFs', await peakFor('pdf', largePdf(), Object.values(ways)))
+  yield figure('text', await peakFor('txt', longText(), Object.values(ways)))
 }
