@@ -1,4 +1,5 @@
 import { extname } from 'node:path'
+import type { Bytes } from './bytes.ts'
 import { skip } from './skipped.ts'
 
 const documentsAndSlides =
@@ -51,6 +52,10 @@ export function isMail(name: string): boolean {
   return /\.(eml|msg)$/i.test(name)
 }
 
+export function isImage(name: string): boolean {
+  return formats.get(extensionOf(name)) === 'image'
+}
+
 export function isPdfOrImage(name: string): boolean {
   return /^(pdf|image)$/.test(formats.get(extensionOf(name)) ?? '')
 }
@@ -63,7 +68,7 @@ export function mayNeedOcr(name: string): boolean {
 }
 
 /** The extension says whether a file is read at all. If its bytes say otherwise, they say how. */
-export function formatOf(name: string, bytes: Buffer): Format {
+export function formatOf(name: string, bytes: Bytes): Format {
   const extension = extensionOf(name)
   const named = extension === '' ? 'text' : formats.get(extension)
   if (!named) {
@@ -72,7 +77,7 @@ export function formatOf(name: string, bytes: Buffer): Format {
   }
   if (bytes.length === 0) throw skip('no-text', 'The file is empty.')
 
-  const start = bytes.toString('latin1', 0, 512)
+  const start = bytes.subarray(0, 512).toString('latin1')
   const signed = signatures.find(([signature]) => signature.test(start))?.[1]
   return (
     signed ?? (/^(doc|dot|xls|msg|rtf|pot)$/.test(extension) ? exportedAs(extension, start) : named)

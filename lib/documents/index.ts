@@ -11,6 +11,6 @@ export {
 export { type FileLimits, setFileLimits } from './file-limits.ts'
 export type { JsonOptions } from './formats/json.ts'
 export { JSONReader } from './json-reader.ts'
+export type { ReadProgress, ReadWarning } from './reading.ts'
 export { SentenceSplitter, type SentenceSplitterOptions } from './sentence-splitter.ts'
 export type { Skipped } from './skipped.ts'
-export type { ReadProgress, ReadWarning } from './worker-protocol.ts'

@@ -1,14 +1,13 @@
-import { readFileSync, statSync } from 'node:fs'
 import { extname } from 'node:path'
 import type { Part } from './blocks.ts'
+import type { Bytes } from './bytes.ts'
+import { DiskFile } from './disk-file.ts'
 import type { TextNodeInit } from './document.ts'
-import { checkFileSize, type FileLimits } from './file-limits.ts'
+import type { FileLimits } from './file-limits.ts'
 import { formatOf, holdsTables, isMail } from './format-of.ts'
 import { attachedParts } from './formats/attachments.ts'
 import { readCsv } from './formats/csv.ts'
-import { readHtml } from './formats/html/html.ts'
 import { type JsonOptions, readJson, readJsonTables } from './formats/json.ts'
-import { readMarkdown } from './formats/markdown.ts'
 import { type Opening, openingOf } from './formats/opening.ts'
 import { type Table, tablePart } from './formats/table.ts'
 import { decodeText } from './formats/text.ts'
@@ -30,15 +29,14 @@ interface Wanted {
 
 /** Reads a file with the built-in readers. It blocks, so call it only in a worker. */
 export async function parseFile(path: string, options: ParseOptions): Promise<TextNodeInit[]> {
-  const bytes = readWithin(path, options.limits)
-  return renderParts(await readParts(options.name, bytes, openingOf(options), options))
+  return renderParts(await readParts(path, options.name, openingOf(options), options))
 }
 
 /** The tables of a file, or of a mail's attachments. It blocks, so call it only in a worker. */
 export async function parseTables(path: string, limits: FileLimits): Promise<Table[]> {
   const leftOut: string[] = []
   const opening = openingOf({ limits, warn: ({ message }) => leftOut.push(message) })
-  const parts = await readParts(path, readWithin(path, limits), opening, { onlyTables: true })
+  const parts = await readParts(path, path, opening, { onlyTables: true })
   const tables = parts.flatMap(({ blocks, metadata: { attachment } }) =>
     blocks.flatMap((block) => {
       if (block.kind !== 'records') return []
@@ -50,22 +48,15 @@ export async function parseTables(path: string, limits: FileLimits): Promise<Tab
   throw skip('no-text', [`This ${extname(path)} file holds no table.`, ...leftOut].join(' '))
 }
 
-function readWithin(path: string, limits: FileLimits): Buffer {
-  const stats = statSync(path)
-  // Reading a pipe would block in a system call, where the worker cannot be stopped.
-  if (!stats.isFile()) throw skip('unreadable', 'It is not a regular file.')
-  checkFileSize(stats.size, limits)
-  return readFileSync(path)
-}
-
 async function readParts(
+  path: string,
   name: string,
-  bytes: Buffer,
   opening: Opening,
   wanted: Wanted,
 ): Promise<Part[]> {
   const { onlyTables } = wanted
-  const parts = await readOwnParts(name, bytes, opening, wanted)
+  const file = new DiskFile(path, opening.limits)
+  const parts = await readOwnParts(name, file, opening, wanted).finally(() => file.close())
   const attached = await attachedParts(opening, async (inner, content, within) =>
     onlyTables && !holdsTables(inner) ? [] : readOwnParts(inner, content, within, { onlyTables }),
   )
@@ -74,7 +65,7 @@ async function readParts(
 
 async function readOwnParts(
   name: string,
-  bytes: Buffer,
+  bytes: Bytes,
   opening: Opening,
   { onlyTables, json }: Wanted,
 ): Promise<Part[]> {
@@ -84,16 +75,18 @@ async function readOwnParts(
     case 'pdf':
       return (await import('./formats/pdf/read-pdf.ts')).readPdf(bytes, opening)
     case 'image':
-      return (await import('./ocr/read-image.ts')).readImage(bytes, opening)
+      return (await import('./ocr/read-image.ts')).readImage(bytes.subarray(), opening)
     case 'office':
     case 'mail':
     case 'rtf':
     case 'marked-up sheets':
-      return (await import('./formats/office.ts')).readOfficeFile(format, bytes, opening)
-    case 'html':
-      return [{ metadata: {}, blocks: readHtml(bytes) }]
+      return (await import('./formats/office.ts')).readOfficeFile(format, bytes.subarray(), opening)
+    case 'html': {
+      const { readHtml } = await import('./formats/html/html.ts')
+      return [{ metadata: {}, blocks: readHtml(bytes.subarray()) }]
+    }
     case 'markdown':
-      return readMarkdown(decodeText(bytes))
+      return (await import('./formats/markdown.ts')).readMarkdown(decodeText(bytes))
     case 'csv':
       return readCsv(decodeText(bytes)).map(tablePart)
     case 'json':

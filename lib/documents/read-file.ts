@@ -7,10 +7,10 @@ import { checkFileSize, type FileLimits, fileLimits } from './file-limits.ts'
 import type { JsonOptions } from './formats/json.ts'
 import { ocrSettings } from './ocr/languages.ts'
 import type { ParseJob } from './parse-worker.ts'
+import type { ReadProgress, ReadWarning } from './reading.ts'
 import { SentenceSplitter } from './sentence-splitter.ts'
 import { toSkip } from './skipped.ts'
 import { type JobOptions, longestDelayMs, timedOut, WorkerPool } from './worker-pool.ts'
-import type { ReadProgress, ReadWarning } from './worker-protocol.ts'
 
 export interface ReadOptions {
   /** Put on every result, and left out of embedded text. Its `file_name` decides the format. */
@@ -35,7 +35,7 @@ export const parsers = new WorkerPool<ParseJob, TextNodeInit>('documents/parse-w
 /** Parses a file off the main thread. Throws a `FlowhostError` with a skip code. */
 export async function readDocuments(path: string, options: ReadOptions = {}): Promise<Document[]> {
   const job = await prepare(path, options)
-  return parsers.run(job, jobOptions(job, options), (init) => new Document(init))
+  return parsers.run(job, await jobOptions(job, options), (init) => new Document(init))
 }
 
 /**
@@ -45,12 +45,19 @@ export async function readDocuments(path: string, options: ReadOptions = {}): Pr
 export async function readNodes(path: string, options: ReadNodesOptions): Promise<void> {
   const { chunkSize, chunkOverlap } = new SentenceSplitter()
   const job = { ...(await prepare(path, options)), split: { chunkSize, chunkOverlap } }
-  await parsers.run(job, jobOptions(job, options), (init) => options.onNode(new TextNode(init)))
+  await parsers.run(job, await jobOptions(job, options), (init) =>
+    options.onNode(new TextNode(init)),
+  )
 }
 
-function jobOptions({ name, limits }: ParseJob, options: ReadOptions): JobOptions {
+async function jobOptions(
+  { path, name, limits }: ParseJob,
+  options: ReadOptions,
+): Promise<JobOptions> {
   const log = ({ code, message }: ReadWarning): void => logger().warn({ file: name, code }, message)
-  return { ...options, limits, onWarning: options.onWarning ?? log }
+  // The worker says why a file cannot be opened.
+  const stats = await stat(path).catch(() => undefined)
+  return { ...options, limits, fileSize: stats?.size, onWarning: options.onWarning ?? log }
 }
 
 async function prepare(path: string, options: ReadOptions): Promise<ParseJob> {

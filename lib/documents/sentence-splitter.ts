@@ -1,9 +1,9 @@
 import { FlowhostError } from '../core/error.ts'
 import { estimateTokens } from '../llm/tokens.ts'
-import { uuidOf } from '../core/uuid-of.ts'
-import { type Metadata, TextNode, type TextNodeInit } from './document.ts'
+import { TextNode, type TextNodeInit } from './document.ts'
+import { nodeOf, passageOf } from './passages.ts'
 import { rowSpansOf } from './row-spans.ts'
-import { type HeadedSpan, spansWithHeaders } from './table-spans.ts'
+import { spansWithHeaders } from './table-spans.ts'
 import type { SpanOptions } from './text-spans.ts'
 
 const defaultChunkSize = 512
@@ -49,9 +49,7 @@ export class SentenceSplitter {
 
   splitText(text: string): string[] {
     const source = text.toWellFormed()
-    return spansWithHeaders(source, this.#options).map(
-      ({ header = '', start, end }) => header + source.slice(start, end),
-    )
+    return spansWithHeaders(source, this.#options).map((span) => passageOf(source, span).text)
   }
 
   /** Nodes inherit their document's metadata. The same document always gives the same ids. */
@@ -61,21 +59,9 @@ export class SentenceSplitter {
 
   #nodesOf(document: TextNode): TextNode[] {
     const source = document.text.toWellFormed()
-    const spans: (HeadedSpan & { metadata?: Metadata })[] =
+    const spans =
       rowSpansOf(source, document.metadata, this.#options) ??
       spansWithHeaders(source, this.#options)
-
-    return spans.map(({ header = '', start, end, metadata }) => {
-      const text = header + source.slice(start, end)
-      return new TextNode({
-        ...document,
-        id_: uuidOf(JSON.stringify([document.id_, start, text])),
-        text,
-        metadata: { ...document.metadata, ...metadata },
-        sourceId: document.sourceId ?? document.id_,
-        startCharIdx: start,
-        endCharIdx: end,
-      })
-    })
+    return spans.map((span) => nodeOf(document, passageOf(source, span)))
   }
 }

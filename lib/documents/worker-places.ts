@@ -1,39 +1,50 @@
+interface Waiter {
+  count: number
+  start(): void
+}
+
 /** A fixed number of places, handed out in the order that they were asked for. */
 export class Places {
-  readonly #waiting = new Set<() => void>()
+  readonly #waiting = new Set<Waiter>()
   #free: number
 
   constructor(count: number) {
     this.#free = count
   }
 
-  tryTake(): boolean {
-    if (this.#free === 0) return false
-    this.#free -= 1
+  /** Someone who needs none never waits. */
+  tryTake(count = 1): boolean {
+    if (count > 0 && (count > this.#free || this.#waiting.size > 0)) return false
+    this.#free -= count
     return true
   }
 
-  async take(signal?: AbortSignal): Promise<void> {
+  async take(count: number, signal?: AbortSignal): Promise<void> {
     signal?.throwIfAborted()
-    if (this.tryTake()) return
+    if (this.tryTake(count)) return
     await new Promise<void>((resolve, reject) => {
       const start = (): void => {
         signal?.removeEventListener('abort', leave)
         resolve()
       }
       const leave = (): void => {
-        this.#waiting.delete(start)
+        this.#waiting.delete(waiter)
+        this.give(0)
         reject(signal?.reason)
       }
+      const waiter = { count, start }
       signal?.addEventListener('abort', leave, { once: true })
-      this.#waiting.add(start)
+      this.#waiting.add(waiter)
     })
   }
 
-  give(): void {
-    const [next] = this.#waiting
-    if (!next) return void (this.#free += 1)
-    this.#waiting.delete(next)
-    next()
+  give(count = 1): void {
+    this.#free += count
+    for (const waiter of this.#waiting) {
+      if (waiter.count > this.#free) return
+      this.#free -= waiter.count
+      this.#waiting.delete(waiter)
+      waiter.start()
+    }
   }
 }

@@ -103,6 +103,25 @@ test('long jobs never hold up a short one, and those without a place wait their 
   await jobs
 })
 
+test('large files take turns, small ones pass them, and a long job gives up its turn', async () => {
+  const { pool, run } = startPool(60_000)
+  const [first, second] = [new AbortController(), new AbortController()]
+  const fileSize = 49 * megabyte
+  const stopped = Promise.allSettled([
+    run('hang', { fileSize, signal: first.signal }),
+    run('scanForEver', { fileSize, signal: second.signal }),
+  ])
+  const last = run('identify', { fileSize })
+  await new Promise(setImmediate)
+  expect(pool.workerCount).toBe(1)
+  expect(await run('identify', { fileSize: megabyte })).toHaveLength(1)
+
+  first.abort()
+  expect(await last).toHaveLength(1)
+  second.abort()
+  await stopped
+})
+
 test('a busy worker ends when its server is killed', async () => {
   const script = `
     import { WorkerPool } from ${JSON.stringify(new URL('./worker-pool.ts', import.meta.url))}

@@ -3,14 +3,17 @@ import { availableParallelism } from 'node:os'
 import { FlowhostError } from '../core/error.ts'
 import { inScope } from '../core/scope.ts'
 import { adminAdvice } from './admin-advice.ts'
-import type { FileLimits } from './file-limits.ts'
+import { type FileLimits, megabyte } from './file-limits.ts'
+import type { ReadProgress, ReadWarning } from './reading.ts'
 import { skip } from './skipped.ts'
 import { Places } from './worker-places.ts'
 import { WorkerProcess } from './worker-process.ts'
-import type { ReadProgress, ReadWarning, Reply } from './worker-protocol.ts'
+import type { Reply } from './worker-protocol.ts'
 
 export interface JobOptions {
   limits: Pick<FileLimits, 'parseTimeMs' | 'parseMemoryBytes'>
+  /** The size of the job's file, which stands for the memory that it will take. */
+  fileSize?: number
   signal?: AbortSignal
   /** Called when the job has ended, before its result or error is given. */
   onWarning?: (warning: ReadWarning) => void
@@ -27,12 +30,19 @@ interface Outcome<Result> {
 /** The longest delay that a timer can hold. */
 export const longestDelayMs = 2 ** 31 - 1
 
+/** A file up to this size takes less memory than its worker does at rest. */
+const mostBytesOfSmall = 8 * megabyte
+/** How much of larger files is read at a time. One that is larger still is read alone. */
+const mostBytesAtOnce = 64 * megabyte
+
 /**
  * Runs jobs in reused processes. A job that hangs or crashes takes only its own process with it.
  *
+ * Large files take turns, by their size. They wait without a place, so small ones pass them.
+ *
  * A job that reports progress is a long one, such as OCR. Its time limit starts again with each
- * report, and it moves to a place for long jobs, so that no short job waits for it. If those places
- * are all taken, it is stopped, and starts over when one is free.
+ * report, and it moves to a place for long jobs, so that no short job waits for it, large or small. If
+ * those places are all taken, it is stopped, and starts over when one is free.
  */
 export class WorkerPool<Job, Item> {
   /** At least two, so that an upload does not wait behind one slow file. */
@@ -42,6 +52,7 @@ export class WorkerPool<Job, Item> {
   readonly #short = new Places(this.size)
   /** More than the `size` that reading a folder can fill, which leaves room for uploads. */
   readonly #long = new Places(this.size + 2)
+  readonly #largeBytes = new Places(mostBytesAtOnce)
   readonly #workers = new Set<WorkerProcess<Job, Item>>()
   readonly #idle = new Map<WorkerProcess<Job, Item>, NodeJS.Timeout>()
 
@@ -61,22 +72,44 @@ export class WorkerPool<Job, Item> {
     options: JobOptions,
     revive: (item: Item) => Result,
   ): Promise<Result[]> {
+    const { fileSize = 0 } = options
+    let weight = fileSize > mostBytesOfSmall ? Math.min(fileSize, mostBytesAtOnce) : 0
+    await this.#largeBytes.take(weight, options.signal)
+    const endTurn = (): void => {
+      this.#largeBytes.give(weight)
+      weight = 0
+    }
+    const outcome = await this.#inPlace(options, endTurn, (worker, mayGoOn) =>
+      converse(worker, job, options, revive, mayGoOn),
+    ).finally(endTurn)
+    for (const warning of outcome.warnings) options.onWarning?.(warning)
+    if (outcome.failure) throw outcome.failure
+    return outcome.results
+  }
+
+  /** Runs `attempt` in a short place, and again in a long one if it could not move there. */
+  async #inPlace<Result>(
+    options: JobOptions,
+    onLong: () => void,
+    attempt: (
+      worker: WorkerProcess<Job, Item>,
+      mayGoOn: () => boolean,
+    ) => Promise<Outcome<Result> | undefined>,
+  ): Promise<Outcome<Result>> {
     for (let places = this.#short; ; places = this.#long) {
       const moveAside = (): boolean => {
         if (places === this.#long) return true
+        onLong()
         if (!this.#long.tryTake()) return false
         places.give()
         places = this.#long
         return true
       }
-      await places.take(options.signal)
+      await places.take(1, options.signal)
       const outcome = await this.#withWorker(options, (worker) =>
-        converse(worker, job, options, revive, moveAside),
+        attempt(worker, moveAside),
       ).finally(() => places.give())
-      if (!outcome) continue
-      for (const warning of outcome.warnings) options.onWarning?.(warning)
-      if (outcome.failure) throw outcome.failure
-      return outcome.results
+      if (outcome) return outcome
     }
   }
 

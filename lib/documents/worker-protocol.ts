@@ -1,18 +1,6 @@
 import { Worker } from 'node:worker_threads'
-import type { Reading } from './reading.ts'
+import type { Reading, ReadProgress, ReadWarning } from './reading.ts'
 import { toSkip } from './skipped.ts'
-
-/** Something that is left out of a file that is otherwise read. */
-export interface ReadWarning {
-  code: string
-  message: string
-}
-
-/** How many of a file's scanned pages have been read. */
-export interface ReadProgress {
-  done: number
-  total: number
-}
 
 export type Request<Job> = { job: Job } | 'more'
 
@@ -47,22 +35,25 @@ const watchdog = `
     end()
   }, 50)`
 
-/** The worker's side of a `WorkerPool`. */
+/** The worker's side of a `WorkerPool`. Items are taken from `perform` only as they are asked for. */
 export function serveJobs<Job, Item>(
-  perform: (job: Job, report: Pick<Reading, 'warn' | 'progress'>) => Promise<Item[]>,
+  perform: (job: Job, report: Pick<Reading, 'warn' | 'progress'>) => Promise<Iterable<Item>>,
 ): void {
-  let items: Item[] = []
-  let sent = 0
+  let items: Iterator<Item> | undefined
 
   const send = (reply: Reply<Item>): void => void process.send?.(reply)
   const warn = (warning: ReadWarning): void => send({ warning })
   const progress = (done: number, total: number): void => send({ progress: { done, total } })
   const answer = async (request: Request<Job>): Promise<void> => {
-    if (request !== 'more') [items, sent] = [await perform(request.job, { warn, progress }), 0]
-    const batch = items.slice(sent, (sent += batchSize))
-    const isLast = sent >= items.length
-    if (isLast) items = []
-    send({ items: batch, isLast })
+    if (request !== 'more')
+      items = (await perform(request.job, { warn, progress }))[Symbol.iterator]()
+    const batch: Item[] = []
+    while (items && batch.length < batchSize) {
+      const next = items.next()
+      if (next.done) items = undefined
+      else batch.push(next.value)
+    }
+    send({ items: batch, isLast: !items })
   }
 
   process.on('message', (request: Request<Job>) => {

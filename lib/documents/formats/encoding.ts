@@ -1,5 +1,6 @@
 // The source viewer runs this in the browser too, so it imports nothing from Node.
 import { analyse } from 'chardet'
+import { type Bytes, sliceBytes, slicesOf } from '../bytes.ts'
 
 const sampleBytes = 64 * 1024
 
@@ -12,24 +13,38 @@ const byteOrderMarks: [string, number[]][] = [
 ]
 
 /** The encoding of a text file. `declared` is believed unless the bytes are plainly Unicode. */
-export function detectEncoding(bytes: Uint8Array, declared?: string): string {
-  const marked = byteOrderMarks.find(([, mark]) => mark.every((byte, at) => bytes[at] === byte))
+export function detectEncoding(bytes: Bytes<Uint8Array>, declared?: string): string {
+  const sample = bytes.subarray(0, sampleBytes)
+  const marked = byteOrderMarks.find(([, mark]) => mark.every((byte, at) => sample[at] === byte))
   if (marked) return marked[0]
-  const unicode = unmarkedUtf16(bytes.subarray(0, sampleBytes)) ?? (isUtf8(bytes) && 'utf-8')
+  const unicode = unmarkedUtf16(sample) ?? (isUtf8(bytes) && 'utf-8')
   if (unicode) return unicode
   if (declared && !/^utf/i.test(declared)) return declared
 
-  const firstHighByte = bytes.findIndex((byte) => byte >= 0x80)
-  const start = Math.max(0, firstHighByte - 1024)
+  const start = Math.max(0, firstHighByteIn(bytes) - 1024)
   return legacyEncoding(bytes.subarray(start, start + sampleBytes))
 }
 
+function firstHighByteIn(bytes: Bytes<Uint8Array>): number {
+  for (let start = 0; start < bytes.length; start += sliceBytes) {
+    const index = bytes.subarray(start, start + sliceBytes).findIndex((byte) => byte >= 0x80)
+    if (index >= 0) return start + index
+  }
+  return -1
+}
+
 /** A few damaged bytes in a text that is otherwise UTF-8 do not make it something else. */
-function isUtf8(bytes: Uint8Array): boolean {
-  const text = new TextDecoder().decode(bytes)
-  if (!text.includes('\ufffd')) return true
-  const damaged = count(text, /\ufffd/g)
-  return count(text, /[^\0-\x7f]/g) - damaged >= damaged * 4
+function isUtf8(bytes: Bytes<Uint8Array>): boolean {
+  const damaged = countInUtf8(bytes, /\ufffd/g)
+  return damaged === 0 || countInUtf8(bytes, /[^\0-\x7f]/g) - damaged >= damaged * 4
+}
+
+function countInUtf8(bytes: Bytes<Uint8Array>, character: RegExp): number {
+  const decoder = new TextDecoder()
+  let found = 0
+  for (const slice of slicesOf(bytes))
+    found += count(decoder.decode(slice, { stream: true }), character)
+  return found + count(decoder.decode(), character)
 }
 
 /** Spaces, digits and line ends put a zero in every other byte, which no other text has. */

@@ -47,6 +47,13 @@ test('every line end becomes one kind, and accents are composed', () => {
   expect(decodeText(Buffer.from('a\r\nb\rc\r\r\ne\u0301\x1a'))).toBe('a\nb\nc\né')
 })
 
+test.each(['utf-8', 'utf-16le'])('nothing in %s is parted where one slice ends', (encoding) => {
+  // Its length is odd, so slices end at each place in it.
+  const written = 'a\r\r\ne\u0301\ufeff\u0323😀\rか\u3099bc'
+  const bytes = iconv.encode(written.repeat(40_000), encoding, { addBOM: true })
+  expect(decodeText(bytes) === 'a\nẹ\u0301😀\nがbc'.repeat(40_000)).toBe(true)
+})
+
 test.each([64, 256, 4096])('%i random bytes are never taken for text', (outputLength) => {
   for (let seed = 0; seed < 100; seed += 1) {
     const junk = createHash('shake256', { outputLength }).update(String(seed)).digest()

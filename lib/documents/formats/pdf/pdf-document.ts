@@ -1,5 +1,7 @@
+import type { Bytes } from '../../bytes.ts'
 import { skip } from '../../skipped.ts'
 import { passwordProtected } from '../archive.ts'
+import { withFileAccess } from './file-access.ts'
 import { PdfPage } from './pdf-page.ts'
 import { type Handle, Pdfium } from './pdfium.ts'
 
@@ -16,30 +18,28 @@ export interface PdfDocument {
 const lockErrors = [4, 5]
 
 export function withDocument<T>(
-  bytes: Buffer,
+  bytes: Bytes,
   action: (pdf: PdfDocument) => Promise<T>,
 ): Promise<T> {
-  return Pdfium.lend(async (pdfium) => {
-    const { api } = pdfium
-    const data = pdfium.allocate(bytes.length)
-    pdfium.bytes(data, bytes.length).set(bytes)
-    const handle = api.FPDF_LoadMemDocument(data, bytes.length, '')
-    if (!handle) {
-      pdfium.free(data)
-      if (lockErrors.includes(api.FPDF_GetLastError())) throw passwordProtected()
-      throw skip('corrupt', 'The PDF is damaged or incomplete. Save or download it again.')
-    }
-    const formInfo = api.PDFiumExt_OpenFormFillInfo()
-    const form = api.PDFiumExt_InitFormFillEnvironment(handle, formInfo)
-    try {
-      return await action(documentOf(pdfium, handle, form))
-    } finally {
-      api.PDFiumExt_ExitFormFillEnvironment(form)
-      api.PDFiumExt_CloseFormFillInfo(formInfo)
-      api.FPDF_CloseDocument(handle)
-      pdfium.free(data)
-    }
-  })
+  return Pdfium.lend((pdfium) =>
+    withFileAccess(pdfium, bytes, async (access) => {
+      const { api } = pdfium
+      const handle = api.FPDF_LoadCustomDocument(access, '')
+      if (!handle) {
+        if (lockErrors.includes(api.FPDF_GetLastError())) throw passwordProtected()
+        throw skip('corrupt', 'The PDF is damaged or incomplete. Save or download it again.')
+      }
+      const formInfo = api.PDFiumExt_OpenFormFillInfo()
+      const form = api.PDFiumExt_InitFormFillEnvironment(handle, formInfo)
+      try {
+        return await action(documentOf(pdfium, handle, form))
+      } finally {
+        api.PDFiumExt_ExitFormFillEnvironment(form)
+        api.PDFiumExt_CloseFormFillInfo(formInfo)
+        api.FPDF_CloseDocument(handle)
+      }
+    }),
+  )
 }
 
 function documentOf(pdfium: Pdfium, handle: Handle, form: Handle): PdfDocument {

@@ -8,6 +8,8 @@ export type Handle = number
 
 type Fill = (buffer: Handle, length: number) => number
 
+type Callback = (...numbers: number[]) => number
+
 type Api = Omit<WrappedPdfiumModule, 'pdfium'>
 
 /** What the package's types leave out of its Emscripten module. The views change when it grows. */
@@ -16,6 +18,8 @@ interface Memory {
   HEAPU32: Uint32Array
   HEAPF32: Float32Array
   HEAPF64: Float64Array
+  addFunction(callback: Callback, signature: string): Handle
+  removeFunction(address: Handle): void
   wasmExports: { malloc(bytes: number): Handle; free(address: Handle): void } & Record<
     string,
     unknown
@@ -56,7 +60,7 @@ const mostKeptBytes = 256 * 1024 * 1024
 export class Pdfium {
   static #kept: Pdfium | undefined
   readonly api: Api
-  /** Where a function may write its result, for `floats` and its like to read. */
+  /** Where a function may write its result, for `float` and its like to read. */
   readonly out: Handle
   readonly #memory: Memory
 
@@ -95,6 +99,15 @@ export class Pdfium {
 
   free(address: Handle): void {
     this.#memory.wasmExports.free(address)
+  }
+
+  /** Makes a function that PDFium can call. It must not throw. */
+  addCallback(callback: Callback): Handle {
+    return this.#memory.addFunction(callback, 'i'.repeat(1 + callback.length))
+  }
+
+  removeCallback(address: Handle): void {
+    this.#memory.removeFunction(address)
   }
 
   /** A view that is good until the next call to PDFium. */

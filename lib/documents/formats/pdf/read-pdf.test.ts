@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
 import { pageText, readPages } from '../../fixtures/pages.ts'
 import { hebrewText, latinText, pdfFile, verticalText } from '../../fixtures/pdf.ts'
+import { skip } from '../../skipped.ts'
 import { asTyped } from './layout/as-typed.ts'
+import { readPdf } from './read-pdf.ts'
 
 const read = async (commands: string[], options?: Parameters<typeof pdfFile>[1]): Promise<string> =>
   (await pageText(commands, options)).replace(/\s+/g, ' ')
@@ -109,6 +111,24 @@ test('a list is no table', async () => {
 
 test('text outside the page is left out', async () => {
   expect(await read([latinText(72, 700, 'Shown'), latinText(72, 900, 'Cut off')])).toBe('Shown')
+})
+
+test('only the parts of a PDF that are needed are read, and one that fails is no blank page', async () => {
+  const padding = `%${'x'.repeat(100_000)}`
+  const pages = [[latinText(72, 700, 'One')], [padding, latinText(72, 700, 'Two')]]
+  const file = pdfFile(pages, { stream: 'x'.repeat(2_000_000) })
+  let bytesRead = 0
+  const readFailingAt = (place: number) => {
+    const subarray = (start: number, end: number): Buffer => {
+      if (start <= place && place < end) throw skip('unreadable', 'The disk failed.')
+      bytesRead += end - start
+      return file.subarray(start, end)
+    }
+    return readPages(file, (_, opening) => readPdf({ length: file.length, subarray }, opening))
+  }
+  expect((await readFailingAt(-1)).texts).toEqual(['One', 'Two'])
+  expect(bytesRead).toBeLessThan(file.length / 2)
+  await expect(readFailingAt(50_000)).rejects.toThrow('The disk failed.')
 })
 
 test('a page that is missing from the file is reported, and the others are read', async () => {

@@ -1,4 +1,5 @@
 import { type Block, paragraph, type Part } from '../../blocks.ts'
+import type { Bytes } from '../../bytes.ts'
 import { ocrLanguages } from '../../ocr/languages.ts'
 import { type Page, UnreadPages } from '../../ocr/unread-pages.ts'
 import type { Reading } from '../../reading.ts'
@@ -16,7 +17,7 @@ import type { OcrNeed } from './scanned-pages.ts'
 const xfaForm = 2
 
 /** A part for each page. Restrictions on copying or printing do not stop reading. */
-export function readPdf(bytes: Buffer, opening: Opening): Promise<Part[]> {
+export function readPdf(bytes: Bytes, opening: Opening): Promise<Part[]> {
   return withDocument(bytes, async (pdf) => {
     const unread = new UnreadPages()
     const sequence = new PageSequence()
