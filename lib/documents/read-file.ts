@@ -19,6 +19,8 @@ export interface ReadOptions {
   json?: JsonOptions
   /** Replaces the registered reader. With `null`, the built-in one is used. */
   reader?: FileReader | null
+  /** With `false`, scans and pictures are left out, and reported as when OCR is off. */
+  ocr?: boolean
   signal?: AbortSignal
   /** Hears of what is left out of the file, such as an unreadable page. Default: the log. */
   onWarning?: (warning: ReadWarning) => void
@@ -65,7 +67,8 @@ async function prepare(path: string, options: ReadOptions): Promise<ParseJob> {
   const name = typeof metadata.file_name === 'string' ? metadata.file_name : path
   const { reader = customReaderFor(name) } = options
   const limits = fileLimits(options.limits)
-  const job = { path: resolve(path), name, metadata, json, limits, ocr: ocrSettings() }
+  const ocr = { ...ocrSettings(), ...(options.ocr === false && { languages: [] }) }
+  const job = { path: resolve(path), name, metadata, json, limits, ocr }
   if (!reader) return job
 
   signal?.throwIfAborted()
