@@ -1,4 +1,4 @@
-import type { Table } from '../formats/table.ts'
+import type { Cell, Table } from '../formats/table.ts'
 import type { Column } from './column.ts'
 import { isTotalLabel } from './headers.ts'
 import { holdsTotals, namedRow } from './non-data-rows.ts'
@@ -48,9 +48,11 @@ function findSubtotals({ table, columns, plainTotals }: Rows): Subtotals {
   const hasCandidates = isNamed.some((named, row) => named && !plainTotals.has(row))
   if (!hasCandidates && unlabelled === undefined) return subtotals
 
-  const sums = [...columns.keys()]
-    .filter((index) => columns[index]?.type === 'number')
-    .flatMap((index) => [new RunningSum(table, index, '.'), new RunningSum(table, index, ',')])
+  const figures = [...columns.keys()].filter((index) => columns[index]?.type === 'number')
+  const sums = figures.flatMap((index) => [
+    new RunningSum(table, index, '.'),
+    new RunningSum(table, index, ','),
+  ])
   for (const [row, named] of isNamed.entries()) {
     const [start] =
       named || row === unlabelled ? sums.flatMap((sum) => sum.startOfTotal(row) ?? []) : []
@@ -60,7 +62,7 @@ function findSubtotals({ table, columns, plainTotals }: Rows): Subtotals {
     const isTotal = plainTotals.has(row) || subtotals.get(row) !== undefined
     if (!isTotal) for (const sum of sums) sum.add(row)
     // A row with no figures is the heading of a section.
-    if (isTotal || !columns.some((column) => column.isNumber(row)))
+    if (isTotal || figures.every((index) => columns[index]?.isEmpty(row)))
       for (const sum of sums) sum.startSection(row + 1)
   }
   return subtotals
@@ -86,8 +88,7 @@ class RunningSum {
   #sum = 0
 
   constructor({ rows }: Table, column: number, separator: DecimalSeparator) {
-    this.#figureAt = (row) =>
-      Number(readNumber(rows[row]?.[column] ?? '')?.readings[separator] ?? 0)
+    this.#figureAt = (row) => figureIn(rows[row]?.[column] ?? '', separator)
   }
 
   add(row: number): void {
@@ -103,6 +104,12 @@ class RunningSum {
     const figure = this.#figureAt(row)
     return rounded(figure) === 0 ? undefined : this.#starts.get(rounded(this.#sum - figure))
   }
+}
+
+/** Most cells can be read in only one way, and need no parsing. */
+function figureIn(cell: Cell, separator: DecimalSeparator): number {
+  if (typeof cell === 'number' || /^(-?\d+(\.\d\d?)?)?$/.test(cell)) return Number(cell)
+  return Number(readNumber(cell)?.readings[separator] ?? 0)
 }
 
 /** In ten-thousandths, which hides the noise of binary fractions. */
