@@ -7,7 +7,7 @@ import { Document } from '../lib/documents/index.ts'
 import { indexUpload, removeUploads } from '../lib/rag/indexing/app-index.ts'
 import { projectIndex } from '../lib/rag/indexing/project-index.ts'
 import type { SyncReport } from '../lib/rag/indexing/sync-report.ts'
-import type { SyncOptions } from '../lib/rag/indexing/sync.ts'
+import type { SyncOptions } from '../lib/rag/indexing/sync/sync-folder.ts'
 import { temporaryFolder, temporaryProject } from './temporary-folder.ts'
 import { WordEmbedding } from './word-embedding.ts'
 

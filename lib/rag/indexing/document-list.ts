@@ -1,11 +1,11 @@
 import { withoutAdminAdvice } from '../../documents/admin-advice.ts'
 import type { ListedFile } from '../../documents/list-files.ts'
 import { currentGate } from './access.ts'
-import { FileCache, type KnownFile, type Reason, stampOf } from './file-cache.ts'
-import { holdsContent } from './file-revision.ts'
+import { FileCache, type KnownFile, type Reason, stampOf } from './sync/file-cache.ts'
+import { holdsContent } from './sync/file-revision.ts'
 import { projectIndex } from './project-index.ts'
-import { type StoredRevision, storedRevisions } from './revisions.ts'
-import { fileSource } from './source-folder.ts'
+import { type StoredRevision, storedRevisions } from './revisions/revisions.ts'
+import { fileSource } from './sync/source-folder.ts'
 
 /** A file in `data/`, and how far it has got. */
 export interface DocumentState {

@@ -1,6 +1,6 @@
 export type { DocumentAccess } from './access.ts'
 export { openIndex } from './open-index.ts'
-export type { ReadRequest, ReadTool, ReadToolOptions } from './reading/read-tool.ts'
+export type { ReadRequest, ReadTool, ReadToolOptions } from './read-tool/read-tool.ts'
 export {
   StorageContext,
   storageContextFromDefaults,

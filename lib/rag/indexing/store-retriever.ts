@@ -15,11 +15,11 @@ import { type Condition, toCondition } from '../stores/condition.ts'
 import { toUnitScore } from '../stores/fusion.ts'
 import type { Hit, Manifest, StoreQuery, VectorStore } from '../stores/vector-store.ts'
 import { currentGate, noteRead } from './access.ts'
-import { embedQuery } from './embed.ts'
+import { embedQuery } from './revisions/embed.ts'
 import { checkAnalysis, checkModel } from './manifest.ts'
-import { sharedPartition } from './revisions.ts'
-import { withUploadPassages, withWholeUploads } from './upload-passages.ts'
-import { uploadSource } from './uploads.ts'
+import { sharedPartition } from './revisions/revisions.ts'
+import { withUploadPassages, withWholeUploads } from './uploads/upload-passages.ts'
+import { uploadSource } from './uploads/uploads.ts'
 
 export type RetrievalMode = NonNullable<RetrieverOptions['mode']>
 

@@ -9,7 +9,7 @@ import { listFiles } from '../../documents/list-files.ts'
 import { currentGate } from '../indexing/access.ts'
 import { withoutPrivateFiles } from '../indexing/paths.ts'
 import { projectIndex } from '../indexing/project-index.ts'
-import { uploadName } from '../indexing/uploads.ts'
+import { uploadName } from '../indexing/uploads/uploads.ts'
 import { findNamed, invalidQuery } from '../../documents/tables/table-query.ts'
 
 export interface TableFile {

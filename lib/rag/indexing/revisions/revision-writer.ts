@@ -1,13 +1,13 @@
-import { codeOf } from '../../core/error.ts'
-import { currentScope, inScope } from '../../core/scope.ts'
-import type { EmbeddingModel } from '../../llm/types.ts'
-import type { TextNodeInit } from '../../documents/index.ts'
-import type { Chunk, Manifest, StoredChunk, VectorStore } from '../stores/vector-store.ts'
+import { codeOf } from '../../../core/error.ts'
+import { currentScope, inScope } from '../../../core/scope.ts'
+import type { EmbeddingModel } from '../../../llm/types.ts'
+import type { TextNodeInit } from '../../../documents/index.ts'
+import type { Chunk, Manifest, StoredChunk, VectorStore } from '../../stores/vector-store.ts'
 import { embedTexts, probeModel } from './embed.ts'
 import { embeddedText, withKeywords } from './indexed-chunks.ts'
-import { checkModel, prepareStore } from './manifest.ts'
+import { checkModel, prepareStore } from '../manifest.ts'
 import { chunksOf, sharedPartition, type StoredRevision } from './revisions.ts'
-import { shortId } from './short-id.ts'
+import { shortId } from '../short-id.ts'
 
 /** One version of a source, cut into nodes. */
 export interface Revision {

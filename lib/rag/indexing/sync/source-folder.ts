@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, sep } from 'node:path'
-import { FlowhostError, messageOf } from '../../core/error.ts'
-import type { Skipped } from '../../documents/index.ts'
-import { type ListedFile, listFiles } from '../../documents/list-files.ts'
-import { absolute, below, withoutPrivateFiles } from './paths.ts'
+import { FlowhostError, messageOf } from '../../../core/error.ts'
+import type { Skipped } from '../../../documents/index.ts'
+import { type ListedFile, listFiles } from '../../../documents/list-files.ts'
+import { absolute, below, withoutPrivateFiles } from '../paths.ts'
 
 const sourcePrefix = 'file:'
 

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { temporaryFolder } from '../../../test/temporary-folder.ts'
+import { temporaryFolder } from '../../../../test/temporary-folder.ts'
 import { SourceFolder } from './source-folder.ts'
 
 async function listed(project: string, folder: string): Promise<string[]> {

@@ -1,14 +1,14 @@
-import { messageOf } from '../../core/error.ts'
-import { inScope } from '../../core/scope.ts'
-import type { Skipped } from '../../documents/index.ts'
+import { messageOf } from '../../../core/error.ts'
+import { inScope } from '../../../core/scope.ts'
+import type { Skipped } from '../../../documents/index.ts'
 import { FolderWatch } from './folder-watch.ts'
-import type { Keeper, ProjectIndex } from './project-index.ts'
+import type { Keeper, ProjectIndex } from '../project-index.ts'
 import {
   notIndexed,
   type SyncListeners,
   type SyncProgress,
   type SyncReport,
-} from './sync-report.ts'
+} from '../sync-report.ts'
 
 /** A skip or a warning is reported once, however many syncs meet it. */
 export interface IndexingOptions extends SyncListeners {

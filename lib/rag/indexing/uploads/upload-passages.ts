@@ -1,7 +1,7 @@
-import { estimateTokens } from '../../llm/tokens.ts'
-import { type Condition, matchesMetadata } from '../stores/condition.ts'
-import type { Hit, VectorStore } from '../stores/vector-store.ts'
-import { storedRevisions } from './revisions.ts'
+import { estimateTokens } from '../../../llm/tokens.ts'
+import { type Condition, matchesMetadata } from '../../stores/condition.ts'
+import type { Hit, VectorStore } from '../../stores/vector-store.ts'
+import { storedRevisions } from '../revisions/revisions.ts'
 import { uploadSource } from './uploads.ts'
 
 /** About six pages: what all the uploads that are given whole may take together. */

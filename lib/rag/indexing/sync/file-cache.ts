@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
-import { isRecord } from '../../core/json.ts'
-import { fileLimits } from '../../documents/file-limits.ts'
-import type { ListedFile } from '../../documents/list-files.ts'
-import { shortId } from './short-id.ts'
+import { isRecord } from '../../../core/json.ts'
+import { fileLimits } from '../../../documents/file-limits.ts'
+import type { ListedFile } from '../../../documents/list-files.ts'
+import { shortId } from '../short-id.ts'
 import type { SyncState } from './sync-state.ts'
 
 export interface Reason {

@@ -1,4 +1,4 @@
-import type { ReadChunksOptions, StoredChunk, VectorStore } from '../stores/vector-store.ts'
+import type { ReadChunksOptions, StoredChunk, VectorStore } from '../../stores/vector-store.ts'
 
 /** The partition of everything that every search may see. */
 export const sharedPartition = 'shared'

@@ -1,5 +1,5 @@
-import { FlowhostError } from '../../core/error.ts'
-import type { EmbeddingModel } from '../../llm/types.ts'
+import { FlowhostError } from '../../../core/error.ts'
+import type { EmbeddingModel } from '../../../llm/types.ts'
 
 export async function embedTexts(model: EmbeddingModel, texts: string[]): Promise<Float32Array[]> {
   const vectors = await model.getTextEmbeddingsBatch(texts)

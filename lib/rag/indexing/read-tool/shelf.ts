@@ -3,8 +3,8 @@ import { currentScope } from '../../../core/scope.ts'
 import { type Condition, foldPath, matchesMetadata } from '../../stores/condition.ts'
 import type { Chunk, VectorStore } from '../../stores/vector-store.ts'
 import { currentGate } from '../access.ts'
-import { chunksOf, type StoredRevision, storedRevisions } from '../revisions.ts'
-import { uploadName, uploadSource } from '../uploads.ts'
+import { chunksOf, type StoredRevision, storedRevisions } from '../revisions/revisions.ts'
+import { uploadName, uploadSource } from '../uploads/uploads.ts'
 
 /** A file, page, upload or inserted document, as the model names it. */
 export interface Entry {

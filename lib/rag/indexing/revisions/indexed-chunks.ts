@@ -1,8 +1,8 @@
 import { parse } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
-import { MetadataMode, TextNode } from '../../documents/index.ts'
-import { loadAnalysis } from '../analysis/load.ts'
-import type { Chunk, IndexedChunk, StoredChunk } from '../stores/vector-store.ts'
+import { MetadataMode, TextNode } from '../../../documents/index.ts'
+import { loadAnalysis } from '../../analysis/load.ts'
+import type { Chunk, IndexedChunk, StoredChunk } from '../../stores/vector-store.ts'
 
 /** What the embedding model is given. Two chunks that agree in it have the same vector. */
 export function embeddedText(node: Chunk['node']): string {

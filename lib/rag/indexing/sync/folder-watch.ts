@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf } from '../../core/error.ts'
+import { messageOf } from '../../../core/error.ts'
 import { stampOf } from './file-cache.ts'
 import type { SourceFolder } from './source-folder.ts'
 

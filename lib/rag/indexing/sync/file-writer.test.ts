@@ -1,15 +1,15 @@
 import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from 'vitest'
-import { found, sections, upload } from '../../../test/sync-conformance.ts'
-import { temporaryFolder, temporaryProject } from '../../../test/temporary-folder.ts'
-import { WordEmbedding } from '../../../test/word-embedding.ts'
-import { FlowhostError } from '../../core/error.ts'
-import { withScope } from '../../core/scope.ts'
-import { Sqlite } from '../../core/sqlite.ts'
-import { registerReader } from '../../documents/index.ts'
-import * as reading from '../../documents/read-file.ts'
-import { Settings } from '../../llm/settings.ts'
+import { found, sections, upload } from '../../../../test/sync-conformance.ts'
+import { temporaryFolder, temporaryProject } from '../../../../test/temporary-folder.ts'
+import { WordEmbedding } from '../../../../test/word-embedding.ts'
+import { FlowhostError } from '../../../core/error.ts'
+import { withScope } from '../../../core/scope.ts'
+import { Sqlite } from '../../../core/sqlite.ts'
+import { registerReader } from '../../../documents/index.ts'
+import * as reading from '../../../documents/read-file.ts'
+import { Settings } from '../../../llm/settings.ts'
 import {
   checkIndex,
   createAppIndex,
@@ -18,9 +18,9 @@ import {
   locateIndexedFile,
   startIndexing,
   syncDocuments,
-} from './app-index.ts'
-import { projectIndex } from './project-index.ts'
-import type { SyncOptions } from './sync.ts'
+} from '../app-index.ts'
+import { projectIndex } from '../project-index.ts'
+import type { SyncOptions } from './sync-folder.ts'
 
 const sync = (options?: SyncOptions) => projectIndex().sync('data', options)
 const read = (path: string) => readFileSync(path, 'utf8')

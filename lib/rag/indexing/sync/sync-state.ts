@@ -3,11 +3,11 @@ import { rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { codeOf } from '../../core/error.ts'
-import { currentScope } from '../../core/scope.ts'
-import { Sqlite } from '../../core/sqlite.ts'
-import { linesOf } from '../lines-of.ts'
-import type { WrittenIndex } from './revision-writer.ts'
+import { codeOf } from '../../../core/error.ts'
+import { currentScope } from '../../../core/scope.ts'
+import { Sqlite } from '../../../core/sqlite.ts'
+import { linesOf } from '../../lines-of.ts'
+import type { WrittenIndex } from '../revisions/revision-writer.ts'
 
 type Lines = Iterable<string> | AsyncIterable<string>
 

@@ -1,3 +1,0 @@
-import { describeSync } from '../../../test/sync-conformance.ts'
-
-describeSync('the embedded store', () => {})

@@ -1,0 +1,3 @@
+import { describeSync } from '../../../../test/sync-conformance.ts'
+
+describeSync('the embedded store', () => {})
