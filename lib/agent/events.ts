@@ -1,5 +1,6 @@
 import type { JsonObject } from '../core/json.ts'
 import type { ChatMessage, MessageContent, ToolResult } from '../llm/types.ts'
+import { defineEvent } from '../workflow/event.ts'
 import { type StartEvent, workflowEvent } from '../workflow/index.ts'
 
 export interface AgentInputData {
@@ -66,9 +67,10 @@ export const startAgentEvent: StartEvent<AgentInputData, AgentResultData> = work
 export const stopAgentEvent = workflowEvent<AgentResultData>({ name: 'stopAgent', stop: true })
 
 /** A piece of the answer. In chat it becomes text. */
-export const agentStreamEvent = workflowEvent<AgentStream>({
+export const agentStreamEvent = defineEvent<AgentStream>({
   name: 'agentStream',
   streamOnly: true,
+  isTextPiece: true,
 })
 
 /** A model turn begins. */

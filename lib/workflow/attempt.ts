@@ -45,7 +45,7 @@ export class Attempt {
     this.id = ++run.attemptCount
     this.#number = previous ? previous.#number + 1 : 1
     const { retry, timeout, keepEvents = true } = this.step
-    if (keepEvents) this.#start = run.log.tail
+    if (keepEvents) this.#start = run.log.mark()
     if (retry) this.#collected = previous ? previous.#collected : new Map()
     if (previous) this.#listener = previous.#listener?.retry()
     if (retry && this.#number < retry.attempts) this.#held = []
@@ -59,7 +59,7 @@ export class Attempt {
   }
 
   get stream(): EventStream {
-    this.#window ??= new LogWindow(this.run.log, this.#start ?? this.run.log.tail, {
+    this.#window ??= new LogWindow(this.run.log, this.#start ?? this.run.log.mark(), {
       consuming: true,
       quiet: true,
       onRead: () => this.#release(),

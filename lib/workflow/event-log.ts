@@ -1,5 +1,6 @@
 import type { WorkflowEventData } from './event.ts'
 import { EventStream, type Failure, type Read, type Sink } from './event-stream.ts'
+import { differInDeltaAlone, isTextPiece, type Piece, withDelta } from './text-pieces.ts'
 
 /** A place in the log. Links point forward only, so what no one can still read is freed. */
 export interface Position {
@@ -8,24 +9,74 @@ export interface Position {
 
 interface Entry extends Position {
   event: WorkflowEventData
+  /** The `delta` of each event that came just before `event`, and was like it in all else. */
+  earlierDeltas?: string[]
 }
 
-/** The events of one run, and the reads that follow them. */
+/**
+ * The events of one run, and the reads that follow them. A step keeps its events in case it reads
+ * them later, and few ever do. So the pieces of a text share one entry until they are read.
+ */
 export class EventLog {
-  tail: Position = {}
   ended?: { failure?: Failure }
-  readonly reads = new Set<LogRead>()
+  readonly #reads = new Set<LogRead>()
+  #tail: Position = {}
+  /** The last entry, while it may take more pieces: nobody has read it, or marked its place. */
+  #growing?: Entry & { event: Piece }
+
+  /** The place after the latest event. */
+  mark(): Position {
+    this.#growing = undefined
+    return this.#tail
+  }
+
+  follow(read: LogRead): void {
+    this.#growing = undefined
+    this.#reads.add(read)
+  }
+
+  unfollow(read: LogRead): void {
+    this.#reads.delete(read)
+  }
 
   append(event: WorkflowEventData): void {
-    const entry: Entry = { event, next: undefined }
-    this.tail = this.tail.next = entry
-    if (this.reads.size > 0) for (const read of this.reads) read.catchUp()
+    if (this.#reads.size === 0 && isTextPiece(event)) return this.#appendPiece(event)
+    this.#growing = undefined
+    this.#link({ event, next: undefined })
+    for (const read of this.#reads) read.catchUp()
   }
 
   end(failure?: Failure): void {
     this.ended = { failure }
-    for (const read of this.reads) read.catchUp()
+    for (const read of this.#reads) read.catchUp()
   }
+
+  #appendPiece(event: Piece): void {
+    const last = this.#growing
+    if (!last || !differInDeltaAlone(last.event, event)) {
+      return this.#link((this.#growing = { event, next: undefined }))
+    }
+    last.earlierDeltas ??= []
+    last.earlierDeltas.push(last.event.data.delta)
+    last.event = event
+  }
+
+  #link(entry: Entry): void {
+    this.#tail = this.#tail.next = entry
+  }
+}
+
+/** Gives each event of a shared entry its own first. */
+function entryAfter(position: Position): Entry | undefined {
+  const last = position.next
+  if (!last?.earlierDeltas) return last
+  const prepend = (next: Entry, delta: string): Entry => ({
+    event: withDelta(last.event, delta),
+    next,
+  })
+  position.next = last.earlierDeltas.reduceRight(prepend, last)
+  last.earlierDeltas = undefined
+  return position.next
 }
 
 export interface WindowOptions {
@@ -97,7 +148,7 @@ class LogRead implements Read {
     this.#sink = sink
     this.#onEnd = onEnd
     window.reads.add(this)
-    window.log.reads.add(this)
+    window.log.follow(this)
   }
 
   catchUp(): void {
@@ -105,8 +156,8 @@ class LogRead implements Read {
     if (this.#current) return
     const { log, consumed, options } = this.#window
     try {
-      while (this.#open && this.#position.next) {
-        const entry = (this.#position = this.#current = this.#position.next)
+      for (let entry; this.#open && (entry = entryAfter(this.#position));) {
+        this.#position = this.#current = entry
         if (!consumed.has(entry) && !this.#sink.next(entry.event, this)) this.close()
       }
     } catch (error) {
@@ -137,7 +188,7 @@ class LogRead implements Read {
     if (!this.#open) return
     this.#open = false
     this.#window.reads.delete(this)
-    this.#window.log.reads.delete(this)
+    this.#window.log.unfollow(this)
     for (const entry of this.#returned) this.#window.consumed.add(entry)
     this.#onEnd(failure)
   }

@@ -41,6 +41,8 @@ export interface EventTraits extends EventOptions {
   readonly external?: boolean
   /** What someone outside the run must send for this event. */
   readonly inputSchema?: Schema<unknown>
+  /** Its payload has a `delta`: one piece of a streamed text. */
+  readonly isTextPiece?: boolean
   /** Rewrites the payload for the run's host, if the event starts no step and is only shown. */
   readonly shownAs?: (data: unknown) => unknown
 }

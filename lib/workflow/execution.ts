@@ -184,7 +184,12 @@ export class Execution {
 
   endWait(wait: OpenWait, event: WorkflowEventData): void {
     if (wait.kind === 'event') this.mailbox.spend(wait.token)
-    this.dispatch(event, typeOf(event), undefined, undefined, wait.id)
+    this.reply(wait.id, event)
+  }
+
+  /** Ends the question or the wait with this id by sending `event`. */
+  reply(id: string, event: WorkflowEventData): void {
+    this.dispatch(event, typeOf(event), undefined, undefined, id)
   }
 
   tellHost(message: (host: RunHost) => void): void {

@@ -1,4 +1,3 @@
-import { typeOf } from './event.ts'
 import type { Execution } from './execution.ts'
 import type { ResumeOptions } from './host.ts'
 import { findQuestion, toResponse } from './question.ts'
@@ -16,9 +15,7 @@ export async function resumeFrom(run: Execution, { answers = {} }: ResumeOptions
   })
   if (!run.ending) run.clock.start()
   // All the answers are checked before any is delivered.
-  for (const { id, event } of await Promise.all(checking)) {
-    run.dispatch(event, typeOf(event), undefined, undefined, id)
-  }
+  for (const { id, event } of await Promise.all(checking)) run.reply(id, event)
   run.mailbox.deliverEarly()
   run.alarm.resume()
 }

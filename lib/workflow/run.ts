@@ -1,7 +1,7 @@
 import { FlowhostError } from '../core/error.ts'
 import type { TokenUsage } from '../core/span.ts'
 import { currentAttempt, type UntypedState, type WorkflowContext } from './context.ts'
-import { typeOf, type WorkflowEventData } from './event.ts'
+import type { WorkflowEventData } from './event.ts'
 import { LogWindow, type Position } from './event-log.ts'
 import type { EventStream } from './event-stream.ts'
 import type { Execution } from './execution.ts'
@@ -25,7 +25,7 @@ export class WorkflowRun<Result = unknown, State = UntypedState> {
 
   constructor(run: Execution) {
     this.#run = run
-    if (!run.options.host) this.#start = run.log.tail
+    if (!run.options.host) this.#start = run.log.mark()
     this.result = new Promise((resolve, reject) => {
       run.onEnd((ending) => {
         if (ending.kind === 'stopped') resolve(ending.event.data as Result)
@@ -130,7 +130,7 @@ export class WorkflowRun<Result = unknown, State = UntypedState> {
     // The run may have ended, or another answer may have won, while this one was checked.
     if (run.ending) throw new FlowhostError('invalid_answer', 'The run has ended.')
     findQuestion(run.flow.questions, questionId)
-    run.dispatch(response, typeOf(response), undefined, undefined, questionId)
+    run.reply(questionId, response)
   }
 
   /** The run as JSON for `workflow.resume`, taken at the next moment when no handler runs. */
@@ -164,6 +164,6 @@ export class WorkflowRun<Result = unknown, State = UntypedState> {
 
   #openStream(consuming: boolean): EventStream {
     const { log } = this.#run
-    return new LogWindow(log, this.#start ?? log.tail, { consuming }).stream
+    return new LogWindow(log, this.#start ?? log.mark(), { consuming }).stream
   }
 }

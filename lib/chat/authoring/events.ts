@@ -9,6 +9,7 @@ import type {
   FilePartData,
   SourcesPartData,
 } from '../../protocol/parts.ts'
+import { defineEvent } from '../../workflow/event.ts'
 import { type WorkflowEvent, type WorkflowEventData, workflowEvent } from '../../workflow/index.ts'
 
 function partEvent<Part>(name: string): WorkflowEvent<Part> {
@@ -16,9 +17,11 @@ function partEvent<Part>(name: string): WorkflowEvent<Part> {
 }
 
 export const textStartEvent = partEvent<{ type: 'text-start'; id: string }>('textStart')
-export const textDeltaEvent = partEvent<{ type: 'text-delta'; id: string; delta: string }>(
-  'textDelta',
-)
+export const textDeltaEvent = defineEvent<{ type: 'text-delta'; id: string; delta: string }>({
+  name: 'textDelta',
+  streamOnly: true,
+  isTextPiece: true,
+})
 export const textEndEvent = partEvent<{ type: 'text-end'; id: string }>('textEnd')
 
 /** Shows progress as a card. Send it again with the same `id` to update the card. */
