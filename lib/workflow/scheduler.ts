@@ -50,7 +50,12 @@ export class Scheduler {
   /** Looks for work soon. */
   wake(): void {
     if (this.#pumping || this.#microtaskDue) return
-    if (this.#run.flow.running > 0) return this.#pumpNextTurn()
+    const { running, ready } = this.#run.flow
+    if (running > 0) {
+      // A handler that is at work wakes the scheduler itself, when it ends or comes to wait.
+      if (ready.size > 0 || this.standstill.isEveryHandlerBlocked()) this.#pumpNextTurn()
+      return
+    }
     this.#microtaskDue = true
     void Promise.resolve().then(() => {
       this.#microtaskDue = false
