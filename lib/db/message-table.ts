@@ -24,8 +24,6 @@ export interface MessageOutline extends Pick<MessageRecord, 'id' | 'parentId' | 
 type MessageRow = Omit<MessageRecord, 'parts' | 'metadata'> & { parts: string; metadata: string }
 
 const columns = 'id, parent_id AS "parentId", role, parts, metadata'
-const outlineColumns =
-  'id, parent_id AS "parentId", role, size, transcript_size AS "transcriptSize"'
 
 export function sizeOf({ parts, metadata }: MessageRecord): number {
   return weigh(parts) + weigh(metadata)
@@ -43,24 +41,22 @@ export class MessageTable {
     this.#sql = sql
   }
 
-  /** Every branch, oldest message first. It is read from an index, and touches no content. */
-  outline(chatId: string): Promise<MessageOutline[]> {
-    return this.#sql.all(
-      `SELECT ${outlineColumns} FROM flowhost_messages WHERE chat_id = ? ORDER BY position`,
-      [chatId],
-    )
-  }
-
-  /** The messages after a position, and those that were updated after a revision of their chat. */
+  /**
+   * The messages of every branch after a position, and the earlier ones that were updated after a
+   * revision of their chat. Oldest first, without their content.
+   */
   outlineSince(
     chatId: string,
     { position, revision }: { position: number; revision: number },
   ): Promise<(MessageOutline & { position: number })[]> {
-    const select = `SELECT ${outlineColumns}, position FROM flowhost_messages WHERE chat_id = ?`
+    const select = `SELECT id, parent_id AS "parentId", role, size, position,
+      transcript_size AS "transcriptSize" FROM flowhost_messages WHERE chat_id = ?`
+    // The plus sign keeps SQLite on the index of updated messages, which are few.
     return this.#sql.all(
       `${select} AND position > ? UNION ALL
-       ${select} AND updated_in IS NOT NULL AND updated_in > ? ORDER BY position`,
-      [chatId, position, chatId, revision],
+       ${select} AND updated_in IS NOT NULL AND updated_in > ? AND +position <= ?
+       ORDER BY position`,
+      [chatId, position, chatId, revision, position],
     )
   }
 

@@ -100,7 +100,7 @@ async function openChat(
   const stored = owned(caller, await chats.get(id), 'chat')
   return {
     chat: stored,
-    tree: await MessageTree.reopen(messages, stored, hold, recent?.take(stored)),
+    tree: await MessageTree.open(messages, id, hold, recent?.take(stored)),
     unfinished: await runs.unfinishedIn(id),
   }
 }

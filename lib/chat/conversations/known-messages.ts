@@ -12,7 +12,7 @@ export class KnownMessages {
   /** Of all messages, on every branch. */
   size = 0
   /** How far the store has been read: to this position, and at this revision of the chat. */
-  readTo = { position: -1, revision: 0 }
+  readonly readTo = { position: -1, revision: 0 }
   /** The conversation that was last asked for, as far as it is still right. */
   readonly #branch: UIMessage[] = []
   readonly #onBranch = new Set<string>()
@@ -79,7 +79,9 @@ export class RecentChats {
     return isSameChat ? kept.known : new KnownMessages()
   }
 
-  keep({ id, createdAt }: ChatRecord, known: KnownMessages): void {
+  /** `chat` is as it was when `known` was brought up to date. */
+  keep({ id, createdAt, revision }: ChatRecord, known: KnownMessages): void {
+    known.readTo.revision = revision
     if (known.byId.size < fewestMessages || known.size > this.#maxBytes) return
     this.#drop(id)
     this.#chats.set(id, { createdAt, known })

@@ -1,7 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { FlowhostError } from '../../core/error.ts'
 import { isRecord } from '../../core/json.ts'
-import type { ChatRecord } from '../../db/chat-table.ts'
 import {
   type MessageOutline,
   type MessageRecord,
@@ -38,27 +37,19 @@ export class MessageTree {
     this.known = known
   }
 
-  static async open(table: MessageTable, chatId: string, hold: Hold): Promise<MessageTree> {
-    const tree = new MessageTree(table, chatId, hold)
-    for (const outline of await table.outline(chatId)) tree.known.note(outline)
-    return tree
-  }
-
-  /** Like `open`, but reads only what `known` lacks. The transaction must have locked the chat. */
-  static async reopen(
+  /** Reads what `known` lacks. To bring that up to date, the transaction must have locked the chat. */
+  static async open(
     table: MessageTable,
-    { id, revision }: ChatRecord,
+    chatId: string,
     hold: Hold,
     known = new KnownMessages(),
   ): Promise<MessageTree> {
     if (known.loaded.size > 0) hold.take(known.size)
-    let { position } = known.readTo
-    for (const outline of await table.outlineSince(id, known.readTo)) {
+    for (const outline of await table.outlineSince(chatId, known.readTo)) {
       known.note(outline)
-      position = Math.max(position, outline.position)
+      known.readTo.position = Math.max(known.readTo.position, outline.position)
     }
-    known.readTo = { position, revision }
-    return new MessageTree(table, id, hold, known)
+    return new MessageTree(table, chatId, hold, known)
   }
 
   get count(): number {
