@@ -150,8 +150,6 @@ function titleOf(message: IncomingMessage): string {
   const text = getMessageTextContent(message).trim().slice(0, 1000).replace(/\s+/g, ' ')
   const characters = [...(text || (new ServerMessage(message).attachments[0]?.filename ?? 'Chat'))]
   if (characters.length <= titleLength) return characters.join('')
-  return `${characters
-    .slice(0, titleLength - 1)
-    .join('')
-    .trimEnd()}…`
+  const start = characters.slice(0, titleLength - 1).join('')
+  return `${start.trimEnd()}…`
 }

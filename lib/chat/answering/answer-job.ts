@@ -217,12 +217,9 @@ export class AnswerJob {
     const { record } = this.#held
     const frames = this.#writer.settle()
     const parts = framesToParts(frames)
-    const { workMs, ...rest } = this.report()
-    const report = JSON.stringify({
-      ...rest,
-      workMs,
-      ...(ending.resumable && { forgivenMs: workMs }),
-    })
+    const work = this.report()
+    const { workMs } = work
+    const report = JSON.stringify(ending.resumable ? { ...work, forgivenMs: workMs } : work)
     const answer = {
       ending,
       parts,

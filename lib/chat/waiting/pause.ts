@@ -3,6 +3,7 @@ import type { Tables } from '../../db/chat-store.ts'
 import type { RunOutline, RunRecord } from '../../db/run-record.ts'
 import type { ChatWait } from '../../protocol/waiting.ts'
 import type { Wait } from '../../workflow/index.ts'
+import { earliest } from '../../workflow/waiting/open-wait.ts'
 import { type OpenQuestion, openQuestionsOf } from '../conversations/questions.ts'
 
 /** What a run waits for, as it leaves memory. */
@@ -61,7 +62,7 @@ export async function storePause(
   const tokens = waits.flatMap((wait) => (wait.kind === 'event' ? wait.token : []))
   const hasEvent =
     tokens.length > 0 && Object.keys(await table.deliveries(run.id, tokens)).length > 0
-  const dueAt = waits.reduce((first, { dueAt = Infinity }) => Math.min(first, dueAt), Infinity)
+  const dueAt = earliest(waits)
   const described = describeWaits(run.id, pause)
   await table.pause(run.id, {
     questions: JSON.stringify(questions),

@@ -35,7 +35,7 @@ export function findEventWait(waits: readonly OpenWait[], token: string): EventW
 }
 
 /** Infinity if nothing has a time. */
-export function earliest(waits: readonly OpenWait[]): number {
+export function earliest(waits: readonly { dueAt?: number }[]): number {
   return waits.reduce((time, { dueAt = Infinity }) => Math.min(time, dueAt), Infinity)
 }
 
