@@ -120,6 +120,7 @@ export class AnswerHost implements RunHost {
     const { held, writer, transcriber } = this.#parts
     writer.discard(attempt)
     transcriber.discard(attempt)
+    this.#news.discard(attempt)
     held.flush()
   }
 

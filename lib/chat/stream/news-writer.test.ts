@@ -1,4 +1,4 @@
-import { agent, type CustomModel } from 'flowhost'
+import { agent, createWorkflow, type CustomModel, startAgentEvent, stopAgentEvent } from 'flowhost'
 import { scriptedModel, testChat } from 'flowhost/testing'
 import { rmSync } from 'node:fs'
 import { expect, it, onTestFinished } from 'vitest'
@@ -6,6 +6,7 @@ import { textOf } from '../../../test/client.ts'
 import { modelForTest } from '../../../test/model-for-test.ts'
 import { startApi } from '../../../test/start-api.ts'
 import { temporaryProject } from '../../../test/temporary-folder.ts'
+import { currentScope } from '../../core/scope.ts'
 
 function ask(llm: CustomModel, showReasoning?: boolean) {
   const chat = testChat({ llm, workflow: () => agent(), uiConfig: { showReasoning } })
@@ -66,4 +67,20 @@ it('says that an image is gone, and goes on', async () => {
     })
     expect(textOf(answer)).toBe('Fine')
   }
+})
+
+it('shows a notice once, also when its step is tried again', async () => {
+  let attempts = 0
+  const options = { accepts: [startAgentEvent], retry: { attempts: 2 } } as const
+  const workflow = () =>
+    createWorkflow().step('look', options, () => {
+      const notice = { kind: 'notice', text: 'The image was left out.' } as const
+      currentScope().onModelNews?.(notice)
+      currentScope().onModelNews?.(notice)
+      if (++attempts === 1) throw new Error('Try again.')
+      return stopAgentEvent.with({ result: 'Done.' })
+    })
+  const chat = testChat({ workflow })
+  onTestFinished(chat.close)
+  expect((await chat.send('Look')).data('notice')).toEqual([{ text: 'The image was left out.' }])
 })

@@ -20,7 +20,8 @@ export class NewsWriter {
   /** By call id. */
   readonly #thoughts = new Map<string, Thought>()
   readonly #waits = new Map<string, { title: string; description: string }>()
-  readonly #notices = new Set<string>()
+  /** By text: the handler call that showed it. */
+  readonly #notices = new Map<string, number>()
 
   constructor(writer: AnswerWriter, showReasoning: boolean) {
     this.#writer = writer
@@ -40,11 +41,16 @@ export class NewsWriter {
       case 'notice':
         // An agent calls its model several times, and each call leaves out the same image.
         if (this.#notices.has(news.text)) return
-        this.#notices.add(news.text)
+        this.#notices.set(news.text, attempt)
         return this.#writer.write(builtInPart('notice', { text: news.text }), attempt)
       case 'end':
         return this.#end(news.callId, attempt)
     }
+  }
+
+  /** What this handler call showed has been taken back, so its retry must show it again. */
+  discard(attempt: number): void {
+    for (const [text, shownBy] of this.#notices) if (shownBy === attempt) this.#notices.delete(text)
   }
 
   /** Call it before text is written: whatever came before the answer is over by then. */
