@@ -1,19 +1,15 @@
-import { existsSync } from 'node:fs'
 import { copyFile, mkdir, rename } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { copySqlite, removeSqlite } from '../core/sqlite-files.ts'
 import { Sqlite } from '../core/sqlite.ts'
+import { openAsItIs, type StoreLocation } from './as-it-is.ts'
 import type { Database, Sql, Value } from './database.ts'
 import type { Instance } from './lease-table.ts'
 import { migrate, refuseNewerFormat } from './migrations.ts'
 import { openSqlite, sqlOn } from './sqlite-database.ts'
-import { explainFailure, refuseEmptiedFile } from './sqlite-failure.ts'
+import { explainFailure } from './sqlite-failure.ts'
 
-/** PostgreSQL if there is a URL, and otherwise the file. */
-export interface StoreLocation {
-  url?: string
-  file: string
-}
+export type { StoreLocation }
 
 type Row = Record<string, Value>
 
@@ -117,32 +113,16 @@ async function copyRows(to: Sql, table: string, nextRows: () => Promise<Row[]>):
   }
 }
 
-/** On PostgreSQL, `action` sees one moment. It is not called for a store that no server has set up. */
 async function reading<T>(
-  { url, file }: StoreLocation,
+  store: StoreLocation,
   action: (sql: Sql) => Promise<T>,
 ): Promise<T | undefined> {
-  if (!url) {
-    if (!existsSync(file)) return undefined
-    await refuseEmptiedFile(file)
-    return withSqlite(file, async (sql) =>
-      (await tablesOf(sql)).length > 0 ? action(sql) : undefined,
-    )
-  }
-  const postgres = await openPostgres(url, { asItIs: true })
-  try {
-    return await postgres.transaction(async (sql) => {
-      await sql.script('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY')
-      const found = await sql.all(`SELECT 1 WHERE to_regclass('flowhost_format') IS NOT NULL`)
-      return found.length > 0 ? action(sql) : undefined
-    })
-  } finally {
-    await postgres.close()
-  }
+  const { read, close } = await openAsItIs(store)
+  return read(action).finally(close)
 }
 
-async function openPostgres(url: string, options?: { asItIs: boolean }): Promise<Database> {
-  return (await import('./postgres-database.ts')).openPostgres(url, options)
+async function openPostgres(url: string): Promise<Database> {
+  return (await import('./postgres-database.ts')).openPostgres(url)
 }
 
 /** Those of a SQLite file, in the order in which they were made: a row comes after those that it refers to. */

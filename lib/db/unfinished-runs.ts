@@ -1,13 +1,9 @@
-// Reads only what every format has. A check before a deploy must not migrate the store, which the
-// server that is still running could then no longer open.
-import { existsSync } from 'node:fs'
-import { Sqlite } from '../core/sqlite.ts'
+// Reads only what every format has.
 import type { UIMessage } from '../protocol/message.ts'
+import { openAsItIs, type StoreLocation } from './as-it-is.ts'
 import type { Sql } from './database.ts'
 import { refuseNewerFormat } from './migrations.ts'
 import type { RunRecord } from './run-record.ts'
-import { sqlOn } from './sqlite-database.ts'
-import { explainFailure, refuseEmptiedFile } from './sqlite-failure.ts'
 
 export interface UnfinishedRun {
   run: Pick<
@@ -28,65 +24,22 @@ export interface UnfinishedRun {
   uploadIds: string[]
 }
 
-/** Runs `action` on one moment of the store. */
-type Read = <T>(action: (sql: Sql) => Promise<T>) => Promise<T>
-
 const isUnfinished = `status IN ('running', 'waiting')`
 
 /** Oldest first, one at a time. A store that does not exist has none. */
-export async function* unfinishedRuns(store: {
-  url?: string
-  file: string
-}): AsyncGenerator<UnfinishedRun> {
-  const source = store.url ? await fromPostgres(store.url) : await fromSqlite(store.file)
+export async function* unfinishedRuns(store: StoreLocation): AsyncGenerator<UnfinishedRun> {
+  const { read, close } = await openAsItIs(store)
   try {
-    if (!source.exists) return
-    const format = await source.read(refuseNewerFormat)
-    const ids = await source.read((sql) =>
-      sql.all<{ id: string }>(
-        `SELECT id FROM flowhost_runs WHERE ${isUnfinished} ORDER BY created_at`,
-      ),
-    )
-    for (const { id } of ids) {
-      const run = await source.read((sql) => readRun(sql, id, format))
+    const format = await read(refuseNewerFormat)
+    if (format === undefined) return
+    const query = `SELECT id FROM flowhost_runs WHERE ${isUnfinished} ORDER BY created_at`
+    for (const { id } of (await read((sql) => sql.all<{ id: string }>(query))) ?? []) {
+      const run = await read((sql) => readRun(sql, id, format))
       if (run) yield run
     }
   } finally {
-    await source.close()
+    await close()
   }
-}
-
-type Source = { close(): unknown } & ({ exists: false } | { exists: true; read: Read })
-
-async function fromPostgres(url: string): Promise<Source> {
-  const { openPostgres } = await import('./postgres-database.ts')
-  const database = await openPostgres(url, { asItIs: true })
-  const read: Read = (action) =>
-    database.transaction(async (sql) => {
-      await sql.script('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY')
-      return action(sql)
-    })
-  const found = await read((sql) =>
-    sql.all(`SELECT 1 WHERE to_regclass('flowhost_runs') IS NOT NULL`),
-  )
-  return { exists: found.length > 0, read, close: database.close }
-}
-
-async function fromSqlite(file: string): Promise<Source> {
-  if (!existsSync(file)) return { exists: false, close() {} }
-  await refuseEmptiedFile(file)
-  const sqlite = new Sqlite(file)
-  const read: Read = async (action) => {
-    sqlite.exec('BEGIN')
-    try {
-      return await action(sqlOn(sqlite))
-    } catch (error) {
-      throw explainFailure(error)
-    } finally {
-      sqlite.exec('ROLLBACK')
-    }
-  }
-  return { exists: true, read, close: () => sqlite.close() }
 }
 
 async function readRun(sql: Sql, id: string, format: number): Promise<UnfinishedRun | undefined> {
