@@ -71,8 +71,7 @@ export class McpConnection {
       return await action(client)
     } catch (error) {
       // A restarted server refuses the old session before it acts, so repeating is safe.
-      const status = isRecord(error) && client.transport?.sessionId ? error.code : undefined
-      if (!mayReconnect || (status !== 404 && status !== 400)) throw error
+      if (!mayReconnect || !client.transport?.sessionId || !refusesSession(error)) throw error
       if (this.#client === connecting) this.#client = undefined
       return this.#perform(action, false)
     }
@@ -101,4 +100,9 @@ export class McpConnection {
     await endSession(client?.transport)
     await client?.close()
   }
+}
+
+/** An `McpError` is the answer to a request that was taken up, and its code is no HTTP status. */
+function refusesSession(error: unknown): boolean {
+  return isRecord(error) && error.name !== 'McpError' && (error.code === 404 || error.code === 400)
 }

@@ -15,6 +15,7 @@ interface Call {
 
 interface Behaviour {
   tools?: object[]
+  session?: string
   onCall?(call: Call): void
   onResume?(call: Call): void
 }
@@ -26,9 +27,11 @@ const stream = (response: ServerResponse) =>
 const die = (server: Server) => server.close().closeAllConnections()
 
 /** Speaks Streamable HTTP by hand, to do what the SDK's server would not. */
-async function serve({ tools = [listed('work')], onCall, onResume }: Behaviour) {
+async function serve({ tools = [listed('work')], session, onCall, onResume }: Behaviour) {
   let answer: Call['answer']
   const server = createServer(async (request, response) => {
+    if (session) response.setHeader('mcp-session-id', session)
+    if (request.method === 'DELETE') return response.end()
     if (request.method === 'GET') return onResume?.({ response, server, answer })
     const { id, method, params } = (await json(request)) as Record<string, never>
     if (id === undefined) return response.writeHead(202).end()
@@ -142,4 +145,15 @@ describe('a faulty tool', () => {
   test('is an error if it was asked for', async () => {
     await expect(connect({ tools }, ['dangling'])).rejects.toThrow(/cannot be used. outputSchema/)
   })
+})
+
+test.each([400, 404])('a call that ends in the JSON-RPC error %i is not repeated', async (code) => {
+  let calls = 0
+  const onCall = ({ response, answer }: Call) => {
+    calls++
+    const error = `"error":${JSON.stringify({ code, message: 'No such order' })}`
+    stream(response).end(answer({}).replace('"result":{}', error))
+  }
+  await expect(callWork({ onCall, session: 'one' })).rejects.toThrow('No such order')
+  expect(calls).toBe(1)
 })
