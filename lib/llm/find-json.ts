@@ -7,13 +7,12 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** Only its content may match blank lines, of which a stuck model writes thousands. */
+const fenced = /```(?:json)?[ \t\r]*\n([^]*?)\n[ \t]*```/
+
 /** The JSON in a model's reply, which may be fenced or have prose around it. */
 export function findJson(text: string): unknown {
-  const candidates = [
-    text,
-    /```(?:json)?\s*\n([\s\S]*?)\n\s*```/.exec(text)?.[1] ?? '',
-    ...outermostSpans(text),
-  ]
+  const candidates = [text, fenced.exec(text)?.[1] ?? '', ...outermostSpans(text)]
   for (const candidate of candidates) {
     const value = parseJson(candidate)
     if (value !== undefined) return value

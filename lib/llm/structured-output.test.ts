@@ -28,3 +28,8 @@ test('a server without a JSON mode is asked through the prompt', async () => {
   expect(await structuredOutput({ llm, schema, messages })).toEqual({ count: 4 })
   expect(requests[1]?.messages[0]?.content).toContain('"count"')
 })
+
+test('a reply that is stuck in blank lines is asked for again', async () => {
+  const { llm } = await modelForTest([`\`\`\`json${'\n'.repeat(50_000)}{`, '{"count":4}'])
+  expect(await structuredOutput({ llm, schema, messages })).toEqual({ count: 4 })
+})
