@@ -79,3 +79,10 @@ test.each([
 test('a call that cannot be read is an error, not an answer', () => {
   expect(() => read('<tool_call>\n???')).toThrow('tool call that cannot be read')
 })
+
+test.each([
+  String.raw`search(query='a\nb\'s "\u00e9" \\n \d')`,
+  String.raw`search(query="a\nb\'s \"\u00e9\" \\n \d")`,
+])("the escapes in %s are read as Python's", (text) => {
+  expect(read(text).calls).toEqual([['search', { query: 'a\nb\'s "é" \\n \\d' }]])
+})

@@ -133,9 +133,16 @@ function argumentsIn(text: string): JsonObject | string {
 }
 
 function pythonValue(text: string): Json {
-  if (text.startsWith("'")) return text.slice(1, -1).replace(/\\(['\\])/g, '$1')
+  if (/^(["']).*\1$/s.test(text)) return text.slice(1, -1).replace(pythonEscape, unescaped)
   const json = text.replace(/^(True|False)$/, (word) => word.toLowerCase())
   return text === 'None' ? null : ((parseJson(json) as Json | undefined) ?? text)
+}
+
+/** Python leaves the backslash of any other pair in place. */
+const pythonEscape = /\\(?:["'\\bfnrt]|u[\da-fA-F]{4})/g
+
+function unescaped(escape: string): string {
+  return escape === "\\'" ? "'" : JSON.parse(`"${escape}"`)
 }
 
 function lastNameIn(text: string, names: readonly string[]): string | undefined {
@@ -152,7 +159,8 @@ function spansIn(text: string): Span[] {
   const spans: Span[] = []
   let start = 0
   let depth = 0
-  const tokens = /"(?:[^"\\]|\\.)*"?|(?<==\s*)'(?:[^'\\]|\\.)*'?|(?<!print)\(|[{})]/g
+  // Looking back before the quote, and not after it, would scan a run of spaces once for each.
+  const tokens = /"(?:[^"\\]|\\.)*"?|'(?<==\s*')(?:[^'\\]|\\.)*'?|(?<!print)\(|[{})]/g
   for (const { 0: token, index } of text.matchAll(tokens)) {
     if (token === '{' || token === '(') {
       if (depth++ === 0) start = index
