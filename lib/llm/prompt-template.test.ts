@@ -14,3 +14,9 @@ test('only the declared variables are gaps, and some can be filled early', () =>
   const prompt = new PromptTemplate({ template: '{a} {b} {c}', templateVars: ['a', 'b'] })
   expect(prompt.partialFormat({ a: 1 }).format({ b: 2 })).toBe('1 2 {c}')
 })
+
+test('a declared variable may have any name', () => {
+  const templateVars = ['user-name', '质问']
+  const prompt = new PromptTemplate({ template: '{"to": {user-name}} {质问}', templateVars })
+  expect(prompt.format({ 'user-name': 'Ada', 质问: 'Why?' })).toBe('{"to": Ada} Why?')
+})

@@ -13,6 +13,8 @@ export interface PromptTemplateOptions<Variable extends string = string> {
 }
 
 const placeholder = /\{([A-Za-z_]\w*)\}/g
+/** A name in `templateVars` may have any form. */
+const inBraces = /\{([^{}]+)\}/g
 
 /** A prompt with named gaps. */
 export class PromptTemplate<const Variable extends string = string> {
@@ -35,7 +37,7 @@ export class PromptTemplate<const Variable extends string = string> {
 
   /** Fills the gaps in one pass, so braces inside a value stay as they are. */
   format(values: PromptValues<Variable> = {}): string {
-    return this.template.replace(placeholder, (gap, name: Variable) => {
+    return this.template.replace(inBraces, (gap, name: Variable) => {
       if (!this.#variables.includes(name)) return gap
       const value = values[name] ?? this.#defaults[name]
       if (value !== undefined) return String(value)
