@@ -51,3 +51,10 @@ test('it survives a snapshot', async () => {
   const { memory } = workflow.resume(JSON.parse(JSON.stringify(snapshot))).state
   expect([memory.tokenLimit, memory.getMessages()]).toEqual([500, chatHistory])
 })
+
+test('a short result stays as it is when a long one is clipped', () => {
+  const toolResult = { id: 'b', result: 'Paid', isError: false }
+  const short: ChatMessage = { role: 'user', content: '', options: { toolResult } }
+  const chatHistory = [...turn('a', 'Pay', 'word '.repeat(2000)), short]
+  expect(new ChatMemoryBuffer({ tokenLimit: 300, chatHistory }).getMessages().at(-1)).toEqual(short)
+})

@@ -95,11 +95,12 @@ function clipMessage(message: ChatMessage, tokens: number): ChatMessage {
   const { content, options } = message
   if (typeof content !== 'string') {
     const parts = content.map((part) =>
-      part.type === 'text' ? { ...part, text: clip(part, part.text, tokens) } : part,
+      part.type === 'text' ? { ...part, text: clippedText(part, part.text, tokens) } : part,
     )
     return { ...message, content: parts }
   }
-  const text = clip(message, content, tokens)
+  const text = clippedText(message, content, tokens)
+  if (text === content) return message
   if (!options?.toolResult) return { ...message, content: text }
   const toolResult = { ...options.toolResult, result: text }
   return { ...message, content: text, options: { ...options, toolResult } }
@@ -108,7 +109,7 @@ function clipMessage(message: ChatMessage, tokens: number): ChatMessage {
 const clips = new WeakMap<object, { text: string; tokens: number; clipped: string }>()
 
 /** `holder` is the message or part that has the text. */
-function clip(holder: object, text: string, tokens: number): string {
+function clippedText(holder: object, text: string, tokens: number): string {
   if (estimateTokensIn(holder, text) <= tokens) return text
   let known = clips.get(holder)
   if (known?.text !== text || known.tokens !== tokens) {
