@@ -33,6 +33,18 @@ export function withReasoningOnAll(messages: readonly ChatMessage[]): ChatMessag
   })
 }
 
+/** For a server that cannot read half of an emoji, which is left where a tool cuts a text. */
+export function withWholeCharacters(messages: readonly ChatMessage[]): ChatMessage[] {
+  const mended = (part: MessageContentDetail): MessageContentDetail =>
+    part.type === 'text' ? { ...part, text: part.text.toWellFormed() } : part
+  return messages.map((message) => {
+    const { content } = message
+    if (extractText(content).isWellFormed()) return message
+    const whole = typeof content === 'string' ? content.toWellFormed() : content.map(mended)
+    return { ...message, content: whole }
+  })
+}
+
 /** What any chat template can take: the user's words first, then text from each side in turn. */
 export function inPlainTurns(messages: readonly ChatMessage[]): ChatMessage[] {
   const calls = new Map(

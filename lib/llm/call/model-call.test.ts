@@ -253,3 +253,15 @@ describe('a model that wants reasoning on every answer', () => {
     await expect(streamed(llm, { messages })).rejects.toThrow(message)
   })
 })
+
+test.each([400, 500])(
+  'half of an emoji, which a server refuses with %i, is replaced',
+  async (status) => {
+    const llm = scriptedModel(({ prompt }) =>
+      prompt.isWellFormed() ? prompt : { error: { status } },
+    )
+    const half = 'Hi 🦙'.slice(0, -1)
+    const messages = [user(half), assistant('Yes?'), user([{ type: 'text', text: half }])]
+    expect((await llm.chat({ messages })).message.content).toBe('Hi \ufffd\nYes?\nHi \ufffd')
+  },
+)

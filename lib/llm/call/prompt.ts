@@ -5,7 +5,13 @@ import { isWorthHalving, promptBudget, startsTurn, withoutOldTurns } from '../fi
 import { type Advice, adviceOf, tooLongError } from '../model-error.ts'
 import { estimateMessageTokens, estimateToolTokens, fewestTokens } from '../tokens.ts'
 import type { ChatMessage, ChatParams, ChatResponseChunk } from '../types.ts'
-import { inPlainTurns, repaired, withoutProviderData, withReasoningOnAll } from './conversation.ts'
+import {
+  inPlainTurns,
+  repaired,
+  withoutProviderData,
+  withReasoningOnAll,
+  withWholeCharacters,
+} from './conversation.ts'
 import { hasImage, withUsableImages } from './images.ts'
 import type { Profile } from './profile.ts'
 
@@ -61,9 +67,11 @@ export class Prompt {
     const advice = adviceOf(error)
     const { said = '', lacks } = advice
     if (isFlowhostError(error, 'context_length_exceeded')) return this.#shrink(advice)
-    if (isFlowhostError(error, 'model_unavailable'))
-      return /image/i.test(said) && this.#dropImages()
-    if (!isFlowhostError(error, 'model_rejected_request') || lacks === 'tools') return false
+    const hasCrashed = isFlowhostError(error, 'model_unavailable')
+    const isRefused = isFlowhostError(error, 'model_rejected_request') && lacks !== 'tools'
+    if (!hasCrashed && !isRefused) return false
+    if (this.#change(withWholeCharacters(this.messages))) return true
+    if (hasCrashed) return /image/i.test(said) && this.#dropImages()
     return (
       (aboutImages.test(said) && this.#dropImages()) ||
       (missesReasoning.test(said) && this.#addReasoning()) ||
