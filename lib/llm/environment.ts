@@ -1,4 +1,5 @@
 import { FlowhostError } from '../core/error.ts'
+import { logger } from '../core/log.ts'
 import type { ModelSettings } from './types.ts'
 
 /** An environment variable, where a blank one counts as unset. */
@@ -11,10 +12,24 @@ export function modelFromEnvironment(): ModelSettings & { model?: string; effort
   const tools = oneOf('MODEL_CALLS_TOOLS', ['true', 'false'])
   return {
     model: fromEnvironment('MODEL'),
-    contextWindow: Number(fromEnvironment('MODEL_CONTEXT_WINDOW')) || undefined,
+    contextWindow: contextWindow(),
     callsTools: tools && tools === 'true',
     effort: fromEnvironment('REASONING_EFFORT')?.toLowerCase(),
   }
+}
+
+let reportedWindow: string | undefined
+
+function contextWindow(): number | undefined {
+  const given = fromEnvironment('MODEL_CONTEXT_WINDOW')
+  if (Number(given) > 0) return Number(given)
+  if (given && given !== reportedWindow) {
+    reportedWindow = given
+    logger().warn(
+      `MODEL_CONTEXT_WINDOW=${given} has no effect. Give a number of tokens, such as 8192.`,
+    )
+  }
+  return undefined
 }
 
 export function oneOf<const Value extends string>(

@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import { modelForTest } from '../../test/model-for-test.ts'
+import { warningsForTest } from '../../test/warnings-for-test.ts'
 import { openai } from './openai/openai.ts'
 import { requireLlm, Settings } from './settings.ts'
 
@@ -53,3 +54,14 @@ test('the OpenAI settings come before the key of Anthropic, and that before the 
   })
   expect(models.join()).toMatch(/^gemini-.*,claude-.*,gpt-/)
 })
+
+test.each(['8k', '32,768', '-1'])(
+  'the window %s has no effect, and the log says so once',
+  (given) => {
+    const warnings = warningsForTest()
+    vi.stubEnv('MODEL_CONTEXT_WINDOW', given)
+    const llm = openai({ model: 'small', baseURL: 'http://127.0.0.1:1/v1' })
+    expect([llm.metadata, llm.metadata]).toMatchObject(Array(2).fill({ contextWindow: 128_000 }))
+    expect(warnings).toEqual([expect.stringContaining(`MODEL_CONTEXT_WINDOW=${given}`)])
+  },
+)
