@@ -1,5 +1,6 @@
 import { inspect } from 'node:util'
 import { isRecord } from '../core/json.ts'
+import { withoutSecrets } from '../core/log.ts'
 
 /** What the model is shown of a tool's output. */
 export function outputText(output: unknown): string {
@@ -20,6 +21,8 @@ export function hasSources(output: unknown): output is Record<string, unknown> {
 
 function toPlainData(_key: string, value: unknown): unknown {
   if (typeof value === 'bigint') return String(value)
+  if (typeof value !== 'object') return value
+  if (value instanceof Error) return { ...value, message: withoutSecrets(value.message) }
   if (value instanceof Map) return Object.fromEntries(value)
   return value instanceof Set ? [...value] : value
 }

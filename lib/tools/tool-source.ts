@@ -34,7 +34,11 @@ function isCallable(source: object): source is CallableTool {
 function fromCallable(source: CallableTool): Tool {
   const { name, description, parameters } = source.metadata
   const execute = (input: unknown): unknown => source.call(input as never)
-  return defineTool({ name, description, execute }, argumentSchema(parameters))
+  const { needsApproval, approvers, approvalTimeout } = source as Partial<Tool>
+  return defineTool(
+    { name, description, execute, needsApproval, approvers, approvalTimeout },
+    argumentSchema(parameters),
+  )
 }
 
 function notATool(problem: string): FlowhostError {

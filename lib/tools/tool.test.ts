@@ -110,6 +110,11 @@ test.each([
   expect(warnings).toEqual([expect.stringMatching(warning)])
 })
 
+test("a tool in LlamaIndex's shape can need approval", async () => {
+  const [order] = toolsIn({ metadata: described, call: () => 'Ordered', needsApproval: true })
+  expect(await order?.call()).toMatchObject({ error: { kind: 'approval-denied' } })
+})
+
 test('a forgotten await is named', () => {
   expect(() => toolsIn([Promise.resolve([]) as never])).toThrow('await')
 })
@@ -120,4 +125,11 @@ test('any output can be shown to a model', () => {
   expect(outputText({ n: 1n, tags: new Set(['a']) })).toBe('{"n":"1","tags":["a"]}')
   expect(outputText(cycle)).toContain('loop')
   expect(outputText({ content: 'Short', sourceNodes: [{ text: 'Long' }] })).toBe('Short')
+})
+
+test('an error that a tool returns is shown with its message', () => {
+  const error = Object.assign(new Error('No way to postgres://me:hunter2@db'), { code: 7 })
+  expect(outputText({ error })).toBe(
+    '{"error":{"code":7,"message":"No way to postgres://me:***@db"}}',
+  )
 })
