@@ -83,6 +83,10 @@ describe('guardrails', () => {
     expect(order.execute).not.toHaveBeenCalled()
   })
 
+  test('are refused as bare functions, which would check nothing', () => {
+    expect(() => new ToolExecutor({ guardrails: [() => false] as never })).toThrow('{ before }')
+  })
+
   test('keep a blocked output out of the result and the trace, also by throwing', async () => {
     const executor = new ToolExecutor({ guardrails: { after: () => Promise.reject('Private.') } })
     const spans: SpanRecord[] = []

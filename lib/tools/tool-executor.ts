@@ -79,6 +79,10 @@ export class ToolExecutor {
     for (const guardrail of this.#guardrails) {
       // A guardrail may be an object with state and methods of its own.
       if (guardrail.before || guardrail.after) continue
+      if (typeof guardrail === 'function') {
+        const message = 'A guardrail is an object: give your function as { before } or { after }.'
+        throw new FlowhostError('invalid_executor', message)
+      }
       warnOfUnknownOptions('a guardrail', guardrail, ['before', 'after'])
     }
     this.#limits = limits
