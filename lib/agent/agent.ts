@@ -46,16 +46,14 @@ const workflowOptions = ['timeout', 'verbose', 'memory', 'maxIterations']
 const teamOptions = [...workflowOptions, 'agents', 'rootAgent', 'maxHandoffs']
 const agentOptions = [
   ...workflowOptions,
-  ...[
-    'name',
-    'description',
-    'tools',
-    'llm',
-    'systemPrompt',
-    'canHandoffTo',
-    'executor',
-    'responseFormat',
-  ],
+  'name',
+  'description',
+  'tools',
+  'llm',
+  'systemPrompt',
+  'canHandoffTo',
+  'executor',
+  'responseFormat',
 ]
 /** What other libraries call them. */
 const hints = {
@@ -84,7 +82,8 @@ export function reactAgent<Data = undefined>(
 
 /** A workflow in which agents pass a request between them. They share one conversation. */
 export function multiAgent(options: MultiAgentOptions): AgentWorkflow {
-  const { agents = [], rootAgent = agents[0], memory } = options
+  const { agents = [], rootAgent = agents[0], memory, maxIterations, maxHandoffs } = options
+  checkLimits({ maxIterations, maxHandoffs })
   warnOfUnknownOptions('multiAgent()', options, teamOptions, hints)
   const members = agents.flatMap(({ team }) => team?.members ?? refuse('Make agents with agent()'))
   if (!rootAgent) refuse('multiAgent() needs at least one agent')
@@ -102,10 +101,8 @@ export function multiAgent(options: MultiAgentOptions): AgentWorkflow {
 }
 
 function single<Data>(options: AgentOptions<Data>, style: CallingStyle): AgentWorkflow<Data> {
-  const { name = 'Agent', description = '', executor = defaultExecutor, maxIterations } = options
-  if (maxIterations !== undefined && !(maxIterations >= 0)) {
-    refuse('maxIterations must be a number from 0 up')
-  }
+  const { name = 'Agent', description = '', executor = defaultExecutor } = options
+  checkLimits({ maxIterations: options.maxIterations })
   warnOfUnknownOptions('agent()', options, agentOptions, hints)
   if (options.llm && !['chat', 'doStream'].some((method) => method in Object(options.llm))) {
     refuse('llm must be a model, such as openai() or one from an AI SDK provider')
@@ -120,6 +117,12 @@ function single<Data>(options: AgentOptions<Data>, style: CallingStyle): AgentWo
     canHandoffTo: options.canHandoffTo?.map(nameOf),
   }
   return new AgentWorkflow(new Team([member], name), options)
+}
+
+function checkLimits(limits: TeamLimits): void {
+  for (const [name, limit = 0] of Object.entries(limits)) {
+    if (!(limit >= 0)) refuse(`${name} must be a number from 0 up`)
+  }
 }
 
 function nameOf(reference: AgentReference): string {

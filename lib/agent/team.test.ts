@@ -52,4 +52,6 @@ test('a team that cannot work is refused at once', () => {
   expect(() => multiAgent({ agents: [agent(), agent()] })).toThrow('Two agents are named')
   expect(() => multiAgent({ agents: [agent()], rootAgent: 'x' })).toThrow('no agent named "x"')
   expect(() => multiAgent({ agents: [agent({ canHandoffTo: ['y'] })] })).toThrow('named "y"')
+  expect(() => multiAgent({ agents: [agent()], maxIterations: NaN })).toThrow('maxIterations must')
+  expect(() => multiAgent({ agents: [agent()], maxHandoffs: NaN })).toThrow('maxHandoffs must')
 })
