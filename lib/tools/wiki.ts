@@ -65,8 +65,7 @@ export function wiki(options: WikiOptions = {}): Tool<z.infer<typeof parameters>
       const [best] = Object.values((await search(url, userAgent, signal)).query?.pages ?? [])
       if (!best) throw new ToolError(`No article matches "${query}". Try other words.`)
       const { title, extract, fullurl } = best
-      const content = clip(extract, maxLength)
-      return { title, content: content.toWellFormed(), url: fullurl }
+      return { title, content: clip(extract, maxLength), url: fullurl }
     },
   })
 }

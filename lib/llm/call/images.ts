@@ -17,7 +17,7 @@ const longestSide = 2048
 /** An agent sends the same parts in each of its turns. */
 const converted = new WeakMap<Image, Promise<Image | string>>()
 
-export function isImage(part: MessageContentDetail): part is Image {
+function isImage(part: MessageContentDetail): part is Image {
   return part.type === 'image_url'
 }
 

@@ -11,7 +11,7 @@ import { WrittenCallFilter } from './written-call-filter.ts'
 type Options = NonNullable<ChatMessage['options']>
 
 /** Many times what any model can write in one reply. */
-export const longestReplyBytes = 16 * 1024 * 1024
+const longestReplyBytes = 16 * 1024 * 1024
 
 /** Sorts what a provider sends into the answer, reasoning and tool calls. */
 export class Reply {
