@@ -6,10 +6,10 @@ import {
   approvalResponseSchema,
   type ToolApproval,
 } from '../protocol/parts.ts'
-import { validateArguments } from '../tools/tool-executor.ts'
 import { isToolFailure } from '../tools/tool-failure.ts'
 import { tool, type ToolOptions } from '../tools/tool.ts'
 import type { Tool } from '../tools/types.ts'
+import { validateArguments } from '../tools/validate-arguments.ts'
 import {
   type HumanInput,
   type HumanResponse,

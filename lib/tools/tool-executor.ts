@@ -9,9 +9,9 @@ import { parseArguments } from '../llm/tool-call.ts'
 import type { ApprovalDecision, ApprovalPort } from './approval.ts'
 import { type CallCounts, countCall, CountsByRun, type ToolLimits } from './call-limits.ts'
 import { firstObjection, type Guardrail } from './guardrail.ts'
-import { oneReading } from './one-reading.ts'
 import { isToolFailure, type ToolFailure, toolFailure } from './tool-failure.ts'
 import type { Tool, ToolRequest } from './types.ts'
+import { validateArguments } from './validate-arguments.ts'
 
 export interface ToolExecutorOptions {
   /** Without one, an agent pauses to ask its user, and any other caller is denied. */
@@ -170,24 +170,6 @@ export const defaultExecutor = new ToolExecutor()
 
 function parsed(args: unknown): unknown {
   return typeof args === 'string' ? parseArguments(args) : (args ?? {})
-}
-
-/** Gives the arguments as they were read, and the input that the tool's schema made of them. */
-export async function validateArguments<Input>(
-  tool: Tool<Input>,
-  given: unknown,
-): Promise<{ args: unknown; input: Input } | ToolFailure> {
-  const { name, parameters } = tool.metadata
-  const invalid = (problem: string): ToolFailure =>
-    toolFailure('invalid-arguments', `Invalid arguments for ${name}: ${problem}`)
-  if (typeof given === 'string') {
-    return invalid(`this is not a valid JSON object: ${given.slice(0, 200).toWellFormed()}`)
-  }
-  // Arguments that are already valid are never converted.
-  const first = await tool.validate(given)
-  const args = 'input' in first ? given : oneReading(given, parameters)
-  const validation = args === given ? first : await tool.validate(args)
-  return 'input' in validation ? { args, input: validation.input } : invalid(validation.problem)
 }
 
 export function denial(toolName: string, reason?: string): ToolFailure {
