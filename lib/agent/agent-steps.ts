@@ -5,7 +5,7 @@ import { fitMessages, promptBudget } from '../llm/fit-messages.ts'
 import { messagesOf, readHistory } from '../llm/history.ts'
 import { requireLlm } from '../llm/settings.ts'
 import { readStructured, structuredOutput } from '../llm/structured-output.ts'
-import { estimateMessageTokens, estimateTokens } from '../llm/tokens.ts'
+import { estimateMessageTokens, estimateTokens, estimateToolTokens } from '../llm/tokens.ts'
 import type { ChatMessage, LLM } from '../llm/types.ts'
 import { getContext, or, type Workflow, workflowEvent } from '../workflow/index.ts'
 import { approvalAnswerEvent, approvalAsked, askApproval } from './approval-question.ts'
@@ -105,7 +105,7 @@ function roomForHistory(
   llm: LLM,
   question: ChatMessage,
 ): number {
-  const fixed = estimateTokens(systemPrompt + JSON.stringify(tools.map(({ metadata }) => metadata)))
+  const fixed = estimateTokens(systemPrompt) + estimateToolTokens(tools)
   const room = Math.min(memory?.tokenLimit ?? Infinity, promptBudget(llm.metadata) - fixed)
   // One long question is clipped. It should not cause the earlier turns to be summarised.
   return Math.max(room / 2, room - estimateMessageTokens([question]))

@@ -3,7 +3,7 @@ import { FlowhostError } from '../core/error.ts'
 import type { JsonObject } from '../core/json.ts'
 import { warnOfUnknownOptions } from '../core/unknown-options.ts'
 import { type CallOptions, defaultExecutor, type ToolExecutor } from './tool-executor.ts'
-import { type ToolFailure, toolFailure } from './tool-failure.ts'
+import { isToolFailure, type ToolFailure, toolFailure } from './tool-failure.ts'
 import { outputText } from './tool-output.ts'
 import { type ToolSource, toolsIn } from './tool-source.ts'
 import type { Tool, ToolTarget } from './types.ts'
@@ -66,8 +66,9 @@ export class ToolRegistry implements Iterable<Tool> {
       tools: tools.map(({ metadata }) => ({ type: 'function', function: metadata })),
       async call({ id, function: { name, arguments: args } = { name: '', arguments: '' } }) {
         const tool = findTool(tools, name)
-        const output =
-          'error' in tool ? tool : await executor.execute(tool, args, { callId: id, runId })
+        const output = isToolFailure(tool)
+          ? tool
+          : await executor.execute(tool, args, { callId: id, runId })
         return { role: 'tool', tool_call_id: id, content: outputText(output) }
       },
     }

@@ -51,6 +51,11 @@ export class ModelServer {
     return onAzure.test(this.#baseURL)
   }
 
+  /** On OpenAI or Azure, and not on a compatible server. */
+  get isHosted(): boolean {
+    return this.isOpenAI || this.isAzure
+  }
+
   get timeout(): number | undefined {
     return this.#options.timeout
   }

@@ -76,7 +76,7 @@ export class OpenAIProvider implements Provider {
       contextWindow: told.isProvisional ? window : Math.min(window, told.contextWindow ?? Infinity),
       callsTools: this.#options.callsTools ?? environment.callsTools ?? told.callsTools,
       seesImages: told.seesImages,
-      truncates: told.truncates ?? (this.#isHosted ? undefined : 'perhaps'),
+      truncates: told.truncates ?? (this.#server.isHosted ? undefined : 'perhaps'),
     }
   }
 
@@ -90,7 +90,7 @@ export class OpenAIProvider implements Provider {
 
   /** OpenAI's models can reason for minutes without a word. */
   patience(stream: boolean): number {
-    return stream && !this.#isHosted ? 120_000 : 300_000
+    return stream && !this.#server.isHosted ? 120_000 : 300_000
   }
 
   async send(request: ModelRequest): Promise<ReplyParts> {
@@ -137,19 +137,15 @@ export class OpenAIProvider implements Provider {
     this.#timesAsked = 0
   }
 
-  get #isHosted(): boolean {
-    return this.#server.isOpenAI || this.#server.isAzure
-  }
-
   #usualApi(request: ModelRequest): OpenAIApi {
-    if (!this.#isHosted || this.#server.url.pathname.includes('/deployments/')) return 'chat'
+    if (!this.#server.isHosted || this.#server.url.pathname.includes('/deployments/')) return 'chat'
     const further = { ...this.#options.additionalChatOptions, ...request.additionalChatOptions }
     return Object.keys(further).some((name) => chatOnly.test(name)) ? 'chat' : 'responses'
   }
 
   #bodyOf(request: ModelRequest, api: OpenAIApi, model: string): RequestBody {
     const { reasoningEffort = modelFromEnvironment().effort } = this.#options
-    const target = { ...this.#options, model, reasoningEffort, isHosted: this.#isHosted }
+    const target = { ...this.#options, model, reasoningEffort, isHosted: this.#server.isHosted }
     return this.#refused.removeFrom(apis[api].request(request, target))
   }
 }

@@ -46,7 +46,7 @@ const ollamaWindow = 4096
 
 /** Which model to use, unless one is `chosen`, and what its server says of it. */
 export async function askServer(server: ModelServer, chosen?: string): Promise<ServerFacts> {
-  const isHosted = server.isOpenAI || server.isAzure
+  const { isHosted } = server
   if (isHosted && chosen) return {}
   const inquiry = new Inquiry(server)
   const [list, props, running] = await Promise.all([
