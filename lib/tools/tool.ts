@@ -38,10 +38,17 @@ export interface ToolDefinition<Input, Output> extends ToolOptions<Input> {
   execute: ToolFunction<Input, Output>
 }
 
-const optionNames =
-  'name description parameters execute needsApproval approvers approvalTimeout timeout targets'.split(
-    ' ',
-  )
+const optionNames = [
+  'name',
+  'description',
+  'parameters',
+  'execute',
+  'needsApproval',
+  'approvers',
+  'approvalTimeout',
+  'timeout',
+  'targets',
+]
 
 /** What the AI SDK, LangChain, Mastra and MCP call the same things. */
 const otherNames = {
