@@ -1,11 +1,10 @@
 import type { Part, PastedPicture } from '../blocks.ts'
+import { isImage } from '../format-of.ts'
 import type { Opening } from '../formats/opening.ts'
 import { renderParts } from '../render.ts'
 import { toSkip } from '../skipped.ts'
 import { ocrLanguages } from './languages.ts'
 import { type Page, type PageFault, UnreadPages } from './unread-pages.ts'
-
-const readable = /\.(png|jpe?g|tiff?|bmp|gif|webp)$/i
 
 interface Placed {
   picture: PastedPicture
@@ -97,7 +96,7 @@ async function worthReading(
   const looks = new Map<string, Promise<Look>>()
   for (const each of placed) {
     const { picture, page, standsAlone } = each
-    if (!readable.test(picture.name)) {
+    if (!isImage(picture.name)) {
       unread.add(page, 'format')
       continue
     }
