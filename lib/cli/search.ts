@@ -36,7 +36,9 @@ export function searchCommand(): Command {
 function addFilter(text: string, filters: MetadataFilter[] = []): MetadataFilter[] {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? []
   if (key === undefined || value === undefined) throw new InvalidArgumentError('Write key=value.')
-  const spellings = String(Number(value)) === value ? [value, Number(value)] : [value]
+  // Metadata may hold it as text, as a number or as a boolean. A filter's list takes all three.
+  const others = [Number(value), true, false].filter((other) => String(other) === value)
+  const spellings = [value, ...others] as MetadataFilter['value']
   return [...filters, { key, value: spellings, operator: 'in' }]
 }
 
