@@ -139,14 +139,48 @@ function longText(): Buffer {
   return Buffer.alloc(size, lines.join(''))
 }
 
-/** Pages of text, and then a comment that stands in for pictures and fonts. */
+function pageOfText(): string[] {
+  return Array.from({ length: 50 }, (_, line) => latinText(50, 740 - 14 * line, sentence(12)))
+}
+
+/** Pages of text, and then a comment that stands in for what is never needed, such as fonts. */
 function largePdf(): Buffer {
-  const page = (): string[] =>
-    Array.from({ length: 50 }, (_, line) => latinText(50, 740 - 14 * line, sentence(12)))
-  const pdf = pdfFile(Array.from({ length: 20 }, page))
+  const pdf = pdfFile(Array.from({ length: 20 }, pageOfText))
   const end = pdf.lastIndexOf('startxref')
   const filler = Buffer.alloc(size - pdf.length, `%${'x'.repeat(1022)}\n`)
   return Buffer.concat([pdf.subarray(0, end), filler, Buffer.from('\n'), pdf.subarray(end)])
+}
+
+/** Each page also has a picture of its own, which must be loaded and looked at. */
+function picturedPdf(): Buffer {
+  const [pages, width] = [20, 1600]
+  const height = Math.floor((size - 2 ** 18) / pages / width)
+  const draw = 'q 200 0 0 200 400 20 cm /Picture Do Q'
+  const pdf = pdfFile(Array.from({ length: pages }, () => [...pageOfText(), draw]))
+  // An update at the end of the file gives each page its picture.
+  const text = pdf.toString('latin1')
+  const first = Number(/\/Size (\d+)/.exec(text)?.[1])
+  const font = '/Font << /Latin << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>'
+  let [file, table] = [`${text}\n`, 'xref\n']
+  const add = (number: number, object: string): void => {
+    table += `${number} 1\n${String(file.length).padStart(10, '0')} 00000 n \n`
+    file += `${number} 0 obj\n${object}\nendobj\n`
+  }
+  for (let at = 0; at < pages; at++) {
+    add(
+      3 + at * 2,
+      `<< /Type /Page /Parent 2 0 R /Contents ${4 + at * 2} 0 R
+        /Resources << ${font} /XObject << /Picture ${first + at} 0 R >> >> >>`,
+    )
+    add(
+      first + at,
+      `<< /Subtype /Image /Width ${width} /Height ${height} /BitsPerComponent 8 /ColorSpace /DeviceGray
+        /Length ${width * height} >>\nstream\n${String.fromCharCode(100 + at).repeat(width * height)}\nendstream`,
+    )
+  }
+  const previous = /startxref\n(\d+)/.exec(text)?.[1]
+  const trailer = `trailer << /Size ${first + pages} /Root 1 0 R /Prev ${previous} >>`
+  return Buffer.from(`${file}${table}${trailer}\nstartxref\n${file.length}\n%%EOF`, 'latin1')
 }
 
 export async function* uploads(): AsyncGenerator<Figure> {
@@ -161,5 +195,6 @@ export async function* uploads(): AsyncGenerator<Figure> {
   for (const way of Object.values(ways)) peaks.push(await peakFor('docx', unreadable, [way]))
   yield figure('unreadable files', peaks.reduce(larger))
   yield figure('PDFs', await peakFor('pdf', largePdf(), Object.values(ways)))
+  yield figure('PDFs with pictures', await peakFor('pdf', picturedPdf(), Object.values(ways)))
   yield figure('text', await peakFor('txt', longText(), Object.values(ways)))
 }

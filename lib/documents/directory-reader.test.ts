@@ -185,6 +185,16 @@ test('a custom reader that never answers is given up on', async () => {
   })
 })
 
+test('a custom reader is not waited for after a stop, however early that comes', async () => {
+  const stop = new AbortController()
+  const reading = nodesOf(join(temporaryFolder({ 'a.txt': 'A' }), 'a.txt'), {
+    reader: () => new Promise<never>(() => {}),
+    signal: stop.signal,
+  })
+  stop.abort('stop')
+  await expect(reading).rejects.toBe('stop')
+})
+
 test('chosen JSON fields become the text, the metadata and the id', async () => {
   const record = { id: 'returns', body: { text: '30 days' }, category: 'shop', internal: 'x' }
   onTestFinished(

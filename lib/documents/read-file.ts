@@ -71,9 +71,10 @@ async function prepare(path: string, options: ReadOptions): Promise<ParseJob> {
   const job = { path: resolve(path), name, metadata, json, limits, ocr }
   if (!reader) return job
 
-  signal?.throwIfAborted()
   try {
     checkFileSize((await stat(job.path)).size, job.limits)
+    // An abort from here on is heard by `inTime`.
+    signal?.throwIfAborted()
     const sections = await inTime(callReader(reader, job.path), { limits: job.limits, signal })
     return { ...job, sections: structuredClone(sections) }
   } catch (error) {
