@@ -19,12 +19,18 @@ export class DiskFile implements Bytes {
 
   subarray(start = 0, end = this.length): Buffer {
     const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(end, this.length) - start))
-    for (let done = 0; done < bytes.length;) {
-      const read = readSync(this.#descriptor, bytes, done, bytes.length - done, start + done)
+    this.copy(bytes, 0, start)
+    return bytes
+  }
+
+  copy(target: Uint8Array, targetStart: number, start: number): number {
+    const length = Math.max(0, Math.min(target.length - targetStart, this.length - start))
+    for (let done = 0; done < length;) {
+      const read = readSync(this.#descriptor, target, targetStart + done, length - done, start + done)
       if (read === 0) throw skip('unreadable', 'The file changed while it was being read.')
       done += read
     }
-    return bytes
+    return length
   }
 
   close(): void {

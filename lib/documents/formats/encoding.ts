@@ -1,6 +1,6 @@
 // The source viewer runs this in the browser too, so it imports nothing from Node.
 import { analyse } from 'chardet'
-import { type Bytes, sliceBytes, slicesOf } from '../bytes.ts'
+import { type Ranges, sliceBytes, slicesOf } from '../bytes.ts'
 
 const sampleBytes = 64 * 1024
 
@@ -13,7 +13,7 @@ const byteOrderMarks: [string, number[]][] = [
 ]
 
 /** The encoding of a text file. `declared` is believed unless the bytes are plainly Unicode. */
-export function detectEncoding(bytes: Bytes<Uint8Array>, declared?: string): string {
+export function detectEncoding(bytes: Ranges, declared?: string): string {
   const sample = bytes.subarray(0, sampleBytes)
   const marked = byteOrderMarks.find(([, mark]) => mark.every((byte, at) => sample[at] === byte))
   if (marked) return marked[0]
@@ -25,7 +25,7 @@ export function detectEncoding(bytes: Bytes<Uint8Array>, declared?: string): str
   return legacyEncoding(bytes.subarray(start, start + sampleBytes))
 }
 
-function firstHighByteIn(bytes: Bytes<Uint8Array>): number {
+function firstHighByteIn(bytes: Ranges): number {
   for (let start = 0; start < bytes.length; start += sliceBytes) {
     const index = bytes.subarray(start, start + sliceBytes).findIndex((byte) => byte >= 0x80)
     if (index >= 0) return start + index
@@ -34,12 +34,12 @@ function firstHighByteIn(bytes: Bytes<Uint8Array>): number {
 }
 
 /** A few damaged bytes in a text that is otherwise UTF-8 do not make it something else. */
-function isUtf8(bytes: Bytes<Uint8Array>): boolean {
+function isUtf8(bytes: Ranges): boolean {
   const damaged = countInUtf8(bytes, /\ufffd/g)
   return damaged === 0 || countInUtf8(bytes, /[^\0-\x7f]/g) - damaged >= damaged * 4
 }
 
-function countInUtf8(bytes: Bytes<Uint8Array>, character: RegExp): number {
+function countInUtf8(bytes: Ranges, character: RegExp): number {
   const decoder = new TextDecoder()
   let found = 0
   for (const slice of slicesOf(bytes))

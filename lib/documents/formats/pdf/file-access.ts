@@ -31,14 +31,14 @@ export async function withFileAccess<T>(
 
 /** Fills `target` from `start` on, if the bytes reach that far. PDFium mostly asks for 512 at a time. */
 function copierOf(bytes: Bytes): (start: number, target: Buffer) => boolean {
-  let slice: Buffer = Buffer.alloc(0)
+  const slice = Buffer.alloc(sliceBytes)
   let sliceStart = -1
   return (start, target) => {
     if (start + target.length > bytes.length) return false
     for (let done = 0; done < target.length;) {
       const within = (start + done) % sliceBytes
       const wanted = start + done - within
-      if (wanted !== sliceStart) slice = bytes.subarray(wanted, wanted + sliceBytes)
+      if (wanted !== sliceStart) bytes.copy(slice, 0, wanted)
       sliceStart = wanted
       done += slice.copy(target, done, within)
     }

@@ -127,19 +127,23 @@ export class Pdfium {
     return this.#memory.HEAPU32[(this.out >>> 2) + index] ?? 0
   }
 
-  /** Calls a function that fills a buffer, and says how long that must be. */
-  filled(fill: Fill): Buffer {
+  /** Calls a function that fills a buffer, and says how long that must be. `use` must not keep it. */
+  withFilled<T>(fill: Fill, use: (bytes: Buffer) => T): T {
     const length = fill(0, 0)
-    if (length <= 0) return Buffer.alloc(0)
+    if (length <= 0) return use(Buffer.alloc(0))
     const buffer = this.allocate(length)
     fill(buffer, length)
-    const bytes = Buffer.from(this.bytes(buffer, length))
+    const result = use(this.bytes(buffer, length))
     this.free(buffer)
-    return bytes
+    return result
+  }
+
+  filled(fill: Fill): Buffer {
+    return this.withFilled(fill, (bytes) => Buffer.from(bytes))
   }
 
   text(fill: Fill, encoding: 'utf8' | 'utf16le'): string {
-    return this.filled(fill).toString(encoding).replace(/\0$/, '')
+    return this.withFilled(fill, (bytes) => bytes.toString(encoding)).replace(/\0$/, '')
   }
 }
 

@@ -68,8 +68,9 @@ function cornersOf({ left, top, right, bottom }: Box): { x: number; y: number }[
 
 function hashOf({ pdfium }: PdfPage, { box, images }: Figure): string {
   const hash = createHash('sha1').update(String(Math.round(areaOf(box))))
-  for (const { handle } of images)
-    hash.update(pdfium.filled((...to) => pdfium.api.FPDFImageObj_GetImageDataRaw(handle, ...to)))
+  for (const { handle } of images) {
+    pdfium.withFilled((...to) => pdfium.api.FPDFImageObj_GetImageDataRaw(handle, ...to), (bytes) => hash.update(bytes))
+  }
   return hash.digest('hex')
 }
 

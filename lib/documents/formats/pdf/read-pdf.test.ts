@@ -119,12 +119,13 @@ test('only the parts of a PDF that are needed are read, and one that fails is no
   const file = pdfFile(pages, { stream: 'x'.repeat(2_000_000) })
   let bytesRead = 0
   const readFailingAt = (place: number) => {
-    const subarray = (start: number, end: number): Buffer => {
-      if (start <= place && place < end) throw skip('unreadable', 'The disk failed.')
-      bytesRead += end - start
-      return file.subarray(start, end)
+    const copy = (target: Uint8Array, targetStart: number, start: number): number => {
+      if (start <= place && place < start + target.length) throw skip('unreadable', 'The disk failed.')
+      bytesRead += target.length
+      return file.copy(target, targetStart, start)
     }
-    return readPages(file, (_, opening) => readPdf({ length: file.length, subarray }, opening))
+    const bytes = { length: file.length, copy, subarray: () => expect.unreachable() }
+    return readPages(file, (_, opening) => readPdf(bytes, opening))
   }
   expect((await readFailingAt(-1)).texts).toEqual(['One', 'Two'])
   expect(bytesRead).toBeLessThan(file.length / 2)
