@@ -3,12 +3,12 @@ import { basename, posix, resolve } from 'node:path'
 import { projectPath, projectRoot } from '../../core/project-folders.ts'
 import type { Metadata } from '../../documents/index.ts'
 import type { VectorStore } from '../stores/vector-store.ts'
-import { contentOf } from './file-cache.ts'
-import { holdsContent } from './file-revision.ts'
+import { contentOf } from './sync/file-cache.ts'
+import { holdsContent } from './sync/file-revision.ts'
 import { projectIndex } from './project-index.ts'
-import { chunksOf, type StoredRevision, storedRevisions } from './revisions.ts'
-import { fileName } from './source-folder.ts'
-import { uploadSource } from './uploads.ts'
+import { chunksOf, type StoredRevision, storedRevisions } from './revisions/revisions.ts'
+import { fileName } from './sync/source-folder.ts'
+import { uploadSource } from './uploads/uploads.ts'
 
 export interface Section {
   text: string
