@@ -11,6 +11,9 @@ import { outOfMemoryWords, type Reply, type Request } from './worker-protocol.ts
 /** Enough for V8's last words and the stack trace after them. */
 const keptErrorOutput = 16_000
 
+/** Left alone, V8 lets a parser's garbage grow to several times what it needs. */
+const collectSooner = ['--max-semi-space-size=8', '--heap-growing-percent=60']
+
 /** A process that runs a module which calls `serveJobs`. */
 export class WorkerProcess<Job, Item> {
   readonly memoryBytes: number
@@ -22,7 +25,7 @@ export class WorkerProcess<Job, Item> {
     const heapMegabytes = Math.min(2 ** 20, Math.ceil(memoryBytes / megabyte))
     this.memoryBytes = memoryBytes
     this.#child = startProcess(module, [process.pid, memoryBytes].map(String), {
-      execArgv: [`--max-old-space-size=${heapMegabytes}`],
+      execArgv: [`--max-old-space-size=${heapMegabytes}`, ...collectSooner],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     })
     this.#child.stderr?.on('data', (text: Buffer) => {
