@@ -6,6 +6,7 @@ import { withScope } from '../../core/scope.ts'
 import type { SpanRecord } from '../../core/span.ts'
 import { Document, SentenceSplitter, TextNode } from '../../documents/index.ts'
 import type { RetrieverOptions } from '../querying/retriever.ts'
+import { indexLines } from './index-copy.ts'
 import { loadIndexFromStorage, storageContextFromDefaults, VectorStoreIndex } from './index.ts'
 
 const policies = [
@@ -53,6 +54,24 @@ it('replaces a document by id, even in simultaneous inserts, and deletes it', as
   await index.deleteRefDoc('b')
   expect(await texts(index, 'apple')).toEqual([])
 })
+
+it.each(['red', 'green', 'blue'])(
+  'keeps a document whole when its %s passage is edited',
+  async (word) => {
+    const words = ['red', 'green', 'blue']
+    const split = () => words.map((text) => new TextNode({ text, sourceId: 'colours' }))
+    const document = new Document({ id_: 'colours', text: words.join(' ') })
+    const index = await VectorStoreIndex.fromDocuments([document], { transformations: [split] })
+    const [hit] = await index.asRetriever({ mode: 'keyword' }).retrieve(word)
+    await index.insertNodes([{ ...hit!.node, text: 'edited' }])
+
+    const backedUp = []
+    for await (const line of indexLines(index.vectorStore))
+      backedUp.push(JSON.parse(line).node?.text)
+    expect(backedUp.slice(1)).toEqual(words.map((each) => (each === word ? 'edited' : each)))
+    expect(await texts(index, word)).toEqual([])
+  },
+)
 
 it('saves as it goes with a persistDir, and embeds nothing that is there already', async () => {
   const persistDir = temporaryFolder()

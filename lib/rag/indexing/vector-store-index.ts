@@ -11,7 +11,7 @@ import type { Retriever } from '../querying/retriever.ts'
 import type { Manifest, VectorStore } from '../stores/vector-store.ts'
 import { readTool, type ReadTool, type ReadToolOptions } from './read-tool/read-tool.ts'
 import { asStored, RevisionWriter } from './revisions/revision-writer.ts'
-import { removeSources, storedRevisions } from './revisions/revisions.ts'
+import { placesIn, removeSources, storedRevisions } from './revisions/revisions.ts'
 import { shortId } from './short-id.ts'
 import { StorageContext, type StorageContextOptions } from './storage-context.ts'
 import { type SearchedIndex, StoreRetriever } from './store-retriever.ts'
@@ -109,14 +109,19 @@ export class VectorStoreIndex extends BaseIndex {
     })
   }
 
-  /** Adds nodes as they are, under their own ids. */
+  /** Adds nodes as they are, under their own ids. One whose id is in the index replaces that node. */
   insertNodes(nodes: readonly TextNodeInit[]): Promise<void> {
     return this.#inTurn(async () => {
       const writer = new RevisionWriter(this.vectorStore, this.embedModel)
-      for (const [source, group] of bySource(nodes)) {
+      const groups = bySource(nodes)
+      const places = placesIn(await storedRevisions(this.vectorStore, [...groups.keys()]))
+      for (const [source, group] of groups) {
         for (const node of await transform(group, [])) {
           const id = shortId(node.id_, contentOf(node))
-          await writer.write({ source, id, nodes: [asStored(node)], keepsNodeIds: true })
+          // Stored on its own, an edited passage would leave a gap in its document.
+          const place = places.get(node.id_)
+          if (place) await writer.replace(place, asStored(node))
+          else await writer.write({ source, id, nodes: [asStored(node)], keepsNodeIds: true })
         }
       }
       await writer.flush()

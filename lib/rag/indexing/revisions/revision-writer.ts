@@ -6,8 +6,13 @@ import type { Chunk, Manifest, StoredChunk, VectorStore } from '../../stores/vec
 import { embedTexts, probeModel } from './embed.ts'
 import { embeddedText, withKeywords } from './indexed-chunks.ts'
 import { checkModel, prepareStore } from '../manifest.ts'
-import { chunksOf, sharedPartition, type StoredRevision } from './revisions.ts'
-import { shortId } from '../short-id.ts'
+import {
+  chunkId,
+  type ChunkPlace,
+  chunksOf,
+  sharedPartition,
+  type StoredRevision,
+} from './revisions.ts'
 
 /** One version of a source, cut into nodes. */
 export interface Revision {
@@ -70,11 +75,15 @@ export class RevisionWriter {
     for (let position = start; position < revision.nodes.length; position++) {
       const chunk: StoredChunk = chunkOf(revision, position)
       if (known.size > 0) chunk.embedding = known.get(embeddedText(chunk.node))
-      if (this.#batch.at(-1)?.revision !== revision) this.#batch.push({ revision, chunks: [] })
-      this.#batch.at(-1)?.chunks.push(chunk)
-      if (chunksIn(this.#batch).length === batchSize) await this.flush()
+      await this.#queue(revision, chunk)
       if (this.#failed.has(revision)) return
     }
+  }
+
+  /** Puts `node` in the place of one chunk, and leaves the rest of its revision as it is. */
+  replace({ source, revision, position }: ChunkPlace, node: TextNodeInit): Promise<void> {
+    const whole = { source, id: revision.id, nodes: { length: revision.length, at: () => node } }
+    return this.#queue(whole, chunkOf(whole, position))
   }
 
   async flush(): Promise<void> {
@@ -90,6 +99,12 @@ export class RevisionWriter {
     }
     const ending = written.filter(({ chunks }) => chunks.at(-1)?.isLast)
     await this.#finish(ending.map(({ revision }) => revision))
+  }
+
+  async #queue(revision: Revision, chunk: StoredChunk): Promise<void> {
+    if (this.#batch.at(-1)?.revision !== revision) this.#batch.push({ revision, chunks: [] })
+    this.#batch.at(-1)?.chunks.push(chunk)
+    if (chunksIn(this.#batch).length === batchSize) await this.flush()
   }
 
   /** How many of the nodes an earlier, interrupted write has stored. */
@@ -221,6 +236,6 @@ function chunkOf(revision: Revision, position: number): Chunk {
     position,
     isLast: position === revision.nodes.length - 1,
     partition: revision.partition ?? sharedPartition,
-    node: { ...node, id_: keptId ?? shortId(revision.id, position) },
+    node: { ...node, id_: keptId ?? chunkId(revision.id, position) },
   }
 }

@@ -1,4 +1,5 @@
 import type { ReadChunksOptions, StoredChunk, VectorStore } from '../../stores/vector-store.ts'
+import { shortId } from '../short-id.ts'
 
 /** The partition of everything that every search may see. */
 export const sharedPartition = 'shared'
@@ -29,6 +30,29 @@ export async function storedRevisions(
     if (!bySource.get(source)?.push(revision)) bySource.set(source, [revision])
   }
   return bySource
+}
+
+export function chunkId(revision: string, position: number): string {
+  return shortId(revision, position)
+}
+
+export interface ChunkPlace {
+  source: string
+  revision: StoredRevision
+  position: number
+}
+
+/** Where each chunk of these sources stands, by the id that `chunkId` gave it. */
+export function placesIn(stored: Map<string, StoredRevision[]>): Map<string, ChunkPlace> {
+  const places = new Map<string, ChunkPlace>()
+  for (const [source, revisions] of stored) {
+    for (const revision of revisions) {
+      for (let position = 0; position < revision.length; position++) {
+        places.set(chunkId(revision.id, position), { source, revision, position })
+      }
+    }
+  }
+  return places
 }
 
 export async function removeSources(store: VectorStore, sources: readonly string[]): Promise<void> {
