@@ -8,6 +8,7 @@ import { deltaChunk } from '../../../test/scripted-reply.ts'
 import { agent } from '../../agent/index.ts'
 import { withScope } from '../../core/scope.ts'
 import { scriptedModel } from '../../testing/scripted-model.ts'
+import { tool } from '../../tools/tool.ts'
 import { openai } from '../openai/openai.ts'
 import type { ChatMessage } from '../types.ts'
 
@@ -65,6 +66,23 @@ describe('a reply that is no answer', () => {
     const llm = scriptedModel([{ text: '<think>and so on', finishReason: 'length' }])
     expect((await agent({ llm }).run('Hi')).result).toMatch(/^\*The answer was cut off/)
   })
+})
+
+test('a call that the length limit cut off after its name does not run', async () => {
+  const calls: unknown[] = []
+  const purge = tool({
+    name: 'purge',
+    description: 'Deletes the drafts that match, or all of them',
+    parameters: { type: 'object', properties: { match: { type: 'string' } } },
+    execute: (input) => calls.push(input),
+  })
+  const llm = scriptedModel([
+    { toolCalls: [{ name: 'purge', args: '' }], finishReason: 'length' },
+    { toolCalls: [{ name: 'purge', args: { match: 'old' } }] },
+    'Done.',
+  ])
+  await agent({ llm, tools: [purge] }).run('Delete the old drafts')
+  expect(calls).toEqual([{ match: 'old' }])
 })
 
 test('reasoning with only a closing tag is taken back once, and expected from then on', async () => {

@@ -79,6 +79,7 @@ export class Reply {
       this.options = { ...this.options, toolCall: calls }
       if (!wasCut) this.finishReason = 'tool_calls'
     }
+    if (wasCut && this.options) this.options = withCutCallMarked(this.options)
     const { options, finishReason, usage } = this
     const chunk = { delta, ...(options && { options }), finishReason, usage }
     return withRaw<ChatResponseChunk>(chunk, this.#raw)
@@ -108,6 +109,14 @@ function toolsKnownIn({ tools = [], messages, responseFormat }: ChatParams): str
   const used = responseFormat ? [] : messages.flatMap(({ options }) => options?.toolCall ?? [])
   const names = [...tools.map(({ metadata }) => metadata), ...used].map(({ name }) => name)
   return names.length > 0 ? [...new Set(names)] : undefined
+}
+
+/** A call that was cut off right after its name must not pass for one that takes no arguments. */
+function withCutCallMarked(options: Options): Options {
+  const { toolCall = [] } = options
+  const last = toolCall.at(-1)
+  if (!last || Object.keys(last.input).length > 0) return options
+  return { ...options, toolCall: toolCall.with(-1, { ...last, input: '{' }) }
 }
 
 /** Some models repeat a call as its arguments grow, so the latest version of each id wins. */
