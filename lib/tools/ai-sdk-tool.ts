@@ -4,7 +4,7 @@ import { warnOfUnknownOptions } from '../core/unknown-options.ts'
 import type { Issue } from '../core/zod-issues.ts'
 import { isZodSchema } from '../llm/json-schema.ts'
 import { type ArgumentSchema, argumentSchema, problemOf } from './argument-schema.ts'
-import { defineTool } from './tool.ts'
+import { defineTool, lastValue } from './tool.ts'
 import type { Tool } from './types.ts'
 
 /** What `tool()` of the AI SDK returns, in version 5 or later. */
@@ -103,14 +103,6 @@ function schemaOf(name: string, given: unknown): ArgumentSchema {
       return { problem: error?.message ?? 'they do not fit' }
     },
   }
-}
-
-/** A generator yields progress, and then its result. */
-async function lastValue(output: unknown): Promise<unknown> {
-  if (!isRecord(output) || !(Symbol.asyncIterator in output)) return output
-  let last: unknown
-  for await (last of output as AsyncIterable<unknown>);
-  return last
 }
 
 function invalid(name: string, problem: string, options?: ErrorOptions): FlowhostError {

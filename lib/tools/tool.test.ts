@@ -133,3 +133,14 @@ test('an error that a tool returns is shown with its message', () => {
     '{"error":{"code":7,"message":"No way to postgres://me:***@db"}}',
   )
 })
+
+test('a generator runs to its end, and its last value is the result', async () => {
+  const order = tool({
+    ...described,
+    async *execute() {
+      yield 'ordering'
+      yield 'ordered'
+    },
+  })
+  expect(await order.call({})).toBe('ordered')
+})

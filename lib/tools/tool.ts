@@ -1,3 +1,4 @@
+import { isAsyncFunction, isGeneratorFunction } from 'node:util/types'
 import type { ZodType } from 'zod'
 import type { Approvers } from '../core/approvers.ts'
 import { FlowhostError } from '../core/error.ts'
@@ -102,11 +103,22 @@ export function defineTool<Input, Output>(
     approvalTimeout,
     timeout,
     targets,
-    execute,
+    execute:
+      isGeneratorFunction(execute) && isAsyncFunction(execute)
+        ? (input, context) => lastValue(execute(input, context)) as Promise<Output>
+        : execute,
     validate: schema.validate as Tool<Input>['validate'],
     call: (args) => defaultExecutor.execute(made, args),
   }
   return made
+}
+
+/** A generator yields progress, and then its result. */
+export async function lastValue(output: unknown): Promise<unknown> {
+  if (!isRecord(output) || !(Symbol.asyncIterator in output)) return output
+  let last: unknown
+  for await (last of output as AsyncIterable<unknown>);
+  return last
 }
 
 function problemWith<Input, Output>(
