@@ -2,7 +2,7 @@ import { type Logger, pino, stdSerializers } from 'pino'
 import { globalSlot } from './global-slot.ts'
 
 const secretName = /KEY|TOKEN|SECRET|PASSWORD/
-const urlPassword = /(\w+:\/\/[^\s:/@"]*:)[^\s@"]+@/g
+const urlPassword = /\b(\w+:\/\/[^\s:/@"]*:)[^\s@"]+@/g
 
 /** Errors from drivers and models can quote a key or a connection string. */
 export function withoutSecrets(text: string): string {
