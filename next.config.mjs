@@ -4,8 +4,13 @@ import { fileURLToPath } from 'node:url'
 /** @type {import('next').NextConfig} */
 const config = {
   agentRules: false,
-  // Nothing may be written inside the installed package, where Next would keep these two caches.
-  experimental: { agentUpgrade: false, isrFlushToDisk: false },
+  experimental: {
+    // Nothing may be written inside the installed package, where Next would keep these two caches.
+    agentUpgrade: false,
+    isrFlushToDisk: false,
+    // The API needs none of the pages, so each loads with its first request.
+    preloadEntriesOnStart: false,
+  },
   images: { unoptimized: true },
   poweredByHeader: false,
   // `npm run lint` checks the types, so that a first `npm start` need not wait for that.

@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff'
+import { diffArrays } from 'diff/lib/diff/array.js'
 
 /** Puts `insert` in the place of a text's characters from `from` up to `to`. */
 export interface TextChange {
