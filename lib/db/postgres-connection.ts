@@ -10,6 +10,7 @@ const systemBundles = [
   '/etc/ssl/cert.pem',
 ]
 
+const permissionDenied = '42501'
 const untrusted = /^(SELF_SIGNED_CERT_IN_CHAIN|DEPTH_ZERO_SELF_SIGNED_CERT|UNABLE_TO_(VERIFY|GET)_)/
 
 /**
@@ -51,6 +52,9 @@ function adviceFor(code: string): string {
   }
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {
     return 'Use a host name that the certificate holds, or check only its authority with sslmode=verify-ca&sslrootcert=<file> in DATABASE_URL.'
+  }
+  if (code === permissionDenied) {
+    return 'Make the user in DATABASE_URL the owner of the database, or grant it CREATE on the schema.'
   }
   return 'Check PostgreSQL and DATABASE_URL.'
 }
