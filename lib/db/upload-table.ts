@@ -19,26 +19,26 @@ export class UploadTable {
     this.#sql = sql
   }
 
-  /** Returns false if it was there already. It then counts as uploaded now, for the sweep. */
-  async create({ id, owner, name, type, size }: UploadRecord): Promise<boolean> {
-    const now = Date.now()
-    const created = await this.#sql.run(
-      `INSERT INTO flowhost_uploads (id, owner, name, type, size, created_at)
-       VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-      [id, owner, storable(name), type, size, now],
+  /**
+   * Gives the problem that is on record. An upload that was there already keeps its own, and counts
+   * as uploaded now, for the sweep.
+   */
+  async create(upload: UploadRecord, problem: string | null): Promise<string | null> {
+    const { id, owner, name, type, size } = upload
+    const [row] = await this.#sql.all<{ problem: string | null }>(
+      `INSERT INTO flowhost_uploads (id, owner, name, type, size, created_at, problem)
+       VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET created_at =
+         CASE WHEN ${unattached} THEN excluded.created_at ELSE flowhost_uploads.created_at END
+       RETURNING problem`,
+      [id, owner, storable(name), type, size, Date.now(), problem],
     )
-    if (created > 0) return true
-    await this.#sql.run(
-      `UPDATE flowhost_uploads SET created_at = ? WHERE id = ? AND ${unattached}`,
-      [now, id],
-    )
-    return false
+    return row!.problem
   }
 
-  /** Records why the file's text cannot be searched. */
-  async noteProblem(id: string, problem: string): Promise<void> {
+  /** Records why the file's text cannot be searched, or with null, that it can. */
+  async noteProblem(id: string, problem: string | null): Promise<void> {
     await this.#sql.run('UPDATE flowhost_uploads SET problem = ? WHERE id = ?', [
-      storable(problem),
+      problem && storable(problem),
       id,
     ])
   }

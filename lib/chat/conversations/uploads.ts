@@ -7,12 +7,17 @@ import { logger } from '../../core/log.ts'
 import type { ChatStore } from '../../db/chat-store.ts'
 import type { Upload } from '../../protocol/api.ts'
 import { indexUpload, removeUploads } from '../../rag/indexing/app-index.ts'
+import type { UploadProblem } from '../../rag/indexing/uploads/uploads.ts'
 import { getStoredFilePath, newUploadId, urlOfUpload } from '../authoring/stored-file.ts'
 import { type Caller, owned } from '../caller.ts'
 import { indexNotShared } from '../index-sharing.ts'
 import { IncomingFile, incomingFolder } from './incoming-file.ts'
 
 const maxNameLength = 255
+
+/** Ends the record of a problem that is not the file's fault. Such a file is read again. */
+const tryAgain = 'Attach it again.'
+const interrupted = `The server stopped while reading it. ${tryAgain}`
 
 const uploadsOff = {
   code: 'uploads_off',
@@ -24,6 +29,8 @@ export class Uploads {
   /** When false, a file inside a message is still kept with it, but is not read or searched. */
   readonly enabled: boolean
   readonly #store: ChatStore
+  /** By upload id, so that a file that comes twice at once is read once. */
+  readonly #reading = new Map<string, Promise<Upload['warning']>>()
   /** Set while other instances would not find what this one indexes. */
   isIndexUnshared = (): boolean => false
 
@@ -43,15 +50,15 @@ export class Uploads {
     { reuse = false } = {},
   ): Promise<Upload> {
     if (file.size === 0) throw new FlowhostError('empty_file', 'The file is empty.')
-    const { upload, isNew } = await this.#keep(owner, givenName, file, reuse ? [owner] : undefined)
-    const { id, name, type, url } = upload
-    if (!isNew || type.startsWith('image/')) return upload
+    const upload = describe(givenName, file, reuse ? [owner] : undefined)
+    const isImage = upload.type.startsWith('image/')
+    // Until it has been read, the store says that it has not, in case this process dies.
+    const problem = await this.#keep(owner, upload, file, isImage ? null : interrupted)
+    if (!problem?.endsWith(tryAgain)) return upload
 
-    const path = getStoredFilePath({ id })
-    const warning = this.enabled
-      ? await indexUpload({ id, name, path, url }).catch(toWarning)
-      : uploadsOff
-    if (warning) await this.#store.use(({ uploads }) => uploads.noteProblem(id, warning.message))
+    const reading = this.#reading.get(upload.id) ?? this.#read(upload)
+    this.#reading.set(upload.id, reading)
+    const warning = await reading.finally(() => this.#reading.delete(upload.id))
     return { ...upload, warning: warning ?? (this.isIndexUnshared() ? indexNotShared : undefined) }
   }
 
@@ -64,7 +71,8 @@ export class Uploads {
     const file = new IncomingFile(Infinity)
     try {
       await file.write(bytes)
-      const { upload } = await this.#keep(chat.owner, name, file, [chat.owner, chat.id])
+      const upload = describe(name, file, [chat.owner, chat.id])
+      await this.#keep(chat.owner, upload, file, null)
       await this.#store.transaction(({ uploads }) => uploads.attach(chat.id, [upload.id]))
       return upload.url
     } finally {
@@ -72,30 +80,45 @@ export class Uploads {
     }
   }
 
-  /** Within `reusedIn`, the same name and bytes get the same id. */
+  /** Gives the problem that is on record: `problem`, unless the upload was there already. */
   async #keep(
     owner: string,
-    givenName: string,
+    upload: Upload,
     file: IncomingFile,
-    reusedIn: string[] | undefined,
-  ): Promise<{ upload: Upload; isNew: boolean }> {
-    const name = plainName(givenName)
-    const seed = reusedIn && JSON.stringify([...reusedIn, name, file.digest()])
-    const id = newUploadId(name, seed ? createHash('sha256').update(seed).digest() : undefined)
-    const type = mime.getType(id) ?? 'application/octet-stream'
-    const upload = { id, name, size: file.size, type, url: urlOfUpload(id) }
-
+    problem: string | null,
+  ): Promise<string | null> {
     // The row comes first, so that the sweep of unused uploads finds whatever a crash leaves.
-    const isNew = await this.#store.use(({ uploads }) => uploads.create({ ...upload, owner }))
+    const recorded = await this.#store.use(({ uploads }) =>
+      uploads.create({ ...upload, owner }, problem),
+    )
     await file.close()
-    await rename(file.path, getStoredFilePath({ id }))
-    return { upload, isNew }
+    await rename(file.path, getStoredFilePath(upload))
+    return recorded
+  }
+
+  async #read({ id, name, url }: Upload): Promise<Upload['warning']> {
+    const path = getStoredFilePath({ id })
+    const problem: UploadProblem | undefined = this.enabled
+      ? await indexUpload({ id, name, path, url }).catch(toProblem)
+      : uploadsOff
+    const recorded = problem?.mayPass ? `${problem.message} ${tryAgain}` : problem?.message
+    await this.#store.use(({ uploads }) => uploads.noteProblem(id, recorded ?? null))
+    return problem && { code: problem.code, message: problem.message }
   }
 
   /** The name that the file was uploaded under. */
   async nameOf(caller: Caller, id: string): Promise<string> {
     return owned(caller, await this.#store.use(({ uploads }) => uploads.get(id)), 'upload').name
   }
+}
+
+/** Within `reusedIn`, the same name and bytes get the same id. */
+function describe(givenName: string, file: IncomingFile, reusedIn: string[] | undefined): Upload {
+  const name = plainName(givenName)
+  const seed = reusedIn && JSON.stringify([...reusedIn, name, file.digest()])
+  const id = newUploadId(name, seed ? createHash('sha256').update(seed).digest() : undefined)
+  const type = mime.getType(id) ?? 'application/octet-stream'
+  return { id, name, size: file.size, type, url: urlOfUpload(id) }
 }
 
 function plainName(given: string): string {
@@ -108,10 +131,12 @@ function plainName(given: string): string {
   throw new FlowhostError('invalid_name', message)
 }
 
-function toWarning(err: unknown): Upload['warning'] {
+function toProblem(err: unknown): UploadProblem {
   logger().error({ err }, 'Could not index an upload')
-  if (isFlowhostError(err)) return { code: err.code, message: err.message }
-  return { code: 'not_indexed', message: 'The file was kept, but it could not be indexed.' }
+  const { code, message } = isFlowhostError(err)
+    ? err
+    : { code: 'not_indexed', message: 'The file was kept, but it could not be indexed.' }
+  return { code, message, mayPass: true }
 }
 
 /** Call it once the store has forgotten the uploads, after which nobody can reach them. */

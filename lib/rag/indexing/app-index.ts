@@ -11,7 +11,7 @@ import { type AppIndexOptions, ProjectIndex, projectIndex } from './project-inde
 import { removeSources } from './revisions/revisions.ts'
 import { shortId } from './short-id.ts'
 import type { SyncReport } from './sync-report.ts'
-import { type Upload, uploadSource, writeUpload } from './uploads/uploads.ts'
+import { type Upload, type UploadProblem, uploadSource, writeUpload } from './uploads/uploads.ts'
 
 export type { DocumentAccess } from './access.ts'
 export { type DocumentState, listDocuments } from './document-list.ts'
@@ -50,9 +50,7 @@ export function indexingFailure(): { error: unknown } | undefined {
  * Makes an upload searchable in scopes that name its id. It gives the reason why that failed, or
  * what is missing, such as a page that could not be read.
  */
-export function indexUpload(
-  upload: Upload,
-): Promise<{ code: string; message: string } | undefined> {
+export function indexUpload(upload: Upload): Promise<UploadProblem | undefined> {
   const { vectorStore: store, embedModel } = projectIndex()
   return writeUpload({ store, embedModel }, upload)
 }

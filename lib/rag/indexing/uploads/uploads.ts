@@ -25,11 +25,16 @@ export function uploadSource(id: string): string {
   return `upload:${id}`
 }
 
-/** Gives the reason why the upload cannot be searched, or what is missing from it. */
+/** Why an upload cannot be searched, or what is missing from it. */
+export interface UploadProblem extends Reason {
+  /** The file was read, and then the embedding model or the store failed. */
+  mayPass?: true
+}
+
 export async function writeUpload(
   index: WrittenIndex,
   upload: Upload,
-): Promise<Reason | undefined> {
+): Promise<UploadProblem | undefined> {
   const problem = await write(index, upload)
   if (!problem) return undefined
   const message = withoutAdminAdvice(problem.message)
@@ -41,7 +46,7 @@ export async function writeUpload(
 async function write(
   { store, embedModel }: WrittenIndex,
   upload: Upload,
-): Promise<Reason | undefined> {
+): Promise<UploadProblem | undefined> {
   const source = uploadSource(upload.id)
   const metadata = { file_name: upload.name, url: upload.url, upload_id: upload.id }
   const nodes = new NodeSpool()
@@ -68,7 +73,7 @@ async function write(
     }))
   } catch (error) {
     if (!isFlowhostError(error)) throw error
-    return { code: error.code, message: error.message }
+    return { code: error.code, message: error.message, mayPass: true }
   } finally {
     nodes.close()
   }
@@ -78,7 +83,9 @@ async function write(
 export async function recoverUploads(index: WrittenIndex, folder: string): Promise<void> {
   for (const { relativePath: id, path } of await listFiles(folder)) {
     if (mime.getType(id)?.startsWith('image/')) continue
-    await writeUpload(index, { id, name: id, path, url: fileUrl('output', `uploads/${id}`) })
+    const url = fileUrl('output', `uploads/${id}`)
+    const problem = await writeUpload(index, { id, name: id, path, url })
+    if (problem?.mayPass) logger().error({ upload: id, code: problem.code }, problem.message)
   }
 }
 
