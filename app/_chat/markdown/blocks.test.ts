@@ -27,6 +27,8 @@ test('renders the same in pieces as whole', () => {
     '- item\n  ```\n  a\n\n  b\n  ```',
     '````\n```\n\na\n````',
     '~~~\na\n\n> ~~~\n\nb\n~~~',
+    '```py\ndef f():\n    ```\n\nf()\n```',
+    '- ```\n  never closed',
     '    code\n\n    more',
     '> quote',
     '| a |\n|---|\n| b |',

@@ -1,4 +1,5 @@
-import { containerPrefix, type Piece, plain, type Prose, scanProse } from './scan-prose.ts'
+import { type Fence, fenceOpenedBy } from './fence.ts'
+import { type Piece, plain, type Prose, scanProse } from './scan-prose.ts'
 
 export interface Line {
   pieces: Piece[]
@@ -8,26 +9,9 @@ export interface Line {
   startsBlock: boolean
 }
 
-interface Fence {
-  marker: string
-  isQuoted: boolean
-}
-
 /** A footnote holds indented lines as a list item does. */
 const listItem = /^\s*(?:[-+*]|\d{1,9}[.)]|\[\^[^\]]+\]:)(?:\s|$)/
-const fenceOpening = /^(?:`{3,}(?=[^`]*$)|~{3,})/
 const delimiterRow = /^(?=.*\|)(?=.*-)[\s>|:-]+$/
-
-function openFence(line: string): Fence | undefined {
-  const prefix = containerPrefix.exec(line)?.[0] ?? ''
-  const marker = fenceOpening.exec(line.slice(prefix.length))?.[0]
-  return marker ? { marker, isQuoted: prefix.includes('>') } : undefined
-}
-
-function closesFence({ marker, isQuoted }: Fence, line: string): boolean {
-  const content = (isQuoted ? line.replace(/^[\s>]*/, '') : line).trim()
-  return content.startsWith(marker) && content.replaceAll(marker.charAt(0), '') === ''
-}
 
 function lineAt(text: string, start: number): string {
   const end = text.indexOf('\n', start)
@@ -58,8 +42,9 @@ export function scanLines(markdown: string): Line[] {
     const line = lineAt(text, start)
     let isCode = true
     let startsBlock = false
+    if (fence?.endsBefore(line)) fence = undefined
     if (fence) {
-      if (closesFence(fence, line)) fence = undefined
+      if (fence.isClosedBy(line)) fence = undefined
     } else {
       const isItem = listItem.test(line)
       startsBlock = isAfterBlank && /^\S/.test(line) && !(isInList && isItem)
@@ -68,7 +53,7 @@ export function scanLines(markdown: string): Line[] {
       const isIndentedCode: boolean = mayBeCode && /^(?: {4}|\t)/.test(line)
       isInList = (isItem && !isIndentedCode) || (isInList && !startsBlock)
       isAfterBlank = line.trim() === ''
-      if (!isIndentedCode) fence = openFence(line)
+      if (!isIndentedCode) fence = fenceOpenedBy(line)
       isCode = isIndentedCode || fence !== undefined
     }
 

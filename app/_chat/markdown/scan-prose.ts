@@ -4,6 +4,7 @@ import {
   citationStart,
   splitCitations,
 } from '../../../lib/protocol/citation.ts'
+import { containerPrefix } from './fence.ts'
 import { type Formula, formulaAt, formulaStart } from './formula.ts'
 import { lift } from './lifted.ts'
 
@@ -23,9 +24,6 @@ export interface Prose {
 
 /** How a line stands to tables. Bars in a row's maths and code may or may not end its cells. */
 export type Bars = 'no-table' | 'kept' | 'end-cells'
-
-/** Quotation marks, list markers and indentation. */
-export const containerPrefix = /^(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t])*/
 
 const codeSpan = /(?<!`)(?<ticks>`+)(?!`).+?(?<!`)\k<ticks>(?!`)/
 const linkTarget = /(?<=\])\((?!citation:)[^\s()]*\)|<[a-z]{2,32}:[^\s<>]*>/
