@@ -174,6 +174,16 @@ test.each([
   [`**${page}**：好`, `<strong>${link(page)}</strong>：好`],
   ['见 www.a.example！好', `见 ${link('www.a.example', 'http://www.a.example/')}！好`],
   ['见https://a.example了解', `见${link('https://a.example', 'https://a.example/')}了解`],
+  [`${page}를 보세요`, `${link(page)}를 보세요`],
+  [`${page}/에서는 됩니다`, `${link(`${page}/`)}에서는 됩니다`],
+  [`${page}?c=1입니다.`, `${link(`${page}?c=1`)}입니다.`],
+  [`**${page}**은 좋다`, `<strong>${link(page)}</strong>은 좋다`],
+  [`(${page})가 좋다`, `(${link(page)})가 좋다`],
+  [`${page}を見る`, `${link(page)}を見る`],
+  ...['LG전자', '제2차_세계_대전', '은', 'A이론'].map((title) => [
+    `${page}/${title}`,
+    link(`${page}/${title}`),
+  ]),
   [`${page}/北京。好`, `${link(`${page}/北京`)}。好`],
   [`${page}/ジョン・レノン_(歌手)`, link(`${page}/ジョン・レノン_(歌手)`)],
   [`<${page}，c>`, link(`${page}，c`)],
@@ -193,6 +203,15 @@ test.each([
   ['`[citation:a]` [citation:b]', '<code>[citation:a]</code>{1}'],
 ])('the citations in %j are numbered', (text, shown) => {
   expect(html(text)).toBe(`<p>${shown}</p>`)
+})
+
+test.each([
+  '```py\ndef f():\n    ```\n    pass\n```',
+  '> ```\n> never closed',
+  '- ```\n  never closed',
+  '- a\n\n\t```\n\tb\n\t```',
+])('the text after the code in %j is prose', (code) => {
+  expect(html(`${code}\n\nSo $x$ [citation:a].`)).toContain('<p>So ⟨x⟩{1}.</p>')
 })
 
 test('no stand-in ever shows, whatever surrounds it', () => {

@@ -4,6 +4,7 @@ import {
   citationStart,
   splitCitations,
 } from '../../../lib/protocol/citation.ts'
+import { addressIn, bareUrl } from './bare-url.ts'
 import { containerPrefix } from './fence.ts'
 import { type Formula, formulaAt, formulaStart } from './formula.ts'
 import { lift } from './lifted.ts'
@@ -27,12 +28,10 @@ export type Bars = 'no-table' | 'kept' | 'end-cells'
 
 const codeSpan = /(?<!`)(?<ticks>`+)(?!`).+?(?<!`)\k<ticks>(?!`)/
 const linkTarget = /(?<=\])\((?!citation:)[^\s()]*\)|<[a-z]{2,32}:[^\s<>]*>/
-/** A bare URL ends at punctuation outside ASCII, but for what titles of articles hold. */
-const url = /(?:https?:\/\/|\bwww\.)(?:[^\s<[\\|`\p{P}]|(?![[\\])[!-/:-@\]_{}・·–’])+/u
 const token = new RegExp(
   [
     `(?<code>${codeSpan.source})`,
-    `(?<url>${url.source})`,
+    `(?<url>${bareUrl.source})`,
     linkTarget.source,
     `(?<opening>${formulaStart.source})`,
     String.raw`(?<bracket>${citationStart.source})|\\.|(?<end>\n)`,
@@ -40,9 +39,6 @@ const token = new RegExp(
   'giu',
 )
 
-/** Chinese and Japanese put no space between a host name and the next word. */
-const hostBeforeWord =
-  /^(?:https?:\/\/)?[\w.-]+\.[a-z]{2,}(?::\d+)?(?=[\u3040-\u9fff\uac00-\ud7af])/i
 /** Some prompts ask for `[citation:id]()`. */
 const targetOfCitation = /^\((?!citation:)[!-'*-~]*\)/i
 
@@ -104,7 +100,7 @@ function one(source: string, markdown: string): Found {
 }
 
 function readUrl(found: string, next: string): Found {
-  const address = hostBeforeWord.exec(found)?.[0] ?? found
+  const address = addressIn(found)
   const needsEnd = address !== found || /[^\s!-~]/.test(next)
   return one(address, needsEnd ? address + lift('text', '') : address)
 }
