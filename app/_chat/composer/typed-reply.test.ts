@@ -17,6 +17,7 @@ test.each([
   [save, 'いいえ。', { approved: false }],
   [asking(z.object({ chairs: z.number() })), ' 0 ', { chairs: 0 }],
   [asking(z.enum(['Fish', 'Meat'])), 'fish', 'Fish'],
+  [asking(z.enum(['mW', 'MW'])), 'MW', 'MW'],
 ])('what can only be the answer is the answer (%#)', (question, text, data) => {
   expect(readTypedReply([question], text)).toEqual({ reply: { question, data }, isCertain: true })
 })
@@ -26,6 +27,8 @@ test.each([
   [[save], 'Shipping'],
   [[save, { ...save, id: 'r' }], 'yes'],
   [[asking(z.object({ a: z.number(), b: z.number() }))], '4'],
+  [[asking(z.enum(['15', '30']))], '1,5'],
+  [[asking(z.enum(['mW', 'MW']))], 'mw'],
   [[approval], 'OK, go on'],
 ])('what may be an answer is held, and is not guessed at (%#)', (open, text) => {
   expect(readTypedReply(open, text)).toEqual({ isCertain: false })

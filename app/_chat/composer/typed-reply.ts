@@ -19,8 +19,17 @@ const decision = new RegExp(
 )
 
 function plain(text: string): string {
-  const words = text.normalize('NFKC').toLowerCase().replace(/[,¡]/g, '')
+  const words = text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/,(?!\d)|¡/g, '')
   return words.replace(/[.!。\s]+$/, '').trim()
+}
+
+/** Case and punctuation count only where they tell two options apart, as in mW and MW. */
+function optionNamed(text: string, options: unknown[] = []): unknown {
+  const alike = options.filter((option) => plain(String(option)) === plain(text))
+  return alike.length === 1 ? alike[0] : alike.find((option) => String(option) === text.trim())
 }
 
 /** Gives nothing for a message that is plainly a new one. */
@@ -37,7 +46,7 @@ export function readTypedReply(open: AskedQuestion[], text: string): TypedReply 
   const says = (options: string) => options.split('|').includes(words)
   const value = {
     boolean: says(yes) || (says(no) ? false : undefined),
-    choice: field.options?.find((option) => plain(String(option)) === words),
+    choice: optionNamed(text, field.options),
     number: /^-?\d+(\.\d+)?$/.test(text.trim()) ? Number(text) : undefined,
   }[field.kind as string]
   const isFree = field.kind === 'text' || field.kind === 'any'
