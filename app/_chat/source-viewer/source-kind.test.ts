@@ -10,6 +10,7 @@ it.each([
   ['/api/files/data/scan.png', '', 'other'],
   ['https://example.com/api/files/data/a.pdf', '', 'other'],
   ['//example.com/api/files/data/a.pdf', '', 'other'],
+  ['//example.com/../../api/files/data/a.pdf', '', 'other'],
   ['/api/files/../chats/a.json', '', 'other'],
   ['', 'a.pdf', 'other'],
 ])('shows %j (%j) as %s', (url, fileName, kind) => {

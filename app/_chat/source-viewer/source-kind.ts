@@ -1,5 +1,6 @@
 import type { SourceNode } from '@/lib/protocol/parts.ts'
 import { extensionOf } from '../canvas/artifact.ts'
+import { isOwnFile } from '../safe-url.ts'
 
 /** The server has to `read` a file that the browser cannot show, such as a Word file. */
 export type SourceKind = 'calculation' | 'pdf' | 'prose' | 'monospaced' | 'read' | 'other'
@@ -10,13 +11,6 @@ const monospaced = new Set(
    js jsx mjs ts tsx py rb go rs java kt c h cpp cs php swift`.split(/\s+/),
 )
 const images = new Set(['png', 'jpg', 'jpeg', 'tif', 'tiff', 'bmp', 'webp', 'gif'])
-
-/** Whether the source is a file on this server. Nothing else is ever fetched. */
-export function isOwnFile(url: string): boolean {
-  return (
-    url.startsWith('/') && new URL(`http://own.invalid${url}`).pathname.startsWith('/api/files/')
-  )
-}
 
 export function sourceKind({ url, fileName, metadata }: SourceNode): SourceKind {
   if (metadata.calculation === true) return 'calculation'

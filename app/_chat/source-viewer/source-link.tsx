@@ -2,9 +2,8 @@ import { DownloadIcon, ExternalLinkIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Button } from '@/components/ui/button.tsx'
 import type { SourceNode } from '@/lib/protocol/parts.ts'
-import { linkTarget } from '../safe-url.ts'
+import { isOwnFile, linkTarget } from '../safe-url.ts'
 import { t } from '../text/text.ts'
-import { isOwnFile } from './source-kind.ts'
 
 interface SourceLinkProps {
   source: SourceNode
