@@ -23,6 +23,7 @@ test.each([
   '1. Run:\n   ```sh\n   ls',
   '- ```sh\n  ls\n\n```\nmore',
   '> ```\n> quoted',
+  '- a\n\n\t```\n\tb\n\t```\n\n```\nmore',
   '```\n    ```\nstill code',
   '```\n> ```\nstill code',
   '<!-- a note\n\nthat goes on',
@@ -59,4 +60,16 @@ test('shows an edit that is filed under two messages once', () => {
   const data = { type: 'document', data: { title: 'Plan', content: 'By hand' } }
   const edit = { type: 'data-artifact', id: 'edit-1', data }
   expect(exported(stopped(edit), stopped(edit)).match(/By hand/g)).toHaveLength(1)
+})
+
+test('names what has no name as the page does', () => {
+  const artifact = (type: string, data: object) => ({ type: 'data-artifact', data: { type, data } })
+  const markdown = exported(
+    stopped(
+      artifact('code', { title: 'Sum', code: '1 + 1' }),
+      artifact('document', { content: 'Words' }),
+      { type: 'file', url: '/api/files/output/a' },
+    ),
+  )
+  expect(markdown).toMatch(/### Sum\n[^]*### Untitled document\n[^]*Attached: File\n/)
 })

@@ -1,10 +1,12 @@
 import { isRecord } from '../../../lib/core/json.ts'
 import type { Chat } from '../../../lib/protocol/api.ts'
-import { isEdit, unfinishedIn } from '../../../lib/protocol/artifact.ts'
+import { isArtifactPart, isEdit, unfinishedIn } from '../../../lib/protocol/artifact.ts'
 import { withoutCitations, withoutPartialCitation } from '../../../lib/protocol/citation.ts'
 import type { MessagePart, UIMessage } from '../../../lib/protocol/message.ts'
 import type { SourceNode } from '../../../lib/protocol/parts.ts'
 import { api } from '../api.ts'
+import { type Artifact, readArtifact } from '../canvas/artifact.ts'
+import { download } from '../canvas/export/download.ts'
 import { citedIds } from '../markdown/citations.ts'
 import { numberedText } from '../markdown/numbered-text.ts'
 import { sourcesOf, toSourceNode } from '../sources/source-nodes.ts'
@@ -23,28 +25,22 @@ function closed(text: string): string {
   return closeBlocks(whole)
 }
 
-function artifactText(artifact: unknown): string {
-  const data = isRecord(artifact) ? artifact.data : artifact
-  if (isRecord(data) && typeof data.code === 'string') {
-    return `### ${data.file_name}\n\n${fenced(data.code, String(data.language ?? ''))}`
-  }
-  if (isRecord(data) && typeof data.content === 'string') {
-    const content =
-      data.type === 'html' ? fenced(withoutCitations(data.content), 'html') : closed(data.content)
-    return `### ${data.title}\n\n${content}`
-  }
-  return fenced(JSON.stringify(data ?? null, null, 2), 'json')
+function artifactText({ kind, title, text, language }: Artifact): string {
+  if (kind !== 'document') return `### ${title}\n\n${fenced(text, language)}`
+  const content = language === 'html' ? fenced(withoutCitations(text), language) : closed(text)
+  return `### ${title}\n\n${content}`
 }
 
 function partText({ type, text, filename, data }: MessagePart): string[] {
   const fields = isRecord(data) ? data : {}
   if (type === 'text') return [closed(String(text))]
-  if (type === 'file') return [t('Attached: {name}', { name: String(filename) })]
-  if (type === 'data-file') return [t('File: {name}', { name: String(fields.filename) })]
+  if (type === 'file') return [t('Attached: {name}', { name: String(filename ?? t('File')) })]
+  if (type === 'data-file')
+    return [t('File: {name}', { name: String(fields.filename ?? t('File')) })]
   if (type === 'data-notice') return [closed(String(fields.text))]
   if (type === 'data-human_response')
     return [t('Answered: {reply}', { reply: JSON.stringify(data ?? null) })]
-  return type === 'data-artifact' ? [artifactText(data)] : []
+  return type === 'data-artifact' ? [artifactText(readArtifact(data))] : []
 }
 
 /** A person's edit can be filed under two messages, and is shown under the later. */
@@ -67,12 +63,9 @@ function endingOf({ metadata: { status, error } = {} }: UIMessage): string[] {
 function sourcesIn(messages: UIMessage[]): Map<string, SourceNode> {
   const parts = messages.flatMap((message) => message.parts)
   const sources = new Map(sourcesOf(parts).map((node) => [node.id, node]))
-  const own = parts.flatMap(({ type, data }) =>
-    type === 'data-artifact' && isRecord(data) && isRecord(data.data) ? data.data.sources : [],
-  )
-  for (const source of own.filter(isRecord)) {
-    const id = String(source.id)
-    sources.set(id, toSourceNode({ ...sources.get(id), ...source }))
+  const own = parts.filter(isArtifactPart).flatMap(({ data }) => readArtifact(data).sources)
+  for (const source of own) {
+    sources.set(source.id, toSourceNode({ ...sources.get(source.id), ...source }))
   }
   return sources
 }
@@ -94,9 +87,6 @@ export function chatToMarkdown({ title, messages }: Pick<Chat, 'title' | 'messag
 
 export async function exportChat(id: string): Promise<void> {
   const chat = await api.chat(id)
-  const link = document.createElement('a')
-  link.href = URL.createObjectURL(new Blob([chatToMarkdown(chat)], { type: 'text/markdown' }))
-  link.download = `${chat.title.replace(/[\\/:*?"<>|.\s]+/g, ' ').trim() || t('Chat')}.md`
-  link.click()
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
+  const name = chat.title.replace(/[\\/:*?"<>|.\s]+/g, ' ').trim() || t('Chat')
+  download(`${name}.md`, chatToMarkdown(chat))
 }
