@@ -51,6 +51,14 @@ export function onUnauthorized(listener: (code: string) => void): () => void {
   return () => unauthorizedListeners.delete(listener)
 }
 
+/** A proxy whose own session has ended redirects every request to its sign-in page, which is a 200. */
+export function refuseSignInPage(wasRedirected: boolean, contentType: string | null): void {
+  if (!wasRedirected || !contentType?.startsWith('text/html')) return
+  setPolling(false)
+  for (const listener of unauthorizedListeners) listener('unauthorized')
+  throw new RequestError(401, 'unauthorized', t('Your session has ended'))
+}
+
 /** Reads a failed response, which a proxy may have written in place of our server. */
 export function toRequestError(status: number, body: string): RequestError {
   try {
@@ -84,6 +92,7 @@ export async function request(
   })
   setPolling(response.status !== 401)
   if (response.status >= 400) throw toRequestError(response.status, await response.text())
+  refuseSignInPage(response.redirected, response.headers.get('content-type'))
   if (init.method && /^\/api\/(chats?|runs)\b/.test(path)) announceChange()
   return response
 }
