@@ -1,4 +1,5 @@
 import { messageOf } from '../../../lib/core/error.ts'
+import type { Upload } from '../../../lib/protocol/api.ts'
 import type { MessagePart } from '../../../lib/protocol/message.ts'
 import { isOutage } from '../api.ts'
 import { onReconnect } from '../connection.ts'
@@ -7,6 +8,7 @@ import { openQuestions, replyTo } from '../conversation/questions.ts'
 import { randomId } from '../conversation/random-id.ts'
 import { unconfirmedIn } from '../conversation/unconfirmed.ts'
 import { keep, kept } from '../kept.ts'
+import { sendFile } from '../send-file.ts'
 import { type Attachment, isUnread, isUploading, refusalOf, toPart } from './attachment.ts'
 import {
   afterReload,
@@ -18,7 +20,6 @@ import {
   withSentBack,
 } from './draft-content.ts'
 import { readTypedReply } from './typed-reply.ts'
-import { uploadFile } from './upload-file.ts'
 
 /**
  * Why a message that the person asked to send is still in the box. A `queued` one goes by itself,
@@ -30,6 +31,9 @@ export type Hold = 'queued' | 'file' | 'question'
 export interface DraftState extends DraftContent {
   hold?: Hold
 }
+
+/** An upload that fails more often, while the server answers, is one that a proxy will never pass. */
+const mostUploadTries = 3
 
 const drafts = new WeakMap<Conversation, Draft>()
 
@@ -153,7 +157,7 @@ export class Draft {
     else this.#revise(withSentBack(this.#state))
   }
 
-  async #upload(key: string, file: File): Promise<void> {
+  async #upload(key: string, file: File, tries = 1): Promise<void> {
     const controller = new AbortController()
     this.#uploads.set(key, controller)
     const change = (to: Partial<Attachment>) => {
@@ -164,16 +168,21 @@ export class Draft {
     }
     change({ progress: 0, problem: undefined })
     try {
-      const onProgress = (progress: number) => change({ progress })
-      change({ upload: await uploadFile(file, { signal: controller.signal, onProgress }) })
+      const response = await sendFile('/api/files', file, {
+        method: 'POST',
+        field: 'file',
+        signal: controller.signal,
+        onProgress: (sent, total) => change({ progress: total ? sent / total : 0 }),
+      })
+      change({ upload: JSON.parse(response) as Upload })
     } catch (error) {
       change({ problem: messageOf(error) })
-      if (!isOutage(error)) return
+      if (!isOutage(error) || tries >= mostUploadTries) return
       const stop = onReconnect(() => {
         stop()
         if (!this.#state.attachments.some((each) => each.key === key)) return
         if (this.#state.hold === 'file') this.#revise({})
-        void this.#upload(key, file)
+        void this.#upload(key, file, tries + 1)
       })
     } finally {
       this.#uploads.delete(key)

@@ -1,5 +1,6 @@
 import type { DocumentList } from '../../../lib/protocol/people.ts'
-import { request, requestJson, toRequestError, unreachable, withBasePath } from '../api.ts'
+import { request, requestJson } from '../api.ts'
+import { sendFile } from '../send-file.ts'
 import { commonFolder, encodePath } from './paths.ts'
 import type { OutgoingFile } from './upload-queue.ts'
 
@@ -29,24 +30,13 @@ export async function takenAmong(paths: string[]): Promise<Set<string>> {
   }
 }
 
-/** Uses `XMLHttpRequest`, since `fetch` reports no progress for what it sends. */
-export function putDocument(
+export async function putDocument(
   { path, file, mayReplace }: OutgoingFile,
   signal: AbortSignal,
   onProgress: (bytes: number) => void,
 ): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const put = new XMLHttpRequest()
-    // The list shows how the reading goes, so the next file need not wait for it.
-    put.open('PUT', withBasePath(`${addressOf(path)}?later`))
-    // The list may lack a file: one in a folder that is closed to this admin, or just added.
-    if (!mayReplace) put.setRequestHeader('If-None-Match', '*')
-    put.upload.onprogress = ({ loaded }) => onProgress(loaded)
-    put.onload = () =>
-      put.status < 300 ? resolve() : reject(toRequestError(put.status, put.responseText))
-    put.onerror = () => reject(unreachable())
-    put.onabort = () => reject(signal.reason)
-    signal.addEventListener('abort', () => put.abort())
-    put.send(file)
-  })
+  // The list may lack a file: one in a folder that is closed to this admin, or just added.
+  const headers = mayReplace ? undefined : { 'If-None-Match': '*' }
+  // The list shows how the reading goes, so the next file need not wait for it.
+  await sendFile(`${addressOf(path)}?later`, file, { method: 'PUT', headers, signal, onProgress })
 }
