@@ -18,3 +18,13 @@ export function remember(area: Area, key: string, value: string): void {
     // See `recall`.
   }
 }
+
+export function forgetAll(area: Area, keyPrefix = ''): void {
+  try {
+    for (const key of Object.keys(window[area])) {
+      if (key.startsWith(`flowhost.${keyPrefix}`)) window[area].removeItem(key)
+    }
+  } catch {
+    // Where storage is blocked, nothing was kept.
+  }
+}

@@ -11,8 +11,10 @@ export interface Draft {
   text: string
 }
 
+export const draftKeyPrefix = 'canvas-draft:'
+
 export function draftKey(chatId: string, artifactKey: string): string {
-  return `canvas-draft:${chatId}:${artifactKey}`
+  return `${draftKeyPrefix}${chatId}:${artifactKey}`
 }
 
 export function getDraft(key: string): Draft | undefined {

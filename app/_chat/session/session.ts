@@ -2,7 +2,8 @@ import { createContext, use } from 'react'
 import type { PageConfig } from '../../../lib/protocol/page-config.ts'
 import type { Me } from '../../../lib/protocol/people.ts'
 import { api, requestJson, withBasePath } from '../api.ts'
-import { recall, remember } from '../browser-storage.ts'
+import { forgetAll, recall, remember } from '../browser-storage.ts'
+import { draftKeyPrefix } from '../canvas/drafts.ts'
 
 export interface Session {
   config: PageConfig
@@ -35,13 +36,8 @@ export async function signOut(): Promise<void> {
   location.assign(withBasePath(url))
 }
 
-/** What one person typed is not for the next one who signs in at this tab. */
+/** What one person typed is not for the next one who signs in in this browser. */
 function forgetDrafts(): void {
-  try {
-    for (const key of Object.keys(sessionStorage)) {
-      if (key.startsWith('flowhost.')) sessionStorage.removeItem(key)
-    }
-  } catch {
-    // Where storage is blocked, nothing was kept.
-  }
+  forgetAll('sessionStorage')
+  forgetAll('localStorage', draftKeyPrefix)
 }
