@@ -18,7 +18,9 @@ export interface AnswerSource {
   stored(messageId: string): Promise<UIMessage | undefined>
 }
 
-const reconnectDelaysMs = [0, 500, 1000, 2000, 4000, 8000, 8000, 8000]
+const reconnectDelaysMs = [0, 500, 1000, 2000, 4000]
+const longestReconnectDelayMs = 8000
+const mostTries = 8
 const restarted = 'The server has started this answer again. Reload the chat to see it.'
 
 /** One answer's frames, each once, over as many connections as that takes. */
@@ -29,25 +31,27 @@ export async function* answerFrames(
 ): AsyncGenerator<StreamFrame> {
   const seen = new SeenAnswer()
   let lastEventId = ''
-  let failures = 0
+  /** Since the last frame. A proxy may cut the connection of a quiet answer any number of times. */
+  let reconnects = 0
   for (let response: Response | undefined = first; response;) {
     for await (const { id, frame } of eventsOf(response)) {
       lastEventId = id ?? lastEventId
-      failures = 0
+      reconnects = 0
       // `useChat` cannot take text back, and must not join the new answer to the old one.
       if (frame.type === 'data-rewind' || !seen.add(frame))
         return yield { type: 'error', errorText: restarted }
       yield frame
       if (['finish', 'abort', 'error'].includes(frame.type)) return
     }
-    for (;;) {
-      await new Promise((resolve) => setTimeout(resolve, reconnectDelaysMs[failures++]))
+    for (let tries = 1; ; tries++) {
+      const delayMs = reconnectDelaysMs[reconnects++] ?? longestReconnectDelayMs
+      await new Promise((resolve) => setTimeout(resolve, delayMs))
       signal?.throwIfAborted()
       try {
         response = await source.reconnect(lastEventId)
         break
       } catch (error) {
-        if (failures >= reconnectDelaysMs.length) throw error
+        if (tries >= mostTries) throw error
       }
     }
   }

@@ -1,5 +1,5 @@
 import { Chat } from '@ai-sdk/react'
-import { beforeEach, expect, it } from 'vitest'
+import { beforeEach, expect, it, onTestFinished, vi } from 'vitest'
 import { echo, emit, gate, oneStep, say, untilAborted } from '../../test/chat-workflows.ts'
 import { textOf } from '../../test/client.ts'
 import { startApi } from '../../test/start-api.ts'
@@ -119,4 +119,34 @@ it("gives a refusal in the server's words", async () => {
     code: 'unknown_workflow',
     message: expect.stringMatching(/^There is no workflow/),
   })
+})
+
+/** A chat whose server is `respond`, on a clock that the test moves. */
+function chatWith(respond: () => Response) {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  const fetch = vi.fn(async () => respond())
+  const chat = new Chat({ transport: new FlowhostTransport({ fetch }) })
+  void chat.sendMessage({ text: 'hi' })
+  return { chat, fetch }
+}
+
+it("fails on a web page, such as a proxy's sign-in form", async () => {
+  const { chat } = chatWith(
+    () => new Response('<form>', { headers: { 'Content-Type': 'text/html' } }),
+  )
+  await vi.advanceTimersByTimeAsync(1000)
+  expect(chat.error?.message).toContain('a web page')
+})
+
+it('keeps its pace and its patience while a proxy cuts a quiet answer', async () => {
+  const { chat, fetch } = chatWith(() => new Response(': ping\n\n'))
+  await vi.advanceTimersByTimeAsync(40_000)
+  expect(fetch).toHaveBeenCalledTimes(10)
+  fetch.mockRejectedValueOnce(new Error('Offline'))
+  await vi.advanceTimersByTimeAsync(16_000)
+  expect(chat.error).toBeUndefined()
+  fetch.mockRejectedValue(new Error('Offline'))
+  await vi.advanceTimersByTimeAsync(64_000)
+  expect(chat.error?.message).toBe('Offline')
 })

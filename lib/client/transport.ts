@@ -134,6 +134,10 @@ export class FlowhostTransport {
       new Headers(given).forEach((value, name) => headers.set(name, value))
     }
     const response = await send(url, { ...init, headers, credentials })
+    if (response.ok && response.headers.get('content-type')?.startsWith('text/html')) {
+      const message = `${url} answered with a web page. Check the "api" option, and whether a proxy asks for a sign-in.`
+      throw new FlowhostError('http_error', message)
+    }
     if (response.ok) return response
     const { error } = (await response.json().catch(() => ({}))) as Partial<Refusal>
     const message = error?.message ?? `The server answered with status ${response.status}.`
