@@ -51,6 +51,7 @@ function BuiltInForm({ messageId = '', questionId, events }: ViewProps) {
   const question = questions?.find(({ id }) => id === questionId)
   const data = events.at(-1)
   if (!question || !isToAnswer(question)) return null
-  if (isPart(question, 'tool_approval') && isRecord(data)) return <ApprovalCard approval={data} />
+  if (isPart(question, 'tool_approval') && isRecord(data))
+    return <ApprovalCard approval={data} question={question} />
   return <QuestionCard question={question} data={data} />
 }

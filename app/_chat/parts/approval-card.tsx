@@ -67,7 +67,8 @@ function verdictOf(
 
 function ApprovalForm({ approval: { toolCallId, toolName, args }, question }: ApprovalProps) {
   const { conversation, isBusy } = useConversation()
-  const edits = useArgumentEdits(`${conversation.id}.${String(toolCallId)}`, args)
+  // A model may give the same id to another call when it is asked again.
+  const edits = useArgumentEdits(question?.id ?? `${conversation.id}.${String(toolCallId)}`, args)
   const { run, problem } = useAction()
   const id = useId()
 
