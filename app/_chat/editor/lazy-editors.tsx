@@ -23,7 +23,7 @@ export function CodeEditor(props: CodeEditorProps): ReactElement {
 export function DiffView(props: DiffViewProps): ReactElement {
   return (
     <Loading label={t('Loading the changes')}>
-      <Diff {...props} />
+      <Diff key={JSON.stringify([props.before, props.after])} {...props} />
     </Loading>
   )
 }

@@ -44,7 +44,6 @@ export function ChangesView({ version, history, draft }: ChangesViewProps): Reac
           <EmptyState title={t('No changes')} detail={t('The two have the same text.')} />
         ) : (
           <DiffView
-            key={`${other.id} ${before.length} ${after.length}`}
             before={before}
             after={after}
             language={version.language}
