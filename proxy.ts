@@ -29,8 +29,17 @@ function nowhere({ nextUrl }: NextRequest): URL {
   return Object.assign(nextUrl.clone(), { pathname: unroutedPath })
 }
 
-/** Secures the page, and names its visitor before the page's first requests race to do so. */
 export function proxy(request: NextRequest): NextResponse {
+  const { pathname } = request.nextUrl
+  if (!/^\/(api|v1)\//.test(pathname)) return securePage(request)
+  if (isDecodable(pathname)) return NextResponse.next()
+  // Next would fail on the route's parameter, before the API's router could say this.
+  const error = { code: 'invalid_path', message: 'The path is not correctly percent-encoded text.' }
+  return NextResponse.json({ error }, { status: 400 })
+}
+
+/** Secures the page, and names its visitor before the page's first requests race to do so. */
+function securePage(request: NextRequest): NextResponse {
   const nonce = btoa(crypto.randomUUID())
   const options = pageOptions(request.headers)
   const mayBeFramed = options.frameAncestors.length > 0
@@ -54,7 +63,6 @@ export function proxy(request: NextRequest): NextResponse {
   return response
 }
 
-/** Never the API: Next buffers the body of every request that passes through a proxy. */
 export const config = {
   matcher: [
     '/',
@@ -65,5 +73,13 @@ export const config = {
     '/admin',
     // Other routes with parameters, only where one may not be decodable.
     '/:route(text|brand|pdfjs)/:rest(.*%.*)',
+    // Never a large request: Next buffers, and may cut, every body that passes through a proxy.
+    {
+      source: '/:route(api|v1)/:rest(.*%.*)',
+      missing: [
+        { type: 'header', key: 'content-length', value: '[0-9]{7,}' },
+        { type: 'header', key: 'transfer-encoding' },
+      ],
+    },
   ],
 }

@@ -12,6 +12,8 @@ test('has no page at an address that cannot be decoded @core', async ({ request 
   for (const path of ['chat/%E0', 'share/%E0', 'chat/a%', 'text/%E0']) {
     expect((await request.get(path)).status(), path).toBe(404)
   }
+  const refusal = await request.get('api/chats/%E0')
+  expect(await refusal.json()).toMatchObject({ error: { code: 'invalid_path' } })
 })
 
 test('cites its answer, opens the source, and keeps the chat over a reload @core', async ({
