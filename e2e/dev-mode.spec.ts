@@ -126,7 +126,7 @@ test('a save asks before it overwrites an edit on disk', async ({ page, allowErr
 })
 
 test('edits on disk apply without a reload', async ({ page, chat, allowErrors }) => {
-  allowErrors(/Thrown in the footer/)
+  allowErrors(/Thrown in the footer/, /Error in header/)
   app.write('src/app/name.ts', `export const name = 'Grace'`)
   await chat.ask('Hi')
   await expect(chat.answer).toContainText('Hello, Grace')
@@ -139,4 +139,6 @@ test('edits on disk apply without a reload', async ({ page, chat, allowErrors })
 
   app.write('layout/footer.tsx', 'export default () => { throw new Error("Thrown in the footer") }')
   await expect(page.locator('footer').getByRole('alert')).toHaveText(/footer\.tsx.*Thrown/)
+  app.write('layout/header.tsx', 'export default () => <p>oops')
+  await expect(page.locator('header').getByRole('alert')).toHaveText(/header\.tsx:1:\d+/)
 })

@@ -6,6 +6,19 @@ import { expect, expectAccessible, serve, test } from '../support/index.ts'
 const image = (fill: string) =>
   `<svg xmlns="http://www.w3.org/2000/svg" width="48" height="24"><rect width="48" height="24" fill="${fill}"/></svg>`
 
+/** Whether the first and the last letter of a link's text lie inside it. */
+function shownEnds(link: Element): boolean[] {
+  const text = document.createTreeWalker(link, NodeFilter.SHOW_TEXT).nextNode() as Text
+  const box = link.getBoundingClientRect()
+  return [0, text.length - 1].map((at) => {
+    const letter = new Range()
+    letter.setStart(text, at)
+    letter.setEnd(text, at + 1)
+    const { left, right } = letter.getBoundingClientRect()
+    return left >= box.left && right <= box.right
+  })
+}
+
 /** A shop with a strict policy of its own. As `localhost`, it is another site than `127.0.0.1`. */
 const shop = createServer((request, response) => {
   if (request.url === '/favicon.ico') return void response.writeHead(204).end()
@@ -60,7 +73,9 @@ test('takes on a logo, a favicon, a colour and a language', async ({ page, chat,
   await chat.box.fill('Hello')
   await expect(chat.box).toHaveCSS('direction', 'ltr')
   await expect(chat.sendButton).toHaveCSS('background-color', 'rgb(255, 204, 0)')
-  await chat.ask('A poster')
+  await chat.ask('A poster for the spring sale of garden tools and seeds')
+  const row = chat.sidebar.getByRole('link')
+  expect(await row.evaluate(shownEnds), 'a long title is cut at its own end').toEqual([true, false])
   await expectAccessible(page)
   await page.getByRole('button', { name: 'Chat options' }).click()
   await expect(page.getByRole('menu')).toHaveCSS('direction', 'rtl')
