@@ -1,9 +1,10 @@
 import { FileUp, Paperclip } from 'lucide-react'
-import { useEffect, useEffectEvent, useRef, useState } from 'react'
+import { useRef } from 'react'
 import { createPortal } from 'react-dom'
 import { t } from '../text/text.ts'
 import { IconButton } from '../widgets/icon-button.tsx'
 import { Placard } from '../widgets/placard.tsx'
+import { useFileDrop } from '../widgets/use-file-drop.ts'
 
 interface FileIntakeProps {
   onFiles(files: Iterable<File>): void
@@ -12,7 +13,7 @@ interface FileIntakeProps {
 /** The button that picks files. While it is shown, files can also be dropped anywhere. */
 export function FileIntake({ onFiles }: FileIntakeProps) {
   const input = useRef<HTMLInputElement>(null)
-  const isDragging = useFileDrop(onFiles)
+  const isDragging = useFileDrop(({ files }) => onFiles(files)) !== undefined
   return (
     <>
       <IconButton
@@ -43,26 +44,4 @@ export function FileIntake({ onFiles }: FileIntakeProps) {
         )}
     </>
   )
-}
-
-function useFileDrop(onFiles: FileIntakeProps['onFiles']): boolean {
-  // Every element that the pointer crosses fires its own enter and leave.
-  const [depth, setDepth] = useState(0)
-  const handle = useEffectEvent((event: DragEvent) => {
-    if (!event.dataTransfer?.types.includes('Files')) return
-    event.preventDefault()
-    if (event.type === 'dragenter') setDepth((count) => count + 1)
-    if (event.type === 'dragleave') setDepth((count) => Math.max(0, count - 1))
-    if (event.type !== 'drop') return
-    setDepth(0)
-    onFiles(event.dataTransfer.files)
-  })
-  useEffect(() => {
-    const listening = new AbortController()
-    for (const type of ['dragenter', 'dragover', 'dragleave', 'drop'] as const) {
-      addEventListener(type, (event) => handle(event), { signal: listening.signal })
-    }
-    return () => listening.abort()
-  }, [])
-  return depth > 0
 }

@@ -1,16 +1,16 @@
 import { useEffect, useRef, useState } from 'react'
 import { t } from '../text/text.ts'
 import { Problem } from '../widgets/problem.tsx'
+import { useFileDrop } from '../widgets/use-file-drop.ts'
 import { AddFiles } from './add-files.tsx'
 import { RemoveDialog, ReplaceDialog } from './dialogs.tsx'
 import { DocumentBrowser } from './document-browser.tsx'
 import type { Changes } from './document-groups.tsx'
 import { foldersAbove, toFolder } from './paths.ts'
-import { askForFiles } from './picked-files.ts'
+import { askForFiles, droppedFiles } from './picked-files.ts'
 import { SearchTrial } from './search-trial.tsx'
 import { UploadProgress } from './upload-progress.tsx'
 import type { Documents } from './use-documents.ts'
-import { useDrop } from './use-drop.ts'
 import { useUploads } from './use-uploads.ts'
 
 /** The library as an admin has it. */
@@ -20,9 +20,12 @@ export function ManagedLibrary({ documents }: { documents: Documents }) {
   const [folder, setFolder] = useState('')
   const [removing, setRemoving] = useState<string>()
   const browser = useRef<HTMLElement>(null)
-  const target = useDrop((files, dropped) => add(files, dropped.folder ?? folder))
+  const heldOver = useFileDrop((dropped, over) =>
+    add(droppedFiles(dropped), folderAt(over) ?? folder),
+  )
+  const dropFolder = heldOver && folderAt(heldOver)
   const changes: Changes = {
-    dropFolder: target?.folder,
+    dropFolder,
     addTo: (chosen) => add(askForFiles({ multiple: true }), chosen),
     replace,
     remove: setRemoving,
@@ -41,7 +44,7 @@ export function ManagedLibrary({ documents }: { documents: Documents }) {
         <AddFiles
           folder={folder}
           knownFolders={[...new Set(list?.documents.flatMap(({ path }) => foldersAbove(path)))]}
-          isTarget={target !== undefined && target.folder === undefined}
+          isTarget={heldOver !== undefined && dropFolder === undefined}
           onFolderChange={setFolder}
           onFiles={(files) => add(files, folder)}
         />
@@ -49,7 +52,7 @@ export function ManagedLibrary({ documents }: { documents: Documents }) {
         <DocumentBrowser ref={browser} documents={documents} changes={changes} />
       </div>
       <SearchTrial />
-      {target && <DropHint folder={target.folder ?? toFolder(folder) ?? folder} />}
+      {heldOver && <DropHint folder={dropFolder ?? toFolder(folder) ?? folder} />}
       <UploadProgress queue={queue} uploads={uploads} />
       {clash && <ReplaceDialog {...clash} onDecide={decide} />}
       {removing && (
@@ -63,7 +66,12 @@ export function ManagedLibrary({ documents }: { documents: Documents }) {
   )
 }
 
-/** What it answers may have been done far down the page. */
+/** The folder under whose heading an element stands. */
+function folderAt(element: Element): string | undefined {
+  return element.closest('[data-folder]')?.getAttribute('data-folder') ?? undefined
+}
+
+/** It scrolls into view, since the files may have been dropped far down the page. */
 function Refusal({ text }: { text: string }) {
   const box = useRef<HTMLDivElement>(null)
   useEffect(() => void box.current?.scrollIntoView({ block: 'nearest' }), [])

@@ -1,6 +1,6 @@
 import { isHidden, type PlacedFile } from './paths.ts'
 
-export function pickedFiles(files: Iterable<File>): PlacedFile[] {
+function pickedFiles(files: Iterable<File>): PlacedFile[] {
   return [...files].map((file) => ({ path: file.webkitRelativePath || file.name, file }))
 }
 
