@@ -1,5 +1,6 @@
-import { useState, useSyncExternalStore } from 'react'
+import { useState } from 'react'
 import { recall, remember } from '../browser-storage.ts'
+import { useMediaQuery } from '../widgets/use-media-query.ts'
 
 export interface SidebarState {
   /** On a narrow screen the sidebar slides over the chat instead of standing beside it. */
@@ -8,16 +9,8 @@ export interface SidebarState {
   setOpen(isOpen: boolean): void
 }
 
-const narrow = '(max-width: 47.99rem)'
-
-function onWidthChange(listener: () => void): () => void {
-  const query = matchMedia(narrow)
-  query.addEventListener('change', listener)
-  return () => query.removeEventListener('change', listener)
-}
-
 export function useSidebar(): SidebarState {
-  const isDrawer = useSyncExternalStore(onWidthChange, () => matchMedia(narrow).matches)
+  const isDrawer = useMediaQuery('(max-width: 47.99rem)')
   const [isDrawerOpen, setDrawerOpen] = useState(false)
   const [isDocked, setDocked] = useState(() => recall('localStorage', 'sidebar') !== 'closed')
   if (isDrawer) return { isDrawer, isOpen: isDrawerOpen, setOpen: setDrawerOpen }
