@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react'
 import { codeOf, messageOf } from '../../../lib/core/error.ts'
 import type { CodeProblem, WorkflowFile } from '../../../lib/protocol/components.ts'
+import { withLineBreaksOf } from '../editor/line-breaks.ts'
 import { keep, kept } from '../kept.ts'
 import { readWorkflowFile, saveWorkflowFile } from './workflow-file.ts'
 
@@ -39,14 +40,7 @@ function warnBeforeLeaving(event: BeforeUnloadEvent): void {
 }
 
 function differs({ file, text }: Draft): boolean {
-  return withFileLineBreaks(text, file) !== file.content
-}
-
-/** The editor turns every line break into "\n". */
-function withFileLineBreaks(text: string, file: WorkflowFile): string {
-  return file.content.includes('\r\n') && text !== file.content
-    ? text.replace(/\r?\n/g, '\r\n')
-    : text
+  return withLineBreaksOf(file.content, text) !== file.content
 }
 
 export function useWorkflowDraft(): WorkflowDraft {
@@ -71,7 +65,7 @@ export function useWorkflowDraft(): WorkflowDraft {
     if (!draft || outcome?.kind === 'saving') return
     setOutcome({ kind: 'saving' })
     try {
-      const content = withFileLineBreaks(draft.text, draft.file)
+      const content = withLineBreaksOf(draft.file.content, draft.text)
       const result = await saveWorkflowFile(
         content,
         overwrite ? undefined : draft.file.last_modified,

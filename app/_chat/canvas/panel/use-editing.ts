@@ -3,6 +3,7 @@ import { messageOf } from '@/lib/core/error.ts'
 import type { ArtifactEdit, ArtifactEditRequest } from '@/lib/protocol/artifact-edit.ts'
 import { requestJson } from '../../api.ts'
 import { useChatContext, useConversation } from '../../chat-context.tsx'
+import { withLineBreaksOf } from '../../editor/line-breaks.ts'
 import { nextVersion } from '../artifact.ts'
 import { useCanvas } from '../canvas-context.ts'
 import { adoptDraft, type Draft, draftKey, getDraft, setDraft, useDraft } from '../drafts.ts'
@@ -74,8 +75,7 @@ export function useEditing(version: Version, history: Version[]): Editing {
     saving,
     failure,
     change(typed) {
-      // The editor has only "\n", which would make every line of a Windows file a change.
-      const text = version.text.includes('\r\n') ? typed.replace(/\r?\n/g, '\r\n') : typed
+      const text = withLineBreaksOf(version.text, typed)
       const newestText = newest?.text === version.text ? undefined : newest?.text
       setDraft(key, {
         ...(draft ?? { baseId: version.id, baseText: version.text, newestText }),
