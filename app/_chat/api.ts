@@ -107,7 +107,8 @@ function readJson<T>(response: Response, signal?: AbortSignal | null): Promise<T
   })
 }
 
-const chatPath = (id: string): string => `/api/chats/${encodeURIComponent(id)}`
+export const chatPath = (id: string): string => `/api/chats/${encodeURIComponent(id)}`
+const runPath = (id: string): string => `/api/runs/${encodeURIComponent(id)}`
 
 export const api = {
   config: () => requestJson<PageConfig>('/api/config'),
@@ -128,7 +129,7 @@ export const api = {
   /** Stops the answer in progress, and leaves runs that wait. */
   cancel: (id: string) =>
     request(`/api/chat/${encodeURIComponent(id)}/cancel?running=true`, { method: 'POST' }),
-  retryRun: (id: string) =>
-    request(`/api/runs/${encodeURIComponent(id)}/retry`, { method: 'POST' }),
-  run: (id: string) => requestJson<RunReport>(`/api/runs/${encodeURIComponent(id)}`),
+  cancelRun: (id: string) => request(`${runPath(id)}/cancel`, { method: 'POST' }),
+  retryRun: (id: string) => request(`${runPath(id)}/retry`, { method: 'POST' }),
+  run: (id: string) => requestJson<RunReport>(runPath(id)),
 }

@@ -1,6 +1,6 @@
 import { Button } from '../../../components/ui/button.tsx'
 import { DialogFooter } from '../../../components/ui/dialog.tsx'
-import { request } from '../api.ts'
+import { api } from '../api.ts'
 import { Modal } from '../pages/modal.tsx'
 import { t } from '../text/text.ts'
 import { Problem } from '../widgets/problem.tsx'
@@ -15,7 +15,7 @@ interface CancelDialogProps {
 export function CancelDialog({ runId, onCancelled, onClose }: CancelDialogProps) {
   const { run, isPending, problem } = useAction()
   async function cancel() {
-    await request(`/api/runs/${encodeURIComponent(runId)}/cancel`, { method: 'POST' })
+    await api.cancelRun(runId)
     onCancelled()
     onClose()
   }

@@ -1,7 +1,7 @@
 import { Eye } from 'lucide-react'
 import { type SubmitEvent, useEffect, useId, useRef } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
-import { request } from '../api.ts'
+import { chatPath, request } from '../api.ts'
 import { useConversation } from '../chat-context.tsx'
 import { useKept } from '../kept.ts'
 import { t } from '../text/text.ts'
@@ -33,7 +33,7 @@ export default function FeedbackForm({ messageId, rating, given, ...on }: Feedba
   useEffect(() => void form.current?.scrollIntoView({ block: 'nearest' }), [])
 
   async function save(feedback?: Feedback) {
-    const path = `/api/chats/${encodeURIComponent(chatId)}/messages/${encodeURIComponent(messageId)}`
+    const path = `${chatPath(chatId)}/messages/${encodeURIComponent(messageId)}`
     await request(`${path}/feedback`, { method: 'PUT', json: feedback ?? { rating: null } })
     setComment(undefined)
     on.onSaved(feedback)

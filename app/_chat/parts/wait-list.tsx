@@ -2,7 +2,7 @@ import { CircleAlert, Hourglass } from 'lucide-react'
 import { useId } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import type { ChatWait } from '../../../lib/protocol/waiting.ts'
-import { request } from '../api.ts'
+import { api } from '../api.ts'
 import { useConversation } from '../chat-context.tsx'
 import { focusMessageBox } from '../composer/message-box.ts'
 import { t } from '../text/text.ts'
@@ -34,7 +34,7 @@ function WaitingRun({ runId, waits }: { runId: string; waits: ChatWait[] }) {
   const Icon = waits[0]?.kind === 'stranded' ? CircleAlert : Hourglass
 
   async function cancel() {
-    await request(`/api/runs/${encodeURIComponent(runId)}/cancel`, { method: 'POST' })
+    await api.cancelRun(runId)
     focusMessageBox()
     await conversation.refresh()
   }

@@ -2,7 +2,7 @@ import { useCallback, useRef, useState } from 'react'
 import { Button } from '../../../components/ui/button.tsx'
 import { DialogFooter } from '../../../components/ui/dialog.tsx'
 import { Input } from '../../../components/ui/input.tsx'
-import { api, request, requestJson } from '../api.ts'
+import { api, chatPath, request, requestJson } from '../api.ts'
 import { useChatContext, useConversation } from '../chat-context.tsx'
 import { Modal } from '../pages/modal.tsx'
 import { useSession } from '../session/session.ts'
@@ -21,7 +21,7 @@ export default function ShareDialog({ onClose }: { onClose(): void }) {
   const [link, setLink] = useState<string | null>()
   const { run, isPending, problem } = useAction()
   const createButton = useRef<HTMLButtonElement>(null)
-  const path = `/api/chats/${encodeURIComponent(chatId)}/share`
+  const path = `${chatPath(chatId)}/share`
   const isShared = link === undefined ? stored?.shared : link !== null
 
   async function create() {

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react'
 import { messageOf } from '@/lib/core/error.ts'
 import type { ArtifactEdit, ArtifactEditRequest } from '@/lib/protocol/artifact-edit.ts'
-import { requestJson } from '../../api.ts'
+import { chatPath, requestJson } from '../../api.ts'
 import { useChatContext, useConversation } from '../../chat-context.tsx'
 import { withLineBreaksOf } from '../../editor/line-breaks.ts'
 import { nextVersion } from '../artifact.ts'
@@ -50,7 +50,7 @@ export function useEditing(version: Version, history: Version[]): Editing {
     setFailure(undefined)
     try {
       const json: ArtifactEditRequest = { artifact: nextVersion(version, text), base: known }
-      const path = `/api/chats/${encodeURIComponent(chatId)}/artifacts`
+      const path = `${chatPath(chatId)}/artifacts`
       const edit = await requestJson<ArtifactEdit>(path, { method: 'POST', json })
       addArtifactEdit(edit)
       if (edit.alsoIn) addArtifactEdit({ ...edit, messageId: edit.alsoIn })
