@@ -6,6 +6,7 @@ import { cn } from '@/lib/utils.ts'
 import { SourceViewer } from '../../source-viewer/source-viewer.tsx'
 import { t } from '../../text/text.ts'
 import { Deferred } from '../../widgets/deferred.tsx'
+import { isComposing } from '../../widgets/enter-key.ts'
 import { useCanvas, useCanvasContent } from '../canvas-context.ts'
 import { useWideScreen } from '../use-wide-screen.ts'
 import { ArtifactView } from './artifact-view.tsx'
@@ -23,10 +24,11 @@ export function Panel(): ReactElement {
   useCovering(panel, !wide)
   usePanelFocus(panel)
 
-  function onKeyDown({ key, defaultPrevented, target, nativeEvent }: KeyboardEvent): void {
+  function onKeyDown(event: KeyboardEvent): void {
+    const { key, defaultPrevented, target } = event
     // In the editor, Escape frees the Tab key.
     const inEditor = target instanceof Element && target.closest('.cm-editor')
-    if (key !== 'Escape' || defaultPrevented || nativeEvent.isComposing || inEditor) return
+    if (key !== 'Escape' || defaultPrevented || isComposing(event) || inEditor) return
     if (source) closeSource()
     else close()
   }

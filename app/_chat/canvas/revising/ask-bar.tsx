@@ -7,6 +7,7 @@ import { textWithSelection } from '@/lib/protocol/artifact.ts'
 import { useChatContext, useConversation } from '../../chat-context.tsx'
 import { useKept } from '../../kept.ts'
 import { t } from '../../text/text.ts'
+import { isComposing } from '../../widgets/enter-key.ts'
 import { IconButton } from '../../widgets/icon-button.tsx'
 import { useCanvas } from '../canvas-context.ts'
 import type { Version } from '../versions.ts'
@@ -60,7 +61,7 @@ export function AskBar({ version, selected, onDone }: AskBarProps): ReactElement
       aria-label={t('Ask for a change')}
       onSubmit={submit}
       onKeyDown={(event) => {
-        if (event.key !== 'Escape' || event.nativeEvent.isComposing || form?.wish) return
+        if (event.key !== 'Escape' || isComposing(event) || form?.wish) return
         event.preventDefault()
         close()
       }}
