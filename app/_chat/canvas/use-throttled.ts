@@ -1,7 +1,9 @@
 import { useEffect, useEffectEvent, useState } from 'react'
 
+const intervalMs = 600
+
 /** While `active`, follows `value` once per interval, for views that cost too much per delta. */
-export function useThrottled<T>(value: T, active: boolean, intervalMs = 600): T {
+export function useThrottled<T>(value: T, active: boolean): T {
   const [sample, setSample] = useState({ value, active })
   const takeSample = useEffectEvent(() => {
     setSample((last) => (last.value === value ? last : { value, active }))
@@ -12,7 +14,7 @@ export function useThrottled<T>(value: T, active: boolean, intervalMs = 600): T 
     if (!active) return
     const timer = setInterval(() => takeSample(), intervalMs)
     return () => clearInterval(timer)
-  }, [active, intervalMs])
+  }, [active])
 
   return active ? sample.value : value
 }

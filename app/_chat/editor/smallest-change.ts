@@ -1,8 +1,4 @@
-export interface TextChange {
-  from: number
-  to: number
-  insert: string
-}
+import type { TextChange } from '../../../lib/protocol/text-changes.ts'
 
 /** The one replacement that turns `before` into `after` and leaves their shared ends alone. */
 export function smallestChange(before: string, after: string): TextChange {

@@ -2,9 +2,9 @@
 
 import { memo, useId, useMemo } from 'react'
 import ReactMarkdown from 'react-markdown'
+import type { MarkdownProps } from '../../../lib/ui/chat-ui.ts'
 import { cn } from '../../../lib/utils.ts'
 import { CitedSources } from '../sources/cited-sources.tsx'
-import type { SourceReference } from '../sources/source-nodes.ts'
 import { splitBlocks } from './blocks.ts'
 import { elements } from './elements.tsx'
 import { parserOptions } from './parser-options.ts'
@@ -16,13 +16,6 @@ const Block = memo(function Block({ text }: { text: string }) {
     </ReactMarkdown>
   )
 })
-
-export interface MarkdownProps {
-  content: string
-  /** What `[citation:id]` may refer to, besides the sources of the chat. */
-  sources?: SourceReference[]
-  className?: string
-}
 
 /** Markdown whose citations are numbered by the `CitedSources` around it. */
 export function MarkdownBlocks({ content, className }: Omit<MarkdownProps, 'sources'>) {

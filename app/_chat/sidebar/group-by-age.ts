@@ -9,7 +9,8 @@ const ages = () => [
 ]
 
 /** Chats under headings such as "Yesterday", counted in local calendar days. */
-export function groupByAge(chats: ChatSummary[], now = new Date()): [string, ChatSummary[]][] {
+export function groupByAge(chats: ChatSummary[]): [string, ChatSummary[]][] {
+  const now = new Date()
   const midnight = (daysAgo: number) =>
     new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysAgo).getTime()
   const groups = new Map<string, ChatSummary[]>()
