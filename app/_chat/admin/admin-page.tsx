@@ -1,6 +1,6 @@
 'use client'
 
-import { Empty, PageFrame } from '../pages/page-frame.tsx'
+import { Empty, PageFrame } from '../page-frame/page-frame.tsx'
 import { useSession } from '../session/session.ts'
 import { t } from '../text/text.ts'
 import { RatedAnswers } from './rated-answers.tsx'

@@ -1,8 +1,8 @@
 import { Button } from '../../../components/ui/button.tsx'
 import { DialogFooter } from '../../../components/ui/dialog.tsx'
 import { api } from '../api.ts'
-import { Modal } from '../pages/modal.tsx'
 import { t } from '../text/text.ts'
+import { Modal } from '../widgets/modal.tsx'
 import { Problem } from '../widgets/problem.tsx'
 import { useAction } from '../widgets/use-action.ts'
 

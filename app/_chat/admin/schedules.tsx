@@ -1,7 +1,7 @@
 import type { ListedSchedule } from '../../../lib/protocol/waiting.ts'
 import { requestJson } from '../api.ts'
 import { statusName } from '../inspector/status-name.ts'
-import { Loaded, Section } from '../pages/page-frame.tsx'
+import { Loaded, Section } from '../page-frame/page-frame.tsx'
 import { formatTime } from '../text/format.ts'
 import { t } from '../text/text.ts'
 import { useRequest } from '../widgets/use-request.ts'

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { artifactSchema } from '@/lib/protocol/parts.ts'
+import { fileNameOf } from '../export/download.ts'
 import { nextVersion, readArtifact } from './artifact.ts'
-import { fileNameOf } from './export/download.ts'
 import { previewKind } from './preview/preview-kind.ts'
 
 const code = (file_name: string, language: string, code = '') =>

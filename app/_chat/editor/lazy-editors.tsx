@@ -3,9 +3,9 @@
 import type { ReactElement } from 'react'
 import { t } from '../text/text.ts'
 import { lazyPart } from '../widgets/lazy-part.tsx'
+import { Loading } from '../widgets/loading-lines.tsx'
 import type { CodeEditorProps } from './code-editor.tsx'
 import type { DiffViewProps } from './diff-view.tsx'
-import { Loading } from './loading-lines.tsx'
 
 const Editor = lazyPart(async () => ({ default: (await import('./code-editor.tsx')).CodeEditor }))
 const Diff = lazyPart(async () => ({ default: (await import('./diff-view.tsx')).DiffView }))

@@ -1,7 +1,7 @@
 import { Button } from '../../../components/ui/button.tsx'
 import { DialogFooter } from '../../../components/ui/dialog.tsx'
-import { Modal } from '../pages/modal.tsx'
 import { plural, t } from '../text/text.ts'
+import { Modal } from '../widgets/modal.tsx'
 import { Problem } from '../widgets/problem.tsx'
 import { useAction } from '../widgets/use-action.ts'
 import { removeDocument } from './documents.ts'

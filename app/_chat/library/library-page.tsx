@@ -1,6 +1,6 @@
 'use client'
 
-import { PageFrame } from '../pages/page-frame.tsx'
+import { PageFrame } from '../page-frame/page-frame.tsx'
 import { useSession } from '../session/session.ts'
 import { t } from '../text/text.ts'
 import { DocumentBrowser } from './document-browser.tsx'

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
 import type { DocumentList, LibraryDocument } from '../../../lib/protocol/people.ts'
-import { usePaged } from '../pages/paging.tsx'
+import { usePaged } from '../page-frame/paging.tsx'
 
 const pageSize = 50
 const typingPauseMs = 200

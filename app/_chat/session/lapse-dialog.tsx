@@ -1,6 +1,6 @@
 import { Button } from '../../../components/ui/button.tsx'
-import { Modal } from '../pages/modal.tsx'
 import { t } from '../text/text.ts'
+import { Modal } from '../widgets/modal.tsx'
 import { KeyForm } from './key-form.tsx'
 import { useSession } from './session.ts'
 import { signIn } from './sign-in.ts'

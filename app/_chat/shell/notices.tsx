@@ -2,7 +2,7 @@ import { LoaderCircle, X } from 'lucide-react'
 import { Button } from '../../../components/ui/button.tsx'
 import { useConversation } from '../chat-context.tsx'
 import { focusMessageBox } from '../composer/message-box.ts'
-import { setFault, useFaults } from '../custom/faults.ts'
+import { setFault, useFaults } from '../custom-components/faults.ts'
 import { t } from '../text/text.ts'
 import { Deferred } from '../widgets/deferred.tsx'
 import { IconButton } from '../widgets/icon-button.tsx'
@@ -10,7 +10,7 @@ import { lazyPart } from '../widgets/lazy-part.tsx'
 import { Problem } from '../widgets/problem.tsx'
 import { setUnsent, useUnsentChats } from './open-chats.ts'
 
-const WaitList = lazyPart(() => import('../parts/wait-list.tsx'))
+const WaitList = lazyPart(() => import('./wait-list.tsx'))
 
 const line = 'flex items-center gap-2 px-4 text-sm text-muted-foreground'
 

@@ -1,11 +1,11 @@
 import { PanelLeft, SquarePen } from 'lucide-react'
 import { useConversation } from '../chat-context.tsx'
-import { LayoutSection } from '../custom/index.ts'
-import { WorkflowEditorButton } from '../dev/index.ts'
-import { Brand } from '../pages/brand.tsx'
+import { LayoutSection } from '../custom-components/index.ts'
+import { Brand } from '../page-frame/brand.tsx'
 import { ShareButton } from '../share/share-button.tsx'
 import { t } from '../text/text.ts'
 import { IconButton } from '../widgets/icon-button.tsx'
+import { WorkflowEditorButton } from '../workflow-editor/index.ts'
 import type { SidebarState } from './use-sidebar.ts'
 
 export function TopBar({ sidebar, onNewChat }: { sidebar: SidebarState; onNewChat(): void }) {

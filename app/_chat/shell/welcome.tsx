@@ -1,8 +1,8 @@
 import { Info } from 'lucide-react'
 import { useConversation } from '../chat-context.tsx'
 import { useWorkflow } from '../composer/use-workflow.ts'
-import { Prompts } from '../parts/prompts.tsx'
 import { t } from '../text/text.ts'
+import { Prompts } from '../thread/prompts.tsx'
 
 export function Greeting() {
   const { description } = useWorkflow() ?? {}

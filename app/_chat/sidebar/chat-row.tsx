@@ -60,7 +60,7 @@ export function ChatRow({ chat, navigation: { conversation, open }, onChange }: 
   }
   const download = () =>
     conversation.attempt(async () => {
-      const { exportChat } = await import('./export-chat.ts').catch(() =>
+      const { exportChat } = await import('../export/export-chat.ts').catch(() =>
         Promise.reject(unreachable()),
       )
       await exportChat(chat.id)

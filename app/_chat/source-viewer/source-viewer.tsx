@@ -3,7 +3,6 @@ import { type ReactElement, useMemo } from 'react'
 import type { SourceNode } from '@/lib/protocol/parts.ts'
 import { useCanvas } from '../canvas/canvas-context.ts'
 import { PanelHeader } from '../canvas/panel/panel-header.tsx'
-import { Loading } from '../editor/loading-lines.tsx'
 import {
   sourceLocation,
   sourceName,
@@ -13,6 +12,7 @@ import {
 import { t } from '../text/text.ts'
 import { IconButton } from '../widgets/icon-button.tsx'
 import { lazyPart } from '../widgets/lazy-part.tsx'
+import { Loading } from '../widgets/loading-lines.tsx'
 import { CalculationView } from './calculation-view.tsx'
 import { PassageView } from './passage-view.tsx'
 import { sourceKind } from './source-kind.ts'

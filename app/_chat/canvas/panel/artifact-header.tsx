@@ -6,11 +6,11 @@ import {
   DropdownMenuItem,
   DropdownMenuTrigger,
 } from '@/components/ui/dropdown-menu.tsx'
+import { ExportButtons } from '../../export/export-buttons.tsx'
 import { t } from '../../text/text.ts'
 import { IconButton } from '../../widgets/icon-button.tsx'
 import { ArtifactIcon, describeVersion } from '../artifact-icon.tsx'
 import { useCanvas, useCanvasContent } from '../canvas-context.ts'
-import { ExportButtons } from '../export/export-buttons.tsx'
 import type { Version } from '../versions.ts'
 import { PanelHeader } from './panel-header.tsx'
 

@@ -2,10 +2,10 @@ import { type ReactElement, useEffect, useEffectEvent, useMemo, useRef, useState
 import type { FrameContent, FrameReport } from '@/lib/compiler/preview/messages.ts'
 import { type Passage, passageFrom } from '@/lib/compiler/preview/selection.ts'
 import { withBasePath } from '../../api.ts'
-import { LoadingLines } from '../../editor/loading-lines.tsx'
 import { useCitedSources } from '../../sources/cited-sources.tsx'
 import { citationLabel } from '../../sources/source-nodes.ts'
 import { t } from '../../text/text.ts'
+import { LoadingLines } from '../../widgets/loading-lines.tsx'
 import { useCanvas } from '../canvas-context.ts'
 
 interface FrameProps {

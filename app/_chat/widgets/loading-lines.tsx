@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react'
 import { t } from '../text/text.ts'
-import { Deferred } from '../widgets/deferred.tsx'
+import { Deferred } from './deferred.tsx'
 
 const widths = ['w-2/5', 'w-11/12', 'w-4/5', 'w-5/6', 'w-3/5']
 

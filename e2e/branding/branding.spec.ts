@@ -54,7 +54,7 @@ test.afterAll(() => void shop.close())
 test.beforeEach(({ allowErrors }) => allowErrors(new RegExp(`origin: ${shopAt('[\\w.]+')}/`)))
 
 const app = serve({
-  entry: 'e2e/fit/server.ts',
+  entry: 'e2e/branding/server.ts',
   env,
   copy: ['layout'],
   files: { 'brand/icon.svg': image('blue') },

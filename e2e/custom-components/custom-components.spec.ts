@@ -1,8 +1,8 @@
-import { componentFiles } from './custom/component-files.ts'
-import { type ChatPage, expect, expectAccessible, serve, test } from './support/index.ts'
+import { type ChatPage, expect, expectAccessible, serve, test } from '../support/index.ts'
+import { componentFiles } from './component-files.ts'
 
 const app = serve({
-  entry: 'e2e/custom/parts-server.ts',
+  entry: 'e2e/custom-components/server.ts',
   copy: ['components', 'layout', 'data'],
   files: componentFiles,
 })

@@ -1,9 +1,9 @@
 import { Monitor, Moon, Sun } from 'lucide-react'
 import { useState } from 'react'
 import { remember } from '../browser-storage.ts'
-import { type Theme, themeChange } from '../shell/theme.ts'
 import { t } from '../text/text.ts'
 import { IconButton } from '../widgets/icon-button.tsx'
+import { type Theme, themeChange } from './theme.ts'
 
 function applyTheme(theme: Theme): void {
   document.documentElement.dataset.theme = theme

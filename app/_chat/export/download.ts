@@ -1,4 +1,4 @@
-import { type Artifact, extensionOf } from '../artifact.ts'
+import { type Artifact, extensionOf } from '../canvas/artifact.ts'
 
 const extensions = new Map([
   ['markdown', 'md'],

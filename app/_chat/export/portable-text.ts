@@ -1,8 +1,8 @@
 import { splitCitations } from '@/lib/protocol/citation.ts'
 import type { SourceNode } from '@/lib/protocol/parts.ts'
-import { appendNumbers, numberedText, sourceLine } from '../../markdown/numbered-text.ts'
-import { t } from '../../text/text.ts'
-import type { Artifact } from '../artifact.ts'
+import type { Artifact } from '../canvas/artifact.ts'
+import { appendNumbers, numberedText, sourceLine } from '../markdown/numbered-text.ts'
+import { t } from '../text/text.ts'
 
 /** The text in which an artifact's citations are looked for, as Markdown. Code has none. */
 export function citingText({ kind, language, text }: Artifact): string {

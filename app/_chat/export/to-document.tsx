@@ -1,9 +1,9 @@
 import { flushSync } from 'react-dom'
 import { createRoot } from 'react-dom/client'
 import ReactMarkdown, { type Components } from 'react-markdown'
-import { splitBlocks } from '../../markdown/blocks.ts'
-import { parserOptions } from '../../markdown/parser-options.ts'
-import { imageSource, linkTarget } from '../../safe-url.ts'
+import { splitBlocks } from '../markdown/blocks.ts'
+import { parserOptions } from '../markdown/parser-options.ts'
+import { imageSource, linkTarget } from '../safe-url.ts'
 
 const components: Components = {
   a: ({ href = '', id, children, ...rest }) =>

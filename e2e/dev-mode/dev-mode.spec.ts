@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
-import { expect, expectAccessible, serve, test } from './support/index.ts'
+import { expect, expectAccessible, serve, test } from '../support/index.ts'
 
 const file = 'src/app/workflow.ts'
 
@@ -32,7 +32,7 @@ const files = {
 // With a key, so that the editor and the components are also tried behind one.
 const key = 'a-key-for-this-test'
 const app = serve({
-  entry: 'e2e/custom/dev-server.ts',
+  entry: 'e2e/dev-mode/server.ts',
   fromSource: true,
   files,
   env: { FLOWHOST_API_KEY: key },

@@ -6,12 +6,12 @@ import {
   DropdownMenuItem,
   DropdownMenuTrigger,
 } from '@/components/ui/dropdown-menu.tsx'
-import { useSourcesCitedIn } from '../../sources/cited-sources.tsx'
-import { t } from '../../text/text.ts'
-import { CopyButton } from '../../widgets/copy-button.tsx'
-import { IconButton } from '../../widgets/icon-button.tsx'
-import { useAction } from '../../widgets/use-action.ts'
-import type { Artifact } from '../artifact.ts'
+import type { Artifact } from '../canvas/artifact.ts'
+import { useSourcesCitedIn } from '../sources/cited-sources.tsx'
+import { t } from '../text/text.ts'
+import { CopyButton } from '../widgets/copy-button.tsx'
+import { IconButton } from '../widgets/icon-button.tsx'
+import { useAction } from '../widgets/use-action.ts'
 import { download, fileNameOf } from './download.ts'
 import { citingText, portableText } from './portable-text.ts'
 

@@ -6,12 +6,12 @@ import type { MessagePart, UIMessage } from '../../../lib/protocol/message.ts'
 import type { SourceNode } from '../../../lib/protocol/parts.ts'
 import { api } from '../api.ts'
 import { type Artifact, readArtifact } from '../canvas/artifact.ts'
-import { download } from '../canvas/export/download.ts'
 import { citedIds } from '../markdown/citations.ts'
 import { numberedText } from '../markdown/numbered-text.ts'
 import { sourcesOf, toSourceNode } from '../sources/source-nodes.ts'
 import { t } from '../text/text.ts'
 import { closeBlocks } from './close-blocks.ts'
+import { download } from './download.ts'
 
 function fenced(code: string, language = ''): string {
   const runs = code.match(/`{3,}/g) ?? []

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
-import { toSourceNode } from '../../sources/source-nodes.ts'
-import { readArtifact } from '../artifact.ts'
+import { readArtifact } from '../canvas/artifact.ts'
+import { toSourceNode } from '../sources/source-nodes.ts'
 import { citingText, portableText } from './portable-text.ts'
 
 const cited = [toSourceNode({ id: 'a', fileName: '<b>*x*.md', url: 'https://example.com/x' })]
