@@ -4,9 +4,9 @@ import { useIsReadOnly } from '../share/read-only.ts'
 import { t } from '../text/text.ts'
 import { AnswerFailure } from './answer-actions.tsx'
 import { Answer } from './answer.tsx'
-import { Question } from './question.tsx'
 import { Scroller } from './scroller.tsx'
 import { pausedAnswers, shownMessages } from './shown-messages.ts'
+import { UserMessage } from './user-message.tsx'
 import { Working } from './working.tsx'
 
 /** A long chat that opens at its end paints that first, and the rest when the browser has time. */
@@ -36,7 +36,7 @@ export function Thread() {
           .slice(-count)
           .map((message, index, all) =>
             message.role === 'user' ? (
-              <Question key={message.id} message={message} />
+              <UserMessage key={message.id} message={message} />
             ) : (
               <Answer
                 key={message.id}

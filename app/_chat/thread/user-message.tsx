@@ -29,7 +29,7 @@ function describeReply(data: unknown): string {
 }
 
 /** What a person wrote. It is shown as typed, never as Markdown. */
-export const Question = memo(function Question({ message }: { message: UIMessage }) {
+export const UserMessage = memo(function UserMessage({ message }: { message: UIMessage }) {
   const [draft, edit] = useDraft(({ edits }) => edits[message.id])
   const isReadOnly = useIsReadOnly()
   const reply = humanResponseOf(message)
