@@ -78,27 +78,27 @@ test('a PDF opens on the cited page, at the highlighted passage', async ({ chat,
   await play(chat, ...citing(shearing, source('spring', shearing.fileName, '春に毛を刈る')))
   await openSource(chat, 1)
   await expect(canvas).toContainText('Page 2 of 3')
-  await expect(canvas.getByRole('mark')).toHaveText([
+  await expect(canvas.locator('mark:visible')).toHaveText([
     'The first shear-',
     'ing takes place in spring.',
   ])
-  await expect(canvas.getByRole('mark').first()).toBeInViewport()
+  await expect(canvas.locator('mark:visible').first()).toBeInViewport()
   await expectAccessible(page)
 
   await button(canvas, 'Previous page').click()
   await expect(canvas).toContainText('A handbook of alpacas')
   await button(canvas, 'Cited page').click()
   await button(canvas, 'Zoom in').click()
-  await expect(canvas.getByRole('mark').first()).toBeInViewport()
+  await expect(canvas.locator('mark:visible').first()).toBeInViewport()
 
   // This one has no page number, and its font needs a character map.
   await openSource(chat, 2)
   await expect(canvas).toContainText('Page 3 of 3')
-  await expect(canvas.getByRole('mark')).toHaveText('春に毛を刈る')
+  await expect(canvas.locator('mark:visible')).toHaveText('春に毛を刈る')
 })
 
 test('a text file is scrolled to the passage, whatever its encoding', async ({ chat, page }) => {
-  const mark = chat.canvas.getByRole('mark')
+  const mark = chat.canvas.locator('mark:visible')
   await play(chat, ...citing(humming, source('row', 'prices.csv', 'item: crème | price: 2,50 €')))
   await openSource(chat, 1)
   await expect(mark).toHaveText('Alpacas hum when content.')
@@ -111,7 +111,7 @@ test('a text file is scrolled to the passage, whatever its encoding', async ({ c
 
 test('Office files, pages and calculations open at what was cited', async ({ chat, page }) => {
   const { canvas } = chat
-  const mark = canvas.getByRole('mark')
+  const mark = canvas.locator('mark:visible')
   const used_rows = {
     columns: ['name', 'age'],
     rows: [{ number: 2, cells: ['Paco', '3'] }],
@@ -132,7 +132,7 @@ test('Office files, pages and calculations open at what was cited', async ({ cha
   )
   await openSource(chat, 1)
   await expect(canvas).toContainText('New · Row 2')
-  await expect(canvas.getByRole('table').last().getByRole('mark')).toHaveText(['Paco', '3'])
+  await expect(canvas.getByRole('table').last().locator('mark:visible')).toHaveText(['Paco', '3'])
   await expect(mark).toHaveCount(2)
   await expectAccessible(page)
 
@@ -202,7 +202,7 @@ test('citations work inside Markdown and HTML documents', async ({ chat }) => {
   )
   const citation = button(canvas, 'Source 1: notes.md')
   await citation.press('Enter')
-  await expect(canvas.getByRole('mark')).toBeInViewport()
+  await expect(canvas.locator('mark:visible')).toBeInViewport()
   await button(canvas, 'Back to Report').press('Enter')
   await expect(citation).toBeFocused()
 
@@ -213,5 +213,5 @@ test('citations work inside Markdown and HTML documents', async ({ chat }) => {
   )
   const frame = canvas.frameLocator('iframe').locator('iframe').first().contentFrame()
   await frame.getByRole('button', { name: 'Source 1: notes.md' }).click()
-  await expect(canvas.getByRole('mark')).toBeInViewport()
+  await expect(canvas.locator('mark:visible')).toBeInViewport()
 })

@@ -254,7 +254,7 @@ test('shares a chat as it stood, with those who may read its sources', async ({
     .getByRole('button', { name: /^Source 1: handbook.md/ })
     .first()
     .click()
-  await expect(chat.canvas.getByRole('mark').first()).toContainText('thirty days')
+  await expect(chat.canvas.locator('mark:visible').first()).toContainText('thirty days')
   await expect(page.getByRole('button', { name: /^(Edit|Regenerate|Good answer)/ })).toHaveCount(0)
   await chat.answer.getByRole('button', { name: /Memo/ }).click()
   await expect(chat.canvas).toContainText('The office closes on Friday.')

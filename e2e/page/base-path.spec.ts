@@ -21,7 +21,7 @@ test('serves the prebuilt page, with all that it loads later, under a path', asy
     .getByRole('button', { name: /^Source \d: raised-bed-guide.pdf/ })
     .first()
     .click()
-  await expect(chat.canvas.getByRole('mark').first()).toBeVisible()
+  await expect(chat.canvas.locator('mark:visible').first()).toBeVisible()
 
   await page.getByRole('button', { name: 'New chat' }).first().click()
   await chat.pickWorkflow('Digest')

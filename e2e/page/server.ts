@@ -95,7 +95,7 @@ function reminder(remind = async () => 'It is time.') {
 
 /** What it then says is the model's to say, or to fail at. */
 function modelReminder() {
-  return reminder(async () => (await Settings.llm.complete({ prompt: 'Remind me' })).text)
+  return reminder(async () => (await Settings.llm!.complete({ prompt: 'Remind me' })).text)
 }
 
 function index({ llamaCloudPipeline }: ChatBody) {

@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest'
+import type { UsageRow } from '../../../lib/protocol/people.ts'
 import { formatted, measures } from './measures.ts'
 import { axisTop, lastDays, totalOf, totalsBy } from './usage.ts'
 
-const row = (fields) => ({
+const row = (fields: Partial<UsageRow>): UsageRow => ({
   ...totalOf([]),
   day: '2027-01-01',
   user: null,

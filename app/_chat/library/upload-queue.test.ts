@@ -21,10 +21,10 @@ function start(...paths: string[]) {
 it('sends three at a time, goes on after a failure, and tries only that again', async () => {
   const { queue, sent, states } = start('a', 'b', 'c', 'd')
   expect(states()).toEqual(['a sending', 'b sending', 'c sending', 'd waiting'])
-  await sent[0].end(new Error('Too large'))
+  await sent[0]!.end(new Error('Too large'))
   for (const each of sent.slice(1)) await each.end()
   expect(states()).toEqual(['a failed', 'b done', 'c done', 'd done'])
-  expect(queue.getUploads()[0].problem).toBe('Too large')
+  expect(queue.getUploads()[0]?.problem).toBe('Too large')
   queue.retry()
   expect(states()).toEqual(['a sending'])
 })
@@ -39,7 +39,7 @@ it('stops sending a file when another takes its path', async () => {
 
 it('sends nothing more once cancelled', async () => {
   const { queue, sent, states } = start('a', 'b', 'c', 'd', 'e')
-  await sent[0].end()
+  await sent[0]!.end()
   queue.cancel()
   await settled()
   expect(sent.map(({ signal }) => signal.aborted)).toEqual([false, true, true, true])

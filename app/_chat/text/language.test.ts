@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { directionOf, preferredLocale } from './language.ts'
-import { translator } from './translator.ts'
+import { type Catalogue, translator } from './translator.ts'
 
 it.each([
   [null, 'en'],
@@ -27,7 +27,7 @@ it('fills in values once, with numbers as the locale writes them', () => {
 })
 
 it('picks the plural form of the language, and of English where it has no translation', () => {
-  const files = (locale, catalogue) =>
+  const files = (locale: string, catalogue: Catalogue) =>
     [0, 1, 2].map((count) => translator(locale, catalogue).plural(count, 'a file', 'files'))
   expect(files('fr', { files: { one: 'fichier', other: 'fichiers' } })).toEqual([
     'fichier',
