@@ -79,12 +79,16 @@ test.each(['A [link', 'No bracket', 'f(x', '[citation: one\nand more'])(
   (text) => expect(withoutPartialCitation(text)).toBe(text),
 )
 
-test.each(['`[citation:a]`', '```\n【citation:a】\n```', '~~~\n`\nf(citation:a)\n~~~'])(
-  'a marker in the code %j is left alone',
-  (code) => {
-    expect(rewriteCitations(`${code}\n~5 [citation:b]`, show)).toBe(`${code}\n~5 {b}`)
-  },
-)
+test.each([
+  '`[citation:a]`',
+  '```\n【citation:a】\n```',
+  '~~~\n`\nf(citation:a)\n~~~',
+  '```[citation:a]```',
+  '```py\nfence = "```"\nf(citation:a)\n```',
+  '> ```\n> [citation:a]\n> ```',
+])('a marker in the code %j is left alone', (code) => {
+  expect(rewriteCitations(`${code}\n~5 [citation:b]`, show)).toBe(`${code}\n~5 {b}`)
+})
 
 test('markers can be taken out, with the space before each', () => {
   expect(withoutCitations('One [citation:a,b], two【citation:c】.')).toBe('One, two.')
