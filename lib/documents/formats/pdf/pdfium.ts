@@ -127,13 +127,13 @@ export class Pdfium {
     return this.#memory.HEAPU32[(this.out >>> 2) + index] ?? 0
   }
 
-  /** Calls a function that fills a buffer, and says how long that must be. `use` must not keep it. */
-  withFilled<T>(fill: Fill, use: (bytes: Buffer) => T): T {
+  /** Calls a function that fills a buffer, and says how long that must be. `read` must not keep it. */
+  withFilled<T>(fill: Fill, read: (bytes: Buffer) => T): T {
     const length = fill(0, 0)
-    if (length <= 0) return use(Buffer.alloc(0))
+    if (length <= 0) return read(Buffer.alloc(0))
     const buffer = this.allocate(length)
     fill(buffer, length)
-    const result = use(this.bytes(buffer, length))
+    const result = read(this.bytes(buffer, length))
     this.free(buffer)
     return result
   }
