@@ -10,7 +10,7 @@ export { fileUrl, type ProjectFolder, projectPath } from './core/project-folders
 export type { SpanRecord, TokenUsage } from './core/span.ts'
 export * from './llm/index.ts'
 export { requireLlm } from './llm/settings.ts'
-export { estimateTokens } from './llm/tokens.ts'
+export { estimateTokens } from './llm/window/tokens.ts'
 export type {
   AnswerStatus,
   DataPart,

@@ -1,7 +1,7 @@
 import type { ZodType } from 'zod'
 import { FlowhostError } from '../core/error.ts'
 import { warnOfUnknownOptions } from '../core/unknown-options.ts'
-import type { ChatMemoryBuffer } from '../llm/chat-memory-buffer.ts'
+import type { ChatMemoryBuffer } from '../llm/window/chat-memory-buffer.ts'
 import type { ModelSource } from '../llm/types.ts'
 import { defaultExecutor, type ToolExecutor } from '../tools/tool-executor.ts'
 import { ToolRegistry } from '../tools/tool-registry.ts'

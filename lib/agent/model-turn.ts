@@ -1,6 +1,6 @@
 import { finishNotice } from '../llm/finish-notice.ts'
 import { requireLlm } from '../llm/settings.ts'
-import { formatInstruction, withInstruction } from '../llm/structured-output.ts'
+import { formatInstruction, withInstruction } from '../llm/structured/structured-output.ts'
 import type { ChatMessage, FinishReason } from '../llm/types.ts'
 import { withRaw } from '../llm/with-raw.ts'
 import type { Tool } from '../tools/types.ts'

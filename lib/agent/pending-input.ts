@@ -1,6 +1,6 @@
 import { currentScope } from '../core/scope.ts'
 import { extractText } from '../llm/extract-text.ts'
-import { startsTurn } from '../llm/fit-messages.ts'
+import { startsTurn } from '../llm/window/fit-messages.ts'
 import type { ChatMessage } from '../llm/types.ts'
 import type { AgentInputData } from './events.ts'
 

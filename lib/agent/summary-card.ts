@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { SummaryProgress } from '../llm/condense-history.ts'
+import type { SummaryProgress } from '../llm/window/condense-history.ts'
 import { builtInPart } from '../protocol/part-types.ts'
 import { getContext, workflowEvent } from '../workflow/index.ts'
 

@@ -1,6 +1,6 @@
 import { z, type ZodType } from 'zod'
 import { FlowhostError } from '../core/error.ts'
-import type { ChatMemoryBuffer } from '../llm/chat-memory-buffer.ts'
+import type { ChatMemoryBuffer } from '../llm/window/chat-memory-buffer.ts'
 import type { ChatMessage, ChatResponseChunk, LLM, ModelSource } from '../llm/types.ts'
 import type { ToolExecutor } from '../tools/tool-executor.ts'
 import { isToolFailure, ToolError } from '../tools/tool-failure.ts'

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
-import { fitMessages, promptBudget, startsTurn } from '../llm/fit-messages.ts'
+import { fitMessages, promptBudget, startsTurn } from '../llm/window/fit-messages.ts'
 import { notify } from '../llm/notify.ts'
-import { refitting } from '../llm/refitting.ts'
-import { estimateToolTokens } from '../llm/tokens.ts'
+import { refitting } from '../llm/window/refitting.ts'
+import { estimateToolTokens } from '../llm/window/tokens.ts'
 import type { ChatMessage, LLM } from '../llm/types.ts'
 import type { Tool } from '../tools/types.ts'
 

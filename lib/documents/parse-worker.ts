@@ -1,4 +1,4 @@
-import { estimateTokens } from '../llm/tokens.ts'
+import { estimateTokens } from '../llm/window/tokens.ts'
 import { DiskFile } from './disk-file.ts'
 import type { Metadata, TextNodeInit } from './document.ts'
 import type { FileLimits } from './file-limits.ts'

@@ -1,7 +1,7 @@
 import { equal, ok } from 'node:assert/strict'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { estimateTokens } from '../llm/tokens.ts'
+import { estimateTokens } from '../llm/window/tokens.ts'
 import { Document } from './document.ts'
 import { SentenceSplitter } from './sentence-splitter.ts'
 

@@ -1,5 +1,5 @@
 import { FlowhostError } from '../core/error.ts'
-import { estimateTokens } from '../llm/tokens.ts'
+import { estimateTokens } from '../llm/window/tokens.ts'
 import { TextNode, type TextNodeInit } from './document.ts'
 import { nodeOf, passageOf } from './passages.ts'
 import { rowSpansOf } from './row-spans.ts'

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { estimateTokens } from '../llm/tokens.ts'
+import { estimateTokens } from '../llm/window/tokens.ts'
 import { parse } from './fixtures/parse.ts'
 import { SentenceSplitter } from './sentence-splitter.ts'
 

@@ -3,9 +3,9 @@ import { FlowhostError } from '../core/error.ts'
 import { scopedSignal } from '../core/scope.ts'
 import { inSpan } from '../core/span.ts'
 import { Retries } from './call/retries.ts'
-import { Deadline, untilAborted } from './deadline.ts'
-import { type Callee, settingsOf, silenceError } from './model-error.ts'
-import { estimateTokens } from './tokens.ts'
+import { Deadline, untilAborted } from '../core/deadline.ts'
+import { type Callee, settingsOf, silenceError } from './errors/model-error.ts'
+import { estimateTokens } from './window/tokens.ts'
 import type { EmbeddingModel, ModelSettings } from './types.ts'
 
 export interface Embeddings {

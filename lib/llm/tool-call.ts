@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { isRecord, type JsonObject } from '../core/json.ts'
-import { parseJson } from './find-json.ts'
+import { parseJson } from './structured/find-json.ts'
 import type { ToolCall } from './types.ts'
 
 /** Nine letters and digits, the only form that Mistral accepts. */

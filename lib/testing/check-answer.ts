@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { citedFiles } from '../chat/authoring/sources.ts'
-import { structuredOutput } from '../llm/structured-output.ts'
+import { structuredOutput } from '../llm/structured/structured-output.ts'
 import { withoutCitations } from '../protocol/citation.ts'
 import type { TestCase } from '../protocol/people.ts'
 import { foldPath } from '../rag/stores/condition.ts'

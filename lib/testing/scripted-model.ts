@@ -5,7 +5,7 @@ import type { ModelRequest, Provider, ReplyParts } from '../llm/call/provider.ts
 import { wrap } from '../llm/call/wrap.ts'
 import { extractText } from '../llm/extract-text.ts'
 import { Model } from '../llm/model.ts'
-import { rejectionError } from '../llm/rejection.ts'
+import { rejectionError } from '../llm/errors/rejection.ts'
 import type {
   ChatMessage,
   ChatParams,

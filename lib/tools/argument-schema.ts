@@ -3,7 +3,7 @@ import type { ZodType } from 'zod'
 import { FlowhostError, messageOf } from '../core/error.ts'
 import type { JsonObject } from '../core/json.ts'
 import { describeIssues, type Issue } from '../core/zod-issues.ts'
-import { isZodSchema, jsonSchemaOf } from '../llm/json-schema.ts'
+import { isZodSchema, jsonSchemaOf } from '../llm/structured/json-schema.ts'
 import type { Validation } from './types.ts'
 
 export interface ArgumentSchema {

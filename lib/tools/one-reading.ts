@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isRecord, type JsonObject } from '../core/json.ts'
-import { parseJson } from '../llm/find-json.ts'
+import { parseJson } from '../llm/structured/find-json.ts'
 
 interface Reading {
   value: unknown

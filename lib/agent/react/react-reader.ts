@@ -1,5 +1,5 @@
 import { isRecord, type JsonObject } from '../../core/json.ts'
-import { findJson } from '../../llm/find-json.ts'
+import { findJson } from '../../llm/structured/find-json.ts'
 import { newCallId, parseArguments } from '../../llm/tool-call.ts'
 import type { ChatResponseChunk, ToolCall } from '../../llm/types.ts'
 

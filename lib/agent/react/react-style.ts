@@ -1,5 +1,5 @@
 import { extractText } from '../../llm/extract-text.ts'
-import { withInstruction } from '../../llm/structured-output.ts'
+import { withInstruction } from '../../llm/structured/structured-output.ts'
 import type { ChatMessage, ChatResponseChunk } from '../../llm/types.ts'
 import type { Tool } from '../../tools/types.ts'
 import type { CallingStyle } from '../team.ts'

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises'
 import type { AgentInputData } from '../../agent/events.ts'
-import { type Remembered, remembering } from '../../llm/history.ts'
+import { type Remembered, remembering } from '../../llm/window/history.ts'
 import { withLazyField } from '../../core/lazy-field.ts'
 import { currentScope } from '../../core/scope.ts'
 import type { ChatMessage, MessageContent, MessageContentDetail } from '../../llm/types.ts'

@@ -2,7 +2,7 @@
 import { isRecord } from '../../core/json.ts'
 import { currentScope } from '../../core/scope.ts'
 import { extractText } from '../../llm/extract-text.ts'
-import { startsTurn } from '../../llm/fit-messages.ts'
+import { startsTurn } from '../../llm/window/fit-messages.ts'
 import type { ChatMessage, MessageContent } from '../../llm/types.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import { isPart } from '../../protocol/part-types.ts'

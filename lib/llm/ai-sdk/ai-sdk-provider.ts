@@ -1,7 +1,7 @@
 import { logger } from '../../core/log.ts'
 import type { ModelRequest, Provider, ReplyPart, ReplyParts } from '../call/provider.ts'
 import { guessContextWindow } from '../model-catalogue.ts'
-import { type Callee, interruptedError } from '../model-error.ts'
+import { type Callee, interruptedError } from '../errors/model-error.ts'
 import type { AiSdkLanguageModel } from '../types.ts'
 import { AiSdkReply } from './ai-sdk-reply.ts'
 import { callOptions } from './call-options.ts'

@@ -2,7 +2,7 @@ import { isRecord } from '../../core/json.ts'
 import { partsOf } from '../call/conversation.ts'
 import type { ModelRequest } from '../call/provider.ts'
 import { extractText } from '../extract-text.ts'
-import { toResponseFormat } from '../response-format.ts'
+import { toResponseFormat } from '../structured/response-format.ts'
 import type { ChatMessage, MessageContentDetail } from '../types.ts'
 import { type Block, dataKey, type LanguageModel } from './specification.ts'
 

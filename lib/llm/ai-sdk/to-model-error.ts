@@ -7,8 +7,8 @@ import {
   redact,
   unreachableError,
   unreadableError,
-} from '../model-error.ts'
-import { rejectionError } from '../rejection.ts'
+} from '../errors/model-error.ts'
+import { rejectionError } from '../errors/rejection.ts'
 
 /** The fields of the AI SDK's errors. Their classes differ between copies of the package. */
 interface SdkError extends Error {

@@ -1,5 +1,5 @@
-import { Deadline } from '../deadline.ts'
-import { silenceError } from '../model-error.ts'
+import { Deadline } from '../../core/deadline.ts'
+import { silenceError } from '../errors/model-error.ts'
 import type { Profile } from './profile.ts'
 import type { ModelRequest, Provider, ReplyPart } from './provider.ts'
 

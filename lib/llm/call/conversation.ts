@@ -1,5 +1,5 @@
 import { extractText } from '../extract-text.ts'
-import { startsTurn } from '../fit-messages.ts'
+import { startsTurn } from '../window/fit-messages.ts'
 import type { ChatMessage, MessageContent, MessageContentDetail, ToolCall } from '../types.ts'
 
 const missingResult = 'This call was cancelled and has no result.'

@@ -1,4 +1,4 @@
-import type { Advice } from '../model-error.ts'
+import type { Advice } from '../errors/model-error.ts'
 import type { ModelSettings } from '../types.ts'
 import type { Provider, ProviderFacts } from './provider.ts'
 

@@ -1,9 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isFlowhostError } from '../../core/error.ts'
 import { extractText } from '../extract-text.ts'
-import { isWorthHalving, promptBudget, startsTurn, withoutOldTurns } from '../fit-messages.ts'
-import { type Advice, adviceOf, tooLongError } from '../model-error.ts'
-import { estimateMessageTokens, estimateToolTokens, fewestTokens } from '../tokens.ts'
+import {
+  isWorthHalving,
+  promptBudget,
+  startsTurn,
+  withoutOldTurns,
+} from '../window/fit-messages.ts'
+import { type Advice, adviceOf, tooLongError } from '../errors/model-error.ts'
+import { estimateMessageTokens, estimateToolTokens, fewestTokens } from '../window/tokens.ts'
 import type { ChatMessage, ChatParams, ChatResponseChunk } from '../types.ts'
 import {
   inPlainTurns,

@@ -1,6 +1,6 @@
 import type { Attributes } from '@opentelemetry/api'
 import type { TokenUsage } from '../../core/span.ts'
-import type { Callee } from '../model-error.ts'
+import type { Callee } from '../errors/model-error.ts'
 import type { ChatMessage, ChatParams, FinishReason, ModelMetadata } from '../types.ts'
 
 /** Its messages take turns, and each tool call in them is followed by its one result. */

@@ -1,6 +1,6 @@
 import type { TokenUsage } from '../../core/span.ts'
 import { extractText } from '../extract-text.ts'
-import { endlessReplyError } from '../model-error.ts'
+import { endlessReplyError } from '../errors/model-error.ts'
 import type { ChatMessage, ChatParams, ChatResponseChunk, FinishReason } from '../types.ts'
 import { withRaw } from '../with-raw.ts'
 import type { Profile } from './profile.ts'

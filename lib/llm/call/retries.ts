@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { adviceOf } from '../model-error.ts'
+import { adviceOf } from '../errors/model-error.ts'
 
 const firstDelayMs = 250
 const longestBackoffMs = 8000

@@ -1,6 +1,6 @@
 import { isRecord, type Json, type JsonObject } from '../../core/json.ts'
-import { parseJson } from '../find-json.ts'
-import { ModelError } from '../model-error.ts'
+import { parseJson } from '../structured/find-json.ts'
+import { ModelError } from '../errors/model-error.ts'
 import { newCallId, parseArguments } from '../tool-call.ts'
 import type { ToolCall } from '../types.ts'
 

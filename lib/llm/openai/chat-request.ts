@@ -1,7 +1,7 @@
 import type { ChatCompletionCreateParams } from 'openai/resources'
 import type { ModelRequest } from '../call/provider.ts'
 import { extractText } from '../extract-text.ts'
-import { toResponseFormat } from '../response-format.ts'
+import { toResponseFormat } from '../structured/response-format.ts'
 import { argumentsText } from '../tool-call.ts'
 import type { ChatMessage } from '../types.ts'
 

@@ -1,5 +1,5 @@
 import type { ZodType } from 'zod'
-import { adviceOf } from '../model-error.ts'
+import { adviceOf } from '../errors/model-error.ts'
 import { loadClient, type ModelServer } from './model-server.ts'
 
 /** Questions to a server about itself, which it need not understand. None of them rejects. */

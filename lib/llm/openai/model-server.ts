@@ -1,9 +1,9 @@
 import type { Attributes } from '@opentelemetry/api'
 import type { ClientOptions } from 'openai'
 import { checkedUrl, checkKey, fromEnvironment } from '../environment.ts'
-import { type Callee, ModelError, unreachableError } from '../model-error.ts'
-import { patientFetch } from '../patient-fetch.ts'
-import { rejectionError } from '../rejection.ts'
+import { type Callee, ModelError, unreachableError } from '../errors/model-error.ts'
+import { patientFetch } from '../network/patient-fetch.ts'
+import { rejectionError } from '../errors/rejection.ts'
 import type { Client } from './client.ts'
 import { ResponseBody } from './response-body.ts'
 

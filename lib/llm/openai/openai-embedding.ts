@@ -1,5 +1,5 @@
 import { isRecord } from '../../core/json.ts'
-import { type Callee, unreadableError } from '../model-error.ts'
+import { type Callee, unreadableError } from '../errors/model-error.ts'
 import { type EmbeddingProvider, RemoteEmbedding } from '../remote-embedding.ts'
 import { type ConnectionOptions, ModelServer } from './model-server.ts'
 

@@ -1,7 +1,7 @@
 import { isFlowhostError } from '../../core/error.ts'
 import { isRecord } from '../../core/json.ts'
 import { logger } from '../../core/log.ts'
-import { adviceOf } from '../model-error.ts'
+import { adviceOf } from '../errors/model-error.ts'
 import type { RequestBody } from './chat-request.ts'
 
 /** Fields that nobody asked for, and so nobody needs to hear about. */

@@ -1,6 +1,6 @@
 import { isFlowhostError } from '../../core/error.ts'
 import type { ReplyPart, ReplyParts } from '../call/provider.ts'
-import { interruptedError } from '../model-error.ts'
+import { interruptedError } from '../errors/model-error.ts'
 import type { Payload, ResponseBody } from './response-body.ts'
 
 /** Reads the payloads of one of the two APIs. */

@@ -1,13 +1,13 @@
 import { createParser } from 'eventsource-parser'
 import { isRecord } from '../../core/json.ts'
-import { parseJson } from '../find-json.ts'
+import { parseJson } from '../structured/find-json.ts'
 import {
   type Callee,
   endlessReplyError,
   interruptedError,
   unreadableError,
-} from '../model-error.ts'
-import { rejectionError } from '../rejection.ts'
+} from '../errors/model-error.ts'
+import { rejectionError } from '../errors/rejection.ts'
 
 export type Payload = Record<string, unknown>
 

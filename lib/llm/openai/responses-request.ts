@@ -1,7 +1,7 @@
 import { isRecord, type JsonObject } from '../../core/json.ts'
 import type { ModelRequest } from '../call/provider.ts'
 import { extractText } from '../extract-text.ts'
-import { type ResponseFormat, toResponseFormat } from '../response-format.ts'
+import { type ResponseFormat, toResponseFormat } from '../structured/response-format.ts'
 import { argumentsText } from '../tool-call.ts'
 import type { ChatMessage, MessageContentDetail } from '../types.ts'
 import type { RequestBody, Target } from './chat-request.ts'

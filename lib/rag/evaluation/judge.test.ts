@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
 import { passage } from '../../../test/canned-index.ts'
 import { scriptedLlm } from '../../../test/scripted-llm.ts'
-import { estimateTokens } from '../../llm/tokens.ts'
+import { estimateTokens } from '../../llm/window/tokens.ts'
 import { FaithfulnessEvaluator, RelevancyEvaluator } from './evaluators.ts'
 import { judgeAnswer } from './judge.ts'
 

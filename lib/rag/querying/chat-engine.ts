@@ -5,10 +5,10 @@ import {
   type ModelSource,
   type MessageContent,
 } from '../../llm/index.ts'
-import { condenseHistory } from '../../llm/condense-history.ts'
-import { refitting } from '../../llm/refitting.ts'
+import { condenseHistory } from '../../llm/window/condense-history.ts'
+import { refitting } from '../../llm/window/refitting.ts'
 import { requireLlm } from '../../llm/settings.ts'
-import { estimateTokens } from '../../llm/tokens.ts'
+import { estimateTokens } from '../../llm/window/tokens.ts'
 import { answerWith, type EngineResponse, type EngineStream } from './engine-response.ts'
 import { citationInstructions, passagesWithin } from './passages.ts'
 import { type Retrieval, retrieveAndProcess } from './postprocessor.ts'

@@ -1,6 +1,6 @@
 import { scopedSignal } from '../../core/scope.ts'
 import { inSpan } from '../../core/span.ts'
-import { untilAborted } from '../../llm/deadline.ts'
+import { untilAborted } from '../../core/deadline.ts'
 import type { MessageContent } from '../../llm/index.ts'
 import { batchesByLength } from '../../llm/local/local-embedding.ts'
 import { modelCacheFolder, resolveModelSource } from '../../llm/local/model-source.ts'

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { idsOf, passage } from '../../../test/canned-index.ts'
-import { estimateTokens } from '../../llm/tokens.ts'
+import { estimateTokens } from '../../llm/window/tokens.ts'
 import { scriptedModel } from '../../testing/scripted-model.ts'
 import { LLMRerank } from './llm-rerank.ts'
 

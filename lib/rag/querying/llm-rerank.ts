@@ -5,7 +5,7 @@ import {
   type MessageContent,
   structuredOutput,
 } from '../../llm/index.ts'
-import { refitting } from '../../llm/refitting.ts'
+import { refitting } from '../../llm/window/refitting.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import { MetadataMode, type NodeWithScore } from '../../documents/index.ts'
 import { dataRule, inPassageTag } from './passages.ts'

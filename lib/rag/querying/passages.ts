@@ -1,6 +1,6 @@
 import { type ModelSource, toLLM } from '../../llm/index.ts'
 import { defuseCitations } from '../../protocol/citation.ts'
-import { estimateTokens } from '../../llm/tokens.ts'
+import { estimateTokens } from '../../llm/window/tokens.ts'
 import { MetadataMode, type NodeWithScore } from '../../documents/index.ts'
 import { clipToTokens, groupToTokens, roomBeside, splitToTokens } from './token-budget.ts'
 

@@ -1,5 +1,5 @@
 import { withScope } from '../../core/scope.ts'
-import { startsTurn } from '../../llm/fit-messages.ts'
+import { startsTurn } from '../../llm/window/fit-messages.ts'
 import {
   type ChatMessage,
   type ChatParams,
@@ -7,7 +7,7 @@ import {
   type LLM,
   type ModelSource,
 } from '../../llm/index.ts'
-import { adviceOf } from '../../llm/model-error.ts'
+import { adviceOf } from '../../llm/errors/model-error.ts'
 import { type ChatReply, chatWith, Model } from '../../llm/model.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import { newCallId } from '../../llm/tool-call.ts'

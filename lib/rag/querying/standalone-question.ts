@@ -1,5 +1,5 @@
 import { type ChatMessage, extractText, type ModelSource, toLLM } from '../../llm/index.ts'
-import { estimateTokens } from '../../llm/tokens.ts'
+import { estimateTokens } from '../../llm/window/tokens.ts'
 import { roomBeside } from './token-budget.ts'
 
 const instructions =

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { idsOf, passage } from '../../../test/canned-index.ts'
 import { promptOf, scriptedLlm } from '../../../test/scripted-llm.ts'
 import { PromptTemplate } from '../../llm/index.ts'
-import { estimateTokens } from '../../llm/tokens.ts'
+import { estimateTokens } from '../../llm/window/tokens.ts'
 import { getResponseSynthesizer, type ResponseMode } from './synthesizer.ts'
 
 const query = 'What is known?'

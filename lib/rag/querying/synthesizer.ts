@@ -6,7 +6,7 @@ import {
   type ModelSource,
   type MessageContent,
 } from '../../llm/index.ts'
-import { refitting } from '../../llm/refitting.ts'
+import { refitting } from '../../llm/window/refitting.ts'
 import { requireLlm } from '../../llm/settings.ts'
 import type { NodeWithScore } from '../../documents/index.ts'
 import { answerWith, EngineResponse, type EngineStream, streamOf } from './engine-response.ts'

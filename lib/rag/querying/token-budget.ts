@@ -1,9 +1,9 @@
 import type { ZodType } from 'zod'
 import { FlowhostError } from '../../core/error.ts'
-import { promptBudget } from '../../llm/fit-messages.ts'
+import { promptBudget } from '../../llm/window/fit-messages.ts'
 import type { LLM } from '../../llm/index.ts'
-import { formatInstruction } from '../../llm/structured-output.ts'
-import { estimateTokens, takeTokens } from '../../llm/tokens.ts'
+import { formatInstruction } from '../../llm/structured/structured-output.ts'
+import { estimateTokens, takeTokens } from '../../llm/window/tokens.ts'
 
 /** Roles, and the line breaks between the parts of a prompt. */
 const framingTokens = 16

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser'
 import { isRecord } from '../../core/json.ts'
-import { parseJson } from '../../llm/find-json.ts'
+import { parseJson } from '../../llm/structured/find-json.ts'
 
 type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>
 

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process'
 import type { Socket } from 'node:net'
 import type { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
-import { untilAborted } from '../../llm/deadline.ts'
+import { untilAborted } from '../../core/deadline.ts'
 import { failingLostAnswers } from './lost-answers.ts'
 
 /** A server that is started as a child process. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { FlowhostError } from '../../../core/error.ts'
-import { estimateTokens } from '../../../llm/tokens.ts'
+import { estimateTokens } from '../../../llm/window/tokens.ts'
 import { type Tool, tool, ToolError } from '../../../tools/index.ts'
 import type { TextNodeInit } from '../../../documents/index.ts'
 import { plainWordsOf } from '../../analysis/words.ts'

@@ -1,4 +1,4 @@
-import { estimateTokens } from '../../../llm/tokens.ts'
+import { estimateTokens } from '../../../llm/window/tokens.ts'
 import { type Condition, matchesMetadata } from '../../stores/condition.ts'
 import type { Hit, VectorStore } from '../../stores/vector-store.ts'
 import { storedRevisions } from '../revisions/revisions.ts'

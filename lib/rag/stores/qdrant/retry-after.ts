@@ -1,5 +1,5 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
-import { parseRetryAfter } from '../../../llm/retry-after.ts'
+import { parseRetryAfter } from '../../../llm/errors/retry-after.ts'
 
 interface HeadersMessage {
   request: { origin: string | URL }

@@ -1,11 +1,11 @@
 import type { ZodType } from 'zod'
-import { FlowhostError, isFlowhostError } from '../core/error.ts'
-import { describeIssues } from '../core/zod-issues.ts'
-import { extractText } from './extract-text.ts'
+import { FlowhostError, isFlowhostError } from '../../core/error.ts'
+import { describeIssues } from '../../core/zod-issues.ts'
+import { extractText } from '../extract-text.ts'
 import { findJson } from './find-json.ts'
 import { jsonSchemaOf } from './json-schema.ts'
-import { requireLlm } from './settings.ts'
-import type { ChatMessage, LLM, ModelSource } from './types.ts'
+import { requireLlm } from '../settings.ts'
+import type { ChatMessage, LLM, ModelSource } from '../types.ts'
 
 export interface StructuredOutputOptions<Output> {
   /** Default: `Settings.llm`. */

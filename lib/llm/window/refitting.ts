@@ -1,7 +1,7 @@
 import { isWorthHalving } from './fit-messages.ts'
-import { chatWith, Model } from './model.ts'
-import { adviceOf } from './model-error.ts'
-import type { LLM } from './types.ts'
+import { chatWith, Model } from '../model.ts'
+import { adviceOf } from '../errors/model-error.ts'
+import type { LLM } from '../types.ts'
 
 /** Below this, a refusal cannot be about the prompt's size. */
 const smallestPrompt = 256

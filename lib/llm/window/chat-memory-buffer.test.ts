@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { createWorkflow, startEvent, stopEvent } from '../workflow/index.ts'
+import { createWorkflow, startEvent, stopEvent } from '../../workflow/index.ts'
 import { ChatMemoryBuffer } from './chat-memory-buffer.ts'
-import { extractText } from './extract-text.ts'
+import { extractText } from '../extract-text.ts'
 import { estimateMessageTokens } from './tokens.ts'
-import type { ChatMessage } from './types.ts'
+import type { ChatMessage } from '../types.ts'
 
 function turn(id: string, question: string, result: string): ChatMessage[] {
   return [

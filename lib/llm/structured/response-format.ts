@@ -1,6 +1,6 @@
-import type { JsonObject } from '../core/json.ts'
+import type { JsonObject } from '../../core/json.ts'
 import { isZodSchema, jsonSchemaOf } from './json-schema.ts'
-import type { ChatParams } from './types.ts'
+import type { ChatParams } from '../types.ts'
 
 /** The `response_format` of Chat Completions. */
 export interface ResponseFormat {

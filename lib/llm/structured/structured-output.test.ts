@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { z } from 'zod'
-import { modelForTest } from '../../test/model-for-test.ts'
+import { modelForTest } from '../../../test/model-for-test.ts'
 import { structuredOutput } from './structured-output.ts'
-import type { ChatMessage } from './types.ts'
+import type { ChatMessage } from '../types.ts'
 
 const schema = z.object({ count: z.number() })
 const messages: ChatMessage[] = [{ role: 'user', content: 'How many?' }]

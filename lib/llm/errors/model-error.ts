@@ -1,5 +1,5 @@
-import { codeOf, FlowhostError, isFlowhostError, messageOf } from '../core/error.ts'
-import { withoutSecrets } from '../core/log.ts'
+import { codeOf, FlowhostError, isFlowhostError, messageOf } from '../../core/error.ts'
+import { withoutSecrets } from '../../core/log.ts'
 
 /** Who was being called, for the words of an error. */
 export interface Callee {

@@ -1,5 +1,5 @@
 import { estimateMessageTokens, estimateTokens, estimateTokensIn, takeTokens } from './tokens.ts'
-import type { ChatMessage, LLM } from './types.ts'
+import type { ChatMessage, LLM } from '../types.ts'
 
 const shortestClip = 48
 const manyTexts = 8

@@ -1,6 +1,6 @@
-import { hiddenField } from '../core/hidden-field.ts'
+import { hiddenField } from '../../core/hidden-field.ts'
 import { startsTurn } from './fit-messages.ts'
-import type { ChatMessage } from './types.ts'
+import type { ChatMessage } from '../types.ts'
 
 /** What a stored chat knows about a message of `chatHistory`, besides its text. */
 export interface Remembered {

@@ -1,10 +1,10 @@
 import { inspect } from 'node:util'
 import { describe, expect, test } from 'vitest'
-import { modelForTest } from '../../test/model-for-test.ts'
-import { deltaChunk } from '../../test/scripted-reply.ts'
-import { withScope } from '../core/scope.ts'
-import type { ChatMessage, LLM } from './types.ts'
-import { openai } from './openai/openai.ts'
+import { modelForTest } from '../../../test/model-for-test.ts'
+import { deltaChunk } from '../../../test/scripted-reply.ts'
+import { withScope } from '../../core/scope.ts'
+import type { ChatMessage, LLM } from '../types.ts'
+import { openai } from '../openai/openai.ts'
 
 const messages: ChatMessage[] = [{ role: 'user', content: 'Hi' }]
 const atOnce = { 'retry-after': '0' }

@@ -1,7 +1,7 @@
-import { messageOf } from '../core/error.ts'
-import { logger } from '../core/log.ts'
-import { currentScope } from '../core/scope.ts'
-import { extractText } from './extract-text.ts'
+import { messageOf } from '../../core/error.ts'
+import { logger } from '../../core/log.ts'
+import { currentScope } from '../../core/scope.ts'
+import { extractText } from '../extract-text.ts'
 import { fitMessages, promptBudget } from './fit-messages.ts'
 import {
   type History,
@@ -10,11 +10,11 @@ import {
   readHistory,
   replaceBySummary,
 } from './history.ts'
-import { notify } from './notify.ts'
+import { notify } from '../notify.ts'
 import { estimateMessageTokens, estimateTokens, takeTokens } from './tokens.ts'
-import type { ChatMessage, LLM } from './types.ts'
+import type { ChatMessage, LLM } from '../types.ts'
 
-declare module '../core/scope.ts' {
+declare module '../../core/scope.ts' {
   interface Scope {
     /** Stores a summary that replaces the message `messageId` and all before it. */
     saveSummary?: (messageId: string, summary: string) => Promise<void>

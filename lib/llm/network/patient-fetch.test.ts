@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { streamed } from '../../test/model-call.ts'
-import { modelForTest } from '../../test/model-for-test.ts'
+import { streamed } from '../../../test/model-call.ts'
+import { modelForTest } from '../../../test/model-for-test.ts'
 
 test("a model's requests go through the process's dispatcher, without its five-minute limits", async () => {
   const { llm, url } = await modelForTest(['Yes'])

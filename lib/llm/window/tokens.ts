@@ -1,4 +1,4 @@
-import type { ChatMessage, ChatParams, ToolCall } from './types.ts'
+import type { ChatMessage, ChatParams, ToolCall } from '../types.ts'
 
 const tokensPerMessage = 4
 const tokensPerImage = 1000

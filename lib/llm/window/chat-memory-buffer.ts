@@ -1,8 +1,8 @@
-import { registerCodec } from '../core/codec.ts'
+import { registerCodec } from '../../core/codec.ts'
 import { fitMessages, promptBudget } from './fit-messages.ts'
-import { Settings } from './settings.ts'
-import { toLLM } from './to-model.ts'
-import type { ChatMessage, ModelSource } from './types.ts'
+import { Settings } from '../settings.ts'
+import { toLLM } from '../to-model.ts'
+import type { ChatMessage, ModelSource } from '../types.ts'
 
 export interface ChatMemoryBufferOptions {
   /** Default: the model's context window, less room for an answer. */

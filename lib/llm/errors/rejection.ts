@@ -1,5 +1,5 @@
-import { isRecord } from '../core/json.ts'
-import { parseJson } from './find-json.ts'
+import { isRecord } from '../../core/json.ts'
+import { parseJson } from '../structured/find-json.ts'
 import {
   type Advice,
   type Callee,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { streamed } from '../../test/model-call.ts'
-import { modelForTest } from '../../test/model-for-test.ts'
+import { streamed } from '../../../test/model-call.ts'
+import { modelForTest } from '../../../test/model-for-test.ts'
 
 const gateway = (code: number, raw: string) => ({
   error: { code, message: 'Provider returned error', metadata: { raw } },

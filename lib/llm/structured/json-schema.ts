@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { toJSONSchema, type ZodType } from 'zod'
-import type { JsonObject } from '../core/json.ts'
-import { packageRoot } from '../core/package-root.ts'
+import type { JsonObject } from '../../core/json.ts'
+import { packageRoot } from '../../core/package-root.ts'
 
 const converted = new WeakMap<ZodType, JsonObject>()
 
