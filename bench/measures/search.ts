@@ -1,7 +1,7 @@
 import { equal } from 'node:assert/strict'
 import { EmbeddedVectorStore, VectorStoreIndex } from '../../dist/lib/index.js'
 import { passageVector, queryVector } from '../../lib/rag/analysis/bm25.ts'
-import { analysisVersion } from '../../lib/rag/indexing/manifest.ts'
+import { analysisVersion } from '../../lib/rag/indexing/revisions/manifest.ts'
 import { candidateCount, fuse } from '../../lib/rag/stores/fusion.ts'
 import type { SparseVector } from '../../lib/rag/stores/vector-store.ts'
 import { dimensions, passage, random, randomEmbedding, sentence } from '../corpus.ts'

@@ -8,7 +8,7 @@ import { mutationsOf, seeded } from './fixtures/mutations.ts'
 import { sample } from './fixtures/samples.ts'
 import { withOcrSettings } from './ocr/languages.ts'
 import { parseFile } from './parse-file.ts'
-import { SentenceSplitter } from './sentence-splitter.ts'
+import { SentenceSplitter } from './splitting/sentence-splitter.ts'
 
 const runs = Number(process.env.TEST_FUZZ_RUNS ?? 12)
 const page = `<style>.a { vertical-align: super }</style><ol start="3"><li value="7">10<b class="a">6</b></ol>

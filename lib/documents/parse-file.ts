@@ -12,7 +12,7 @@ import { type Opening, openingOf } from './formats/opening.ts'
 import { type Table, tablePart } from './formats/table.ts'
 import { decodeText } from './formats/text.ts'
 import type { Reading } from './reading.ts'
-import { renderParts } from './render.ts'
+import { renderParts } from './rendering/render.ts'
 import { skip } from './skipped.ts'
 
 interface ParseOptions extends Partial<Reading> {

@@ -7,10 +7,10 @@ import type { JsonOptions } from './formats/json.ts'
 import { decodeInPieces } from './formats/text.ts'
 import { type OcrSettings, withOcrSettings } from './ocr/languages.ts'
 import { parseFile } from './parse-file.ts'
-import { nodeOf, passagesOfLong } from './passages.ts'
-import { SentenceSplitter } from './sentence-splitter.ts'
+import { nodeOf, passagesOfLong } from './splitting/passages.ts'
+import { SentenceSplitter } from './splitting/sentence-splitter.ts'
 import { skip } from './skipped.ts'
-import { serveJobs } from './worker-protocol.ts'
+import { serveJobs } from './workers/worker-protocol.ts'
 
 export interface ParseJob {
   path: string

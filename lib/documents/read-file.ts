@@ -8,9 +8,9 @@ import type { JsonOptions } from './formats/json.ts'
 import { ocrSettings } from './ocr/languages.ts'
 import type { ParseJob } from './parse-worker.ts'
 import type { ReadProgress, ReadWarning } from './reading.ts'
-import { SentenceSplitter } from './sentence-splitter.ts'
+import { SentenceSplitter } from './splitting/sentence-splitter.ts'
 import { toSkip } from './skipped.ts'
-import { type JobOptions, longestDelayMs, timedOut, WorkerPool } from './worker-pool.ts'
+import { type JobOptions, longestDelayMs, timedOut, WorkerPool } from './workers/worker-pool.ts'
 
 export interface ReadOptions {
   /** Put on every result, and left out of embedded text. Its `file_name` decides the format. */

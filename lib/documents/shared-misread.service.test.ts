@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { fileLimits } from './file-limits.ts'
 import { parseFile, parseTables } from './parse-file.ts'
-import { SentenceSplitter } from './sentence-splitter.ts'
+import { SentenceSplitter } from './splitting/sentence-splitter.ts'
 import { runQuery } from './tables/run-query.ts'
 
 const sharedData = process.env.TEST_SHARED_DATA ?? ''

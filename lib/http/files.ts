@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises'
 import { basename, isAbsolute, join, relative, sep } from 'node:path'
 import { uploadsFolder } from '../chat/authoring/stored-file.ts'
-import type { Uploads } from '../chat/conversations/uploads.ts'
+import type { Uploads } from '../chat/uploads/uploads.ts'
 import { projectPath } from '../core/project-folders.ts'
 import { currentGate } from '../rag/indexing/access.ts'
 import { locateIndexedFile } from '../rag/indexing/app-index.ts'

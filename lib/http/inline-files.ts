@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
-import { IncomingFile } from '../chat/conversations/incoming-file.ts'
+import { IncomingFile } from '../chat/uploads/incoming-file.ts'
 import { isRecord } from '../core/json.ts'
 import { bodyTooLarge, type Chunks } from './read-body.ts'
 import { Refusal } from './refusal.ts'

@@ -1,6 +1,6 @@
 import mime from 'mime'
 import type { z } from 'zod'
-import type { Uploads } from '../chat/conversations/uploads.ts'
+import type { Uploads } from '../chat/uploads/uploads.ts'
 import { isRecord } from '../core/json.ts'
 import { InlineFiles } from './inline-files.ts'
 import { bodyChunks, checked, collectJson } from './read-body.ts'

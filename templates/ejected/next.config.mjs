@@ -14,8 +14,8 @@ const config = {
     root: dirname(fileURLToPath(import.meta.url)),
     // These keep zod out of the page. Each file says why it can.
     resolveAlias: {
-      'zod/v4': { browser: './app/_chat/conversation/unused-zod.ts' },
-      '@ai-sdk/gateway': { browser: './app/_chat/conversation/unused-gateway.ts' },
+      'zod/v4': { browser: './app/_chat/stand-ins/unused-zod.ts' },
+      '@ai-sdk/gateway': { browser: './app/_chat/stand-ins/unused-gateway.ts' },
     },
     // The server reads files that no build can foresee, and is deployed with its whole folder.
     ignoreIssue: [{ path: /./, title: /tracing of the whole project/ }],

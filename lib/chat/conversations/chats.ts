@@ -14,7 +14,7 @@ import { waitsOf } from '../waiting/pause.ts'
 import { schedulePrefix } from '../waiting/schedule.ts'
 import { MessageTree } from './message-tree.ts'
 import { withQuestionsRevised } from './question-record.ts'
-import { removeUploadedFiles } from './uploads.ts'
+import { removeUploadedFiles } from '../uploads/uploads.ts'
 
 /** Stored chats and their runs, each for its owner only. */
 export class Chats {

@@ -1,7 +1,7 @@
 import { logger } from '../../core/log.ts'
 import type { ChatStore } from '../../db/chat-store.ts'
 import { deleteChat } from './chats.ts'
-import { removeUnusedUploads, removeUploadedFiles } from './uploads.ts'
+import { removeUnusedUploads, removeUploadedFiles } from '../uploads/uploads.ts'
 
 const dayMs = 24 * 60 * 60_000
 const chatsPerBatch = 100

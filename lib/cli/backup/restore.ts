@@ -4,9 +4,13 @@ import { Command } from 'commander'
 import { FlowhostError, isFlowhostError } from '../../core/error.ts'
 import { isSqliteFile, removeSqlite } from '../../core/sqlite-files.ts'
 import { copyIn, lookInto, type StoreLocation } from '../../db/copy.ts'
-import { restoreIndex, sourcesLostBy, surveyIndex } from '../../rag/indexing/index-copy.ts'
+import {
+  restoreIndex,
+  sourcesLostBy,
+  surveyIndex,
+} from '../../rag/indexing/revisions/index-copy.ts'
 import { projectIndex } from '../../rag/indexing/project-index.ts'
-import { printable } from '../../rag/indexing/sync-display.ts'
+import { printable } from '../../rag/indexing/sync/sync-display.ts'
 import { isGone } from '../../runs/lease.ts'
 import type { ServerSettings } from '../../server/settings.ts'
 import { entryOption } from '../entry-file.ts'

@@ -1,5 +1,5 @@
 import { Settings } from '../../llm/index.ts'
-import { checkAnalysis, checkModel } from '../../rag/indexing/manifest.ts'
+import { checkAnalysis, checkModel } from '../../rag/indexing/revisions/manifest.ts'
 import { projectIndex } from '../../rag/indexing/project-index.ts'
 import { QdrantVectorStore } from '../../rag/stores/qdrant/qdrant-store.ts'
 import { type Check, type CheckRunner, type Finding, ok, skip } from './check.ts'

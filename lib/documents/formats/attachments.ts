@@ -1,5 +1,5 @@
 import type { Part } from '../blocks.ts'
-import { oneLine } from '../render-runs.ts'
+import { oneLine } from '../rendering/render-runs.ts'
 import { toSkip } from '../skipped.ts'
 import { type Attachment, deepestAttachment, type Opening } from './opening.ts'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { renderParts } from '../render.ts'
+import { renderParts } from '../rendering/render.ts'
 import { readJson, readJsonTables } from './json.ts'
 
 const textsOf = (source: string): string[] =>

@@ -1,6 +1,6 @@
 import type { Block, Run } from '../blocks.ts'
-import { renderRecords } from '../render-records.ts'
-import { markerText, renderRuns } from '../render-runs.ts'
+import { renderRecords } from '../rendering/render-records.ts'
+import { markerText, renderRuns } from '../rendering/render-runs.ts'
 
 /** Blocks as the content of one cell or heading. */
 export function runsOf(blocks: Block[]): Run[] {

@@ -1,5 +1,5 @@
 import { type Block, paragraph, type Part } from '../blocks.ts'
-import { renderRuns } from '../render-runs.ts'
+import { renderRuns } from '../rendering/render-runs.ts'
 import { isValue } from '../tables/headers.ts'
 import { runsOf } from './paragraphs.ts'
 

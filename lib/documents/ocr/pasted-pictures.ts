@@ -1,7 +1,7 @@
 import type { Part, PastedPicture } from '../blocks.ts'
 import { isImage } from '../format-of.ts'
 import type { Opening } from '../formats/opening.ts'
-import { renderParts } from '../render.ts'
+import { renderParts } from '../rendering/render.ts'
 import { toSkip } from '../skipped.ts'
 import { ocrLanguages } from './languages.ts'
 import { type Page, type PageFault, UnreadPages } from './unread-pages.ts'

@@ -1,6 +1,6 @@
 import { clip } from '../../core/clip.ts'
 import type { Table } from '../formats/table.ts'
-import { shownCell } from '../render-records.ts'
+import { shownCell } from '../rendering/render-records.ts'
 import type { QueryResult } from './run-query.ts'
 import type { TableQuery } from './table-query.ts'
 

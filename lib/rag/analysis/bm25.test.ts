@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { VectorStoreIndex } from '../indexing/index.ts'
-import { analysisVersion } from '../indexing/manifest.ts'
+import { analysisVersion } from '../indexing/revisions/manifest.ts'
 import { passageVector, queryVector } from './bm25.ts'
 
 const passages = {

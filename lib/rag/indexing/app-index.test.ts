@@ -13,7 +13,7 @@ import type { IndexingOptions } from './sync/background-sync.ts'
 import { listDocuments } from './document-list.ts'
 import { openIndex } from './index.ts'
 import { projectIndex } from './project-index.ts'
-import { syncDisplay } from './sync-display.ts'
+import { syncDisplay } from './sync/sync-display.ts'
 
 afterEach(() => void (Settings.embedModel = undefined))
 

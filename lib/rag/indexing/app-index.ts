@@ -6,16 +6,16 @@ import { EmbeddedVectorStore } from '../stores/embedded/embedded-store.ts'
 import { QdrantVectorStore } from '../stores/qdrant/qdrant-store.ts'
 import type { Manifest, VectorStore } from '../stores/vector-store.ts'
 import { BackgroundSync, type IndexingOptions } from './sync/background-sync.ts'
-import { checkManifest } from './manifest.ts'
+import { checkManifest } from './revisions/manifest.ts'
 import { type AppIndexOptions, ProjectIndex, projectIndex } from './project-index.ts'
 import { removeSources } from './revisions/revisions.ts'
 import { shortId } from './short-id.ts'
-import type { SyncReport } from './sync-report.ts'
+import type { SyncReport } from './sync/sync-report.ts'
 import { type Upload, type UploadProblem, uploadSource, writeUpload } from './uploads/uploads.ts'
 
 export type { DocumentAccess } from './access.ts'
 export { type DocumentState, listDocuments } from './document-list.ts'
-export type { SyncProgress, SyncReport } from './sync-report.ts'
+export type { SyncProgress, SyncReport } from './sync/sync-report.ts'
 export type { AppIndexOptions, ProjectIndex, Upload }
 
 export type Indexing = Pick<BackgroundSync, 'firstSync' | 'progress' | 'close'>

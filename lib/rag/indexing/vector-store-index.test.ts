@@ -6,7 +6,7 @@ import { withScope } from '../../core/scope.ts'
 import type { SpanRecord } from '../../core/span.ts'
 import { Document, SentenceSplitter, TextNode } from '../../documents/index.ts'
 import type { RetrieverOptions } from '../querying/retriever.ts'
-import { indexLines } from './index-copy.ts'
+import { indexLines } from './revisions/index-copy.ts'
 import { loadIndexFromStorage, storageContextFromDefaults, VectorStoreIndex } from './index.ts'
 
 const policies = [

@@ -16,7 +16,7 @@ import { shortId } from './short-id.ts'
 import { StorageContext, type StorageContextOptions } from './storage-context.ts'
 import { type SearchedIndex, StoreRetriever } from './store-retriever.ts'
 import { transform, type Transformation } from './transformations.ts'
-import { needsUpgrade, upgradeStore } from './upgrade.ts'
+import { needsUpgrade, upgradeStore } from './revisions/upgrade.ts'
 
 export interface VectorStoreIndexOptions extends StorageContextOptions {
   /** Default: one made from `persistDir` and `vectorStore`; with neither, in memory. */

@@ -1,4 +1,4 @@
-import { oneLine } from '../../render-runs.ts'
+import { oneLine } from '../../rendering/render-runs.ts'
 import { type Chart, joinLevels, type Points } from '../chart.ts'
 import type { Sheet } from '../sheets/sheet.ts'
 import { Cursor } from './cursor.ts'

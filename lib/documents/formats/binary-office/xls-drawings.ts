@@ -1,5 +1,5 @@
 import type { Block } from '../../blocks.ts'
-import { oneLine } from '../../render-runs.ts'
+import { oneLine } from '../../rendering/render-runs.ts'
 import type { Storage } from '../compound-file.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { checkbox } from '../inline/symbol-fonts.ts'

@@ -1,5 +1,5 @@
 import type { Block, Run } from '../../blocks.ts'
-import { oneLine, renderRuns } from '../../render-runs.ts'
+import { oneLine, renderRuns } from '../../rendering/render-runs.ts'
 import { mathMlEquation } from '../inline/equations.ts'
 import { formatCount, formatLike } from '../inline/list-numbers.ts'
 import { checkbox, shownIn } from '../inline/symbol-fonts.ts'

@@ -1,4 +1,4 @@
-import { renderRuns } from '../../render-runs.ts'
+import { renderRuns } from '../../rendering/render-runs.ts'
 
 // How an equation is written on one line, whichever format it was stored in. A NUL marks the edge
 // of a structure until `finished` sees its neighbours, so that 2¾ does not read as 23/4.

@@ -1,5 +1,5 @@
 import type { Block, Part } from '../../blocks.ts'
-import { oneLine } from '../../render-runs.ts'
+import { oneLine } from '../../rendering/render-runs.ts'
 import type { Attachment, Opening } from '../opening.ts'
 
 /** A message, whichever format it was saved in. */

@@ -1,5 +1,5 @@
 import type { Part } from '../../blocks.ts'
-import { oneLine } from '../../render-runs.ts'
+import { oneLine } from '../../rendering/render-runs.ts'
 import { childOf, childrenOf, type Element, elementOf, findAll, textOf } from '../markup.ts'
 import { runsOf } from '../paragraphs.ts'
 import { dateText, timeOf } from '../sheets/date-text.ts'

@@ -1,5 +1,5 @@
 import { type Block, paragraph, type Part, type PastedPicture } from '../../blocks.ts'
-import { isBullet, oneLine } from '../../render-runs.ts'
+import { isBullet, oneLine } from '../../rendering/render-runs.ts'
 import { type Archive, passwordProtected, resolveLink } from '../archive.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { mathMlEquation } from '../inline/equations.ts'

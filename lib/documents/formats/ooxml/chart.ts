@@ -1,5 +1,5 @@
 import type { Block } from '../../blocks.ts'
-import { oneLine } from '../../render-runs.ts'
+import { oneLine } from '../../rendering/render-runs.ts'
 import { chartBlocks, joinLevels, type Points, type Series } from '../chart.ts'
 import { childOf, childrenOf, type Element, findAll, textOf, valueAt } from '../markup.ts'
 import { NumberFormat } from '../sheets/number-format.ts'

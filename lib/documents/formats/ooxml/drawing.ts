@@ -1,5 +1,5 @@
 import type { Block, GridCell, PastedPicture, Run } from '../../blocks.ts'
-import { isBullet } from '../../render-runs.ts'
+import { isBullet } from '../../rendering/render-runs.ts'
 import { officeEquation } from '../inline/equations.ts'
 import { SlideNumbering } from '../inline/list-numbers.ts'
 import { shownIn } from '../inline/symbol-fonts.ts'

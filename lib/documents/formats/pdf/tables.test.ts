@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { pageText, readPages } from '../../fixtures/pages.ts'
 import { latinText, line, pdfFile } from '../../fixtures/pdf.ts'
-import { SentenceSplitter } from '../../sentence-splitter.ts'
+import { SentenceSplitter } from '../../splitting/sentence-splitter.ts'
 
 const width = 80
 

@@ -1,5 +1,5 @@
 import type { Part } from '../../blocks.ts'
-import { placeCells } from '../../render-grid.ts'
+import { placeCells } from '../../rendering/render-grid.ts'
 import { readHtml } from '../html/html.ts'
 import { childOf, childrenOf, findAll, textOf } from '../markup.ts'
 import { tablePart } from '../table.ts'

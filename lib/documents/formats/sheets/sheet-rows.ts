@@ -1,5 +1,5 @@
-import { shownCell } from '../../render-records.ts'
-import { oneLine } from '../../render-runs.ts'
+import { shownCell } from '../../rendering/render-records.ts'
+import { oneLine } from '../../rendering/render-runs.ts'
 import { isValue } from '../../tables/headers.ts'
 import type { Cell, CellDetail } from '../table.ts'
 

@@ -1,5 +1,5 @@
 import type { Block, Part, Run } from '../../blocks.ts'
-import { renderRuns } from '../../render-runs.ts'
+import { renderRuns } from '../../rendering/render-runs.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { shownIn } from '../inline/symbol-fonts.ts'
 import { type Cell, type CellDetail, type Table, tablePart } from '../table.ts'

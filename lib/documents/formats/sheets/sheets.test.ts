@@ -7,7 +7,7 @@ import {
   zipFile,
 } from '../../fixtures/archives.ts'
 import { parseText, tablesOf } from '../../fixtures/parse.ts'
-import { renderParts } from '../../render.ts'
+import { renderParts } from '../../rendering/render.ts'
 import { runQuery } from '../../tables/run-query.ts'
 import { readCsv } from '../csv.ts'
 import { Unpacking } from '../unpacking.ts'

@@ -5,7 +5,7 @@ import type { TextNodeInit } from '../../../documents/index.ts'
 import type { Chunk, Manifest, StoredChunk, VectorStore } from '../../stores/vector-store.ts'
 import { embedTexts, probeModel } from './embed.ts'
 import { embeddedText, withKeywords } from './indexed-chunks.ts'
-import { checkModel, prepareStore } from '../manifest.ts'
+import { checkModel, prepareStore } from './manifest.ts'
 import {
   chunkId,
   type ChunkPlace,

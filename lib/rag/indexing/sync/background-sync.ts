@@ -8,7 +8,7 @@ import {
   type SyncListeners,
   type SyncProgress,
   type SyncReport,
-} from '../sync-report.ts'
+} from './sync-report.ts'
 
 /** A skip or a warning is reported once, however many syncs meet it. */
 export interface IndexingOptions extends SyncListeners {

@@ -3,7 +3,7 @@ import { readerVersion } from '../../../documents/reader-version.ts'
 import type { VectorStore } from '../../stores/vector-store.ts'
 import type { StoredRevision } from '../revisions/revisions.ts'
 import { shortId } from '../short-id.ts'
-import { notIndexed } from '../sync-report.ts'
+import { notIndexed } from './sync-report.ts'
 
 // A file's revision is `<content>.<kind of reader>.<version of reader>`. Version 0.1 of Flowhost
 // stored the first part alone.

@@ -4,12 +4,12 @@ import type { ListedFile } from '../../../documents/list-files.ts'
 import { readerVersion } from '../../../documents/reader-version.ts'
 import type { FileCache, KnownFile, Reason } from './file-cache.ts'
 import { holdsContent, outlivesFailure } from './file-revision.ts'
-import { NodeSpool } from '../node-spool.ts'
-import { readForIndex } from '../read-for-index.ts'
+import { NodeSpool } from '../revisions/node-spool.ts'
+import { readForIndex } from '../revisions/read-for-index.ts'
 import { RevisionWriter, type WrittenIndex } from '../revisions/revision-writer.ts'
 import { removeRevisions, type StoredRevision } from '../revisions/revisions.ts'
 import { fileSource } from './source-folder.ts'
-import { notIndexed, refusalOf, type SyncListeners, type Tally } from '../sync-report.ts'
+import { notIndexed, refusalOf, type SyncListeners, type Tally } from './sync-report.ts'
 
 /** A file that the index does not hold as it would be read now. */
 export interface Change {

@@ -4,7 +4,7 @@ import type { Chunk } from '../../stores/vector-store.ts'
 import { probeModel } from '../revisions/embed.ts'
 import { RevisionWriter } from '../revisions/revision-writer.ts'
 import { chunksOf, type StoredRevision, storedRevisions } from '../revisions/revisions.ts'
-import { refusalOf, type Tally } from '../sync-report.ts'
+import { refusalOf, type Tally } from './sync-report.ts'
 import type { SyncedIndex, SyncState } from './sync-state.ts'
 
 /** One JSON line for each chunk, so that a rebuild that dies halfway loses nothing. */

@@ -7,13 +7,13 @@ import { toSkip } from '../../../documents/skipped.ts'
 import { FileCache } from './file-cache.ts'
 import { holdsContent, lacksReader, revisionOf } from './file-revision.ts'
 import { type Change, FileWriter } from './file-writer.ts'
-import { checkManifest } from '../manifest.ts'
+import { checkManifest } from '../revisions/manifest.ts'
 import { clearForRebuild, restoreSetAside } from './rebuild.ts'
 import { removeRevisions, type StoredRevision, storedRevisions } from '../revisions/revisions.ts'
 import { fileSource, type Listing, type SourceFolder } from './source-folder.ts'
-import { type SyncListeners, type SyncReport, Tally } from '../sync-report.ts'
+import { type SyncListeners, type SyncReport, Tally } from './sync-report.ts'
 import type { SyncedIndex } from './sync-state.ts'
-import { upgradeStore } from '../upgrade.ts'
+import { upgradeStore } from '../revisions/upgrade.ts'
 
 export interface SyncOptions extends SyncListeners {
   /** Reads and embeds everything again. */

@@ -1,5 +1,5 @@
 import type { Block, GridCell } from '../../../blocks.ts'
-import { renderGrid } from '../../../render-grid.ts'
+import { renderGrid } from '../../../rendering/render-grid.ts'
 import { textOf } from './fragments.ts'
 
 /** A bar after this many cells makes them easy to count, and tells the splitter of the table. */

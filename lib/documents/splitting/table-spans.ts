@@ -1,4 +1,4 @@
-import { isDataRow } from './tables/headers.ts'
+import { isDataRow } from '../tables/headers.ts'
 import { pack, type Span, type SpanOptions, spansOf } from './text-spans.ts'
 
 export interface HeadedSpan extends Span {

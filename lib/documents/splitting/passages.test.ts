@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { temporaryFolder } from '../../test/temporary-folder.ts'
-import { estimateTokens } from '../llm/window/tokens.ts'
+import { temporaryFolder } from '../../../test/temporary-folder.ts'
+import { estimateTokens } from '../../llm/window/tokens.ts'
 import { passageOf, passagesOfLong } from './passages.ts'
-import { readDocuments, readNodes } from './read-file.ts'
+import { readDocuments, readNodes } from '../read-file.ts'
 import { SentenceSplitter } from './sentence-splitter.ts'
 import { spansWithHeaders } from './table-spans.ts'
 

@@ -1,11 +1,11 @@
 import type { ChildProcess } from 'node:child_process'
 import { Socket } from 'node:net'
-import { type FlowhostError, messageOf } from '../core/error.ts'
-import { formatBytes } from '../core/format-bytes.ts'
-import { startProcess } from '../core/worker-thread.ts'
-import { adminAdvice } from './admin-advice.ts'
-import { megabyte } from './file-limits.ts'
-import { skip } from './skipped.ts'
+import { type FlowhostError, messageOf } from '../../core/error.ts'
+import { formatBytes } from '../../core/format-bytes.ts'
+import { startProcess } from '../../core/worker-thread.ts'
+import { adminAdvice } from '../admin-advice.ts'
+import { megabyte } from '../file-limits.ts'
+import { skip } from '../skipped.ts'
 import { outOfMemoryWords, type Reply, type Request } from './worker-protocol.ts'
 
 /** Enough for V8's last words and the stack trace after them. */

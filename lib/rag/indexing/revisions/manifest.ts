@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { FlowhostError } from '../../core/error.ts'
-import type { EmbeddingModel } from '../../llm/types.ts'
-import type { Manifest, VectorStore } from '../stores/vector-store.ts'
+import { FlowhostError } from '../../../core/error.ts'
+import type { EmbeddingModel } from '../../../llm/types.ts'
+import type { Manifest, VectorStore } from '../../stores/vector-store.ts'
 
 /** Raise it with any change to lib/rag/analysis that alters the terms of a passage. */
 export const analysisVersion = 2

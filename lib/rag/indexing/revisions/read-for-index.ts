@@ -1,7 +1,7 @@
-import { currentScope } from '../../core/scope.ts'
-import { readNodes, type ReadNodesOptions } from '../../documents/read-file.ts'
-import { toSkip } from '../../documents/skipped.ts'
-import type { Reason } from './sync/file-cache.ts'
+import { currentScope } from '../../../core/scope.ts'
+import { readNodes, type ReadNodesOptions } from '../../../documents/read-file.ts'
+import { toSkip } from '../../../documents/skipped.ts'
+import type { Reason } from '../sync/file-cache.ts'
 
 export interface Reading {
   /** What is missing from the nodes. */

@@ -1,5 +1,5 @@
-import { uuidOf } from '../core/uuid-of.ts'
-import { type Metadata, TextNode, type TextNodeInit } from './document.ts'
+import { uuidOf } from '../../core/uuid-of.ts'
+import { type Metadata, TextNode, type TextNodeInit } from '../document.ts'
 import { type HeadedSpan, spansWithHeaders } from './table-spans.ts'
 import type { SpanOptions } from './text-spans.ts'
 

@@ -1,6 +1,6 @@
-import { isFlowhostError, messageOf } from '../../core/error.ts'
-import { withoutSecrets } from '../../core/log.ts'
-import type { Skipped } from '../../documents/index.ts'
+import { isFlowhostError, messageOf } from '../../../core/error.ts'
+import { withoutSecrets } from '../../../core/log.ts'
+import type { Skipped } from '../../../documents/index.ts'
 
 /** What is missing from a file that is otherwise indexed, such as a page that could not be read. */
 export type FileWarning = Skipped

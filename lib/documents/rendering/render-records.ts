@@ -1,4 +1,4 @@
-import type { Cell, CellDetail, Table } from './formats/table.ts'
+import type { Cell, CellDetail, Table } from '../formats/table.ts'
 import { oneLine, renderRuns } from './render-runs.ts'
 
 /** Each row is a line that names its columns, so any run of rows can be read alone. */

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, expect, it, vi } from 'vitest'
-import { temporaryFolder } from '../../../test/temporary-folder.ts'
+import { temporaryFolder } from '../../../../test/temporary-folder.ts'
 import { NodeSpool } from './node-spool.ts'
 
 afterEach(() => vi.unstubAllEnvs())

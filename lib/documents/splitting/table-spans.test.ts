@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { estimateTokens } from '../llm/window/tokens.ts'
-import { parse } from './fixtures/parse.ts'
+import { estimateTokens } from '../../llm/window/tokens.ts'
+import { parse } from '../fixtures/parse.ts'
 import { SentenceSplitter } from './sentence-splitter.ts'
 
 const rows = Array.from({ length: 200 }, (_, at) => [`plant${at}`, at, 300 - at])

@@ -1,4 +1,4 @@
-import type { Metadata } from './document.ts'
+import type { Metadata } from '../document.ts'
 import { pack, type Span, type SpanOptions, spansOf } from './text-spans.ts'
 
 export interface RowSpan extends Span {

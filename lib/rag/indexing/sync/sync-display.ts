@@ -1,8 +1,8 @@
 import type { Writable } from 'node:stream'
 import { SingleBar } from 'cli-progress'
-import { messageOf } from '../../core/error.ts'
-import { withoutSecrets } from '../../core/log.ts'
-import type { Skipped } from '../../documents/index.ts'
+import { messageOf } from '../../../core/error.ts'
+import { withoutSecrets } from '../../../core/log.ts'
+import type { Skipped } from '../../../documents/index.ts'
 import type { FileWarning, SyncProgress, SyncReport } from './sync-report.ts'
 
 export interface SyncDisplay {

@@ -1,8 +1,8 @@
 import { equal, ok } from 'node:assert/strict'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { estimateTokens } from '../llm/window/tokens.ts'
-import { Document } from './document.ts'
+import { estimateTokens } from '../../llm/window/tokens.ts'
+import { Document } from '../document.ts'
 import { SentenceSplitter } from './sentence-splitter.ts'
 
 const byWord = { encode: (text: string) => (text.match(/\S+/g) ?? []).map(() => 0) }

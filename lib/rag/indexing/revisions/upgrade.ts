@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { currentScope } from '../../core/scope.ts'
-import type { Manifest, StoredChunk, VectorStore } from '../stores/vector-store.ts'
-import { withKeywords } from './revisions/indexed-chunks.ts'
+import { currentScope } from '../../../core/scope.ts'
+import type { Manifest, StoredChunk, VectorStore } from '../../stores/vector-store.ts'
+import { withKeywords } from './indexed-chunks.ts'
 import { analysisVersion } from './manifest.ts'
-import { chunksOf, storedRevisions } from './revisions/revisions.ts'
+import { chunksOf, storedRevisions } from './revisions.ts'
 
 const batchSize = 128
 

@@ -3,9 +3,9 @@ import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { temporaryFolder } from '../../test/temporary-folder.ts'
-import { megabyte } from './file-limits.ts'
-import type { Misbehaviour } from './fixtures/misbehaving-worker.ts'
+import { temporaryFolder } from '../../../test/temporary-folder.ts'
+import { megabyte } from '../file-limits.ts'
+import type { Misbehaviour } from '../fixtures/misbehaving-worker.ts'
 import { type JobOptions, WorkerPool } from './worker-pool.ts'
 
 function startPool(idleMs?: number) {
@@ -153,7 +153,7 @@ test('a busy worker ends when its server is killed', async () => {
 
 test('a script ends by itself once it has read its files', async () => {
   const script = `
-    import { SimpleDirectoryReader } from ${JSON.stringify(new URL('./index.ts', import.meta.url))}
+    import { SimpleDirectoryReader } from ${JSON.stringify(new URL('../index.ts', import.meta.url))}
     const [document] = await new SimpleDirectoryReader().loadData(process.argv[1])
     console.log(document.text, process.getActiveResourcesInfo().includes('Timeout'))`
   const folder = temporaryFolder({ 'a.txt': 'done' })

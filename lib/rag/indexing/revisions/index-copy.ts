@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto'
-import { isFlowhostError } from '../../core/error.ts'
-import type { EmbeddingModel } from '../../llm/types.ts'
-import { linesOf } from '../lines-of.ts'
-import type { Chunk, Manifest, StoredChunk, VectorStore } from '../stores/vector-store.ts'
-import { embedTexts } from './revisions/embed.ts'
-import { embeddedText, withKeywords } from './revisions/indexed-chunks.ts'
+import { isFlowhostError } from '../../../core/error.ts'
+import type { EmbeddingModel } from '../../../llm/types.ts'
+import { linesOf } from '../../lines-of.ts'
+import type { Chunk, Manifest, StoredChunk, VectorStore } from '../../stores/vector-store.ts'
+import { embedTexts } from './embed.ts'
+import { embeddedText, withKeywords } from './indexed-chunks.ts'
 import { analysisVersion, checkModel } from './manifest.ts'
-import { chunksOf, storedRevisions } from './revisions/revisions.ts'
-import { fileName } from './sync/source-folder.ts'
+import { chunksOf, storedRevisions } from './revisions.ts'
+import { fileName } from '../sync/source-folder.ts'
 
 const batchSize = 64
 

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads'
-import type { Reading, ReadProgress, ReadWarning } from './reading.ts'
-import { toSkip } from './skipped.ts'
+import type { Reading, ReadProgress, ReadWarning } from '../reading.ts'
+import { toSkip } from '../skipped.ts'
 
 export type Request<Job> = { job: Job } | 'more'
 

@@ -1,4 +1,4 @@
-import type { Run } from './blocks.ts'
+import type { Run } from '../blocks.ts'
 
 const plainCharacters = '0123456789+-−–=()'
 const shifted = { superscript: '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾', subscript: '₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎' }

@@ -1,10 +1,10 @@
 import { createWriteStream } from 'node:fs'
 import { pipeline } from 'node:stream/promises'
 import { expect, it } from 'vitest'
-import { found } from '../../../test/sync-conformance.ts'
-import { temporaryProject } from '../../../test/temporary-folder.ts'
+import { found } from '../../../../test/sync-conformance.ts'
+import { temporaryProject } from '../../../../test/temporary-folder.ts'
 import { indexLines, restoreIndex } from './index-copy.ts'
-import { projectIndex } from './project-index.ts'
+import { projectIndex } from '../project-index.ts'
 
 it('keeps a text with Unicode line separators through a backup and a rebuild', async () => {
   temporaryProject()

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto'
 import { closeSync, openSync, readSync, rmSync, writeSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { logger } from '../../core/log.ts'
-import type { TextNodeInit } from '../../documents/index.ts'
+import { logger } from '../../../core/log.ts'
+import type { TextNodeInit } from '../../../documents/index.ts'
 
 /** Most files fit, and never touch the disk. */
 const mostCharactersInMemory = 1_000_000

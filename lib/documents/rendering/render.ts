@@ -1,5 +1,5 @@
-import type { Block, Part } from './blocks.ts'
-import type { TextNodeInit } from './document.ts'
+import type { Block, Part } from '../blocks.ts'
+import type { TextNodeInit } from '../document.ts'
 import { renderGrid } from './render-grid.ts'
 import { renderRecords } from './render-records.ts'
 import { markerText, oneLine, renderRuns } from './render-runs.ts'

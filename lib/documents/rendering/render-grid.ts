@@ -1,7 +1,7 @@
-import type { GridCell } from './blocks.ts'
+import type { GridCell } from '../blocks.ts'
 import { oneLine, renderRuns } from './render-runs.ts'
-import { skip } from './skipped.ts'
-import { columnNames, headerDepth, isDataRow } from './tables/headers.ts'
+import { skip } from '../skipped.ts'
+import { columnNames, headerDepth, isDataRow } from '../tables/headers.ts'
 
 /** The most that HTML allows. */
 const widestSpan = 1000
