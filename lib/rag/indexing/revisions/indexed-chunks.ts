@@ -4,6 +4,8 @@ import { MetadataMode, TextNode } from '../../../documents/index.ts'
 import { loadAnalysis } from '../../analysis/load.ts'
 import type { Chunk, IndexedChunk, StoredChunk } from '../../stores/vector-store.ts'
 
+const sliceMs = 5
+
 /** What the embedding model is given. Two chunks that agree in it have the same vector. */
 export function embeddedText(node: Chunk['node']): string {
   return new TextNode(node).getContent(MetadataMode.EMBED)
@@ -13,9 +15,14 @@ export function embeddedText(node: Chunk['node']): string {
 export async function withKeywords(chunks: readonly StoredChunk[]): Promise<IndexedChunk[]> {
   const { passageVector } = await loadAnalysis()
   const indexed: IndexedChunk[] = []
+  let pauseAt = 0
   for (const chunk of chunks) {
+    if (performance.now() >= pauseAt) {
+      await setImmediate()
+      pauseAt = performance.now() + sliceMs
+    }
     const keywords = passageVector(`${titleOf(chunk)}\n${embeddedText(chunk.node)}`)
-    if (indexed.push({ ...chunk, keywords }) % 4 === 0) await setImmediate()
+    indexed.push({ ...chunk, keywords })
   }
   return indexed
 }
