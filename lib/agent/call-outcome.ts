@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import { FlowhostError, isFlowhostError, messageOf } from '../core/error.ts'
+import { parseJson } from '../core/json.ts'
 import { logger, withoutSecrets } from '../core/log.ts'
 import { currentScope } from '../core/scope.ts'
 import { startSpan } from '../core/span.ts'
-import { parseJson } from '../llm/structured/find-json.ts'
-import type { ChatMessage, ToolCall } from '../llm/types.ts'
 import type { ApprovalDecision } from '../tools/approval.ts'
 import type { AdmittedCall } from '../tools/tool-executor.ts'
 import { isToolFailure, type ToolFailure, toolFailure } from '../tools/tool-failure.ts'
@@ -31,10 +30,6 @@ export function refusedCall({ name, input }: ToolCall, failure: ToolFailure): Ca
     error: new FlowhostError(kind, message),
   })
   return outcomeOf(failure)
-}
-
-export function resultMessage(id: string, { result, isError }: CallOutcome): ChatMessage {
-  return { role: 'user', content: result, options: { toolResult: { id, result, isError } } }
 }
 
 /** Makes a timeout or a crash into a failure for the model. Only cancellation still throws. */

@@ -1,3 +1,4 @@
+import { resultMessage } from '../llm/tool-call.ts'
 import type { ChatMessage, ToolCall } from '../llm/types.ts'
 import type { CallCounts } from '../tools/call-limits.ts'
 import { defaultExecutor, type ToolExecutor } from '../tools/tool-executor.ts'
@@ -5,7 +6,7 @@ import { isToolFailure } from '../tools/tool-failure.ts'
 import { findTool } from '../tools/tool-registry.ts'
 import { type ToolSource, toolsIn } from '../tools/tool-source.ts'
 import { currentAttempt, getContext } from '../workflow/context.ts'
-import { type CallOutcome, caught, refusedCall, resultMessage, runCall } from './call-outcome.ts'
+import { type CallOutcome, caught, refusedCall, runCall } from './call-outcome.ts'
 
 export interface CallToolsOptions {
   tools: ToolSource

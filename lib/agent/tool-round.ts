@@ -1,4 +1,5 @@
 import type { JsonObject } from '../core/json.ts'
+import { resultMessage } from '../llm/tool-call.ts'
 import type { ApprovalResponse } from '../protocol/parts.ts'
 import { type AdmittedCall, type CallOptions, denial } from '../tools/tool-executor.ts'
 import { isToolFailure, type ToolFailure } from '../tools/tool-failure.ts'
@@ -6,14 +7,7 @@ import { findTool } from '../tools/tool-registry.ts'
 import type { Tool } from '../tools/types.ts'
 import { getContext } from '../workflow/index.ts'
 import { approvalPart, approvalSettled } from './approval-question.ts'
-import {
-  type CallOutcome,
-  caught,
-  outcomeOf,
-  refusedCall,
-  resultMessage,
-  runOnce,
-} from './call-outcome.ts'
+import { type CallOutcome, caught, outcomeOf, refusedCall, runOnce } from './call-outcome.ts'
 import { agentToolCallEvent, agentToolCallResultEvent } from './events.ts'
 import { describeCall } from './open-call.ts'
 import type { AgentState, OpenCall } from './state.ts'

@@ -24,6 +24,14 @@ export function skip(code: SkipCode, message: string, cause?: unknown): Flowhost
   return new FlowhostError(code, message, { cause })
 }
 
+export function damaged(cause: unknown): Error {
+  return skip('corrupt', `The file is damaged or incomplete: ${messageOf(cause)}`, cause)
+}
+
+export function passwordProtected(): Error {
+  return skip('password-protected', 'The file needs a password. Save a copy without one.')
+}
+
 /** Names the cause of whatever a parser or the file system threw. */
 export function toSkip(error: unknown): FlowhostError {
   if (isFlowhostError(error)) return error

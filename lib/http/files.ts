@@ -1,7 +1,8 @@
 import { realpath } from 'node:fs/promises'
-import { basename, isAbsolute, join, relative, sep } from 'node:path'
+import { basename, join } from 'node:path'
 import { uploadsFolder } from '../chat/authoring/stored-file.ts'
 import type { Uploads } from '../chat/uploads/uploads.ts'
+import { below } from '../core/below.ts'
 import { projectPath } from '../core/project-folders.ts'
 import { currentGate } from '../rag/indexing/access.ts'
 import { locateIndexedFile } from '../rag/indexing/app-index.ts'
@@ -43,12 +44,10 @@ export async function locate(folder: string, path: string): Promise<string | und
   if (isHidden(path.split(/[\\/]/))) return undefined
   const file = await realpath(join(/* turbopackIgnore: true */ folder, path)).catch(() => undefined)
   const inside = file && (await pathInside(folder, file))
-  return inside && !isHidden(inside.split(sep)) ? file : undefined
+  return inside && !isHidden(inside.split('/')) ? file : undefined
 }
 
 async function pathInside(folder: string, file: string): Promise<string | undefined> {
   const root = await realpath(folder).catch(() => undefined)
-  if (root === undefined) return undefined
-  const inside = relative(root, file)
-  return inside.split(sep)[0] === '..' || isAbsolute(inside) ? undefined : inside
+  return root === undefined ? undefined : below(root, file)
 }

@@ -11,7 +11,7 @@ import { ModelServer } from './openai/model-server.ts'
 import { OpenAIEmbedding } from './openai/openai-embedding.ts'
 import { OpenAI } from './openai/openai.ts'
 import { isLLM, toEmbeddingModel, toLLM } from './to-model.ts'
-import type { EmbeddingModel, EmbeddingSource, LLM, ModelSettings, ModelSource } from './types.ts'
+import type { EmbeddingModel, EmbeddingSource, LLM, ModelSource } from './types.ts'
 
 /** In an ejected project, Next gives each route a copy of this module, and all must agree. */
 const assigned = globalSlot<{ llm?: ModelSource | null; embedModel?: EmbeddingSource | null }>(
@@ -76,11 +76,11 @@ function whileUnchanged<Value>(derive: () => Value, variables: string[]): () => 
   }
 }
 
-export function llmFromEnvironment(settings: ModelSettings = {}): LLM | undefined {
-  if (connection.some(fromEnvironment)) return new OpenAI(settings)
+function llmFromEnvironment(): LLM | undefined {
+  if (connection.some(fromEnvironment)) return new OpenAI()
   for (const vendor of vendors) {
     const apiKey = fromEnvironment(vendor.keyVariable)
-    if (apiKey) return new Model(wrap(new VendorProvider(vendor, apiKey), settings))
+    if (apiKey) return new Model(wrap(new VendorProvider(vendor, apiKey), {}))
   }
   return undefined
 }

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto'
-import { isRecord, type JsonObject } from '../core/json.ts'
-import { parseJson } from './structured/find-json.ts'
-import type { ToolCall } from './types.ts'
+import { isRecord, type JsonObject, parseJson } from '../core/json.ts'
+import type { ChatMessage, ToolCall } from './types.ts'
 
 /** Nine letters and digits, the only form that Mistral accepts. */
 export function newCallId(): string {
@@ -20,4 +19,12 @@ export function parseArguments(text: string): JsonObject | string {
 /** Servers parse past arguments, and would refuse the whole request over broken ones. */
 export function argumentsText({ input }: ToolCall): string {
   return typeof input === 'string' ? '{}' : JSON.stringify(input)
+}
+
+/** The message that tells a model the result of its call `id`. */
+export function resultMessage(
+  id: string,
+  { result, isError }: { result: string; isError: boolean },
+): ChatMessage {
+  return { role: 'user', content: result, options: { toolResult: { id, result, isError } } }
 }

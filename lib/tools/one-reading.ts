@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isRecord, type JsonObject } from '../core/json.ts'
-import { parseJson } from '../llm/structured/find-json.ts'
+import { isRecord, type JsonObject, parseJson } from '../core/json.ts'
 
 interface Reading {
   value: unknown

@@ -1,4 +1,4 @@
-import { resultMessage } from '../../agent/call-outcome.ts'
+import { resultMessage } from '../../llm/tool-call.ts'
 import type { ChatMessage, ToolCall } from '../../llm/types.ts'
 import type { UIMessage } from '../../protocol/message.ts'
 import type { MessageMemory, TranscriptEntry } from '../../protocol/record.ts'

@@ -1,4 +1,5 @@
-import { basename, isAbsolute, relative, resolve, sep } from 'node:path'
+import { basename, isAbsolute, resolve } from 'node:path'
+import { below } from '../../core/below.ts'
 import { isRecord } from '../../core/json.ts'
 import { fileUrl, projectPath, projectRoot } from '../../core/project-folders.ts'
 import type { DataPart, MessagePart } from '../../protocol/message.ts'
@@ -57,14 +58,11 @@ export function citedFiles(parts: readonly MessagePart[]): string[] {
 
 function findServedFile(file: string): { path: string; url: string } | undefined {
   for (const folder of ['data', 'output'] as const) {
-    const inside = relative(
+    const path = below(
       projectPath(folder),
       resolve(/* turbopackIgnore: true */ projectRoot(), file),
     )
-    const segments = inside.split(sep)
-    if (segments[0] === '..' || isAbsolute(inside)) continue
-    const path = segments.join('/')
-    return { path: `${folder}/${path}`, url: fileUrl(folder, path) }
+    if (path !== undefined) return { path: `${folder}/${path}`, url: fileUrl(folder, path) }
   }
   return undefined
 }

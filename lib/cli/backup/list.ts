@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { FlowhostError } from '../../core/error.ts'
-import { parseJson } from '../../llm/structured/find-json.ts'
+import { parseJson } from '../../core/json.ts'
 
 /** The files of a backup, beside its folders. The list is written last, so a folder without it is no backup. */
 export const names = { list: 'backup.json', chats: 'chats.db', index: 'index.jsonl' }

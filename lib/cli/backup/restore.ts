@@ -2,6 +2,7 @@ import { symlink } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { Command } from 'commander'
 import { FlowhostError, isFlowhostError } from '../../core/error.ts'
+import { printable } from '../../core/printable.ts'
 import { isSqliteFile, removeSqlite } from '../../core/sqlite-files.ts'
 import { copyIn, lookInto, type StoreLocation } from '../../db/copy.ts'
 import {
@@ -10,7 +11,6 @@ import {
   surveyIndex,
 } from '../../rag/indexing/revisions/index-copy.ts'
 import { projectIndex } from '../../rag/indexing/project-index.ts'
-import { printable } from '../../rag/indexing/sync/sync-display.ts'
 import { isGone } from '../../runs/lease.ts'
 import type { ServerSettings } from '../../server/settings.ts'
 import { entryOption } from '../entry-file.ts'

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander'
-import { printable } from '../../rag/indexing/sync/sync-display.ts'
+import { printable } from '../../core/printable.ts'
 import { type Check, type CheckRunner, checkRunner } from './check.ts'
 import { checkDatabase } from './database.ts'
 import { checkModel } from './model.ts'

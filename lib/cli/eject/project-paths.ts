@@ -1,4 +1,5 @@
-import { isAbsolute, relative, sep } from 'node:path'
+import { relative, sep } from 'node:path'
+import { below } from '../../core/below.ts'
 
 /** The way from `folder` to `path`, written with `/`. */
 export function pathFrom(folder: string, path: string): string {
@@ -7,6 +8,5 @@ export function pathFrom(folder: string, path: string): string {
 
 /** Whether `path` is `folder` or lies under it. */
 export function isWithin(folder: string, path: string): boolean {
-  const way = pathFrom(folder, path)
-  return way !== '..' && !way.startsWith('../') && !isAbsolute(way)
+  return below(folder, path) !== undefined
 }

@@ -1,9 +1,9 @@
 // For workflows that run their own tool loop, as `@llamaindex/tools` has it.
-import { type CallOutcome, resultMessage } from '../../agent/call-outcome.ts'
+import { type CallOutcome } from '../../agent/call-outcome.ts'
 import { type CallToolsOptions, outcomesOfCalls } from '../../agent/call-tools.ts'
 import * as agent from '../../agent/chat-with-tools.ts'
-import type { JsonObject } from '../../core/json.ts'
-import { parseJson } from '../../llm/structured/find-json.ts'
+import { type JsonObject, parseJson } from '../../core/json.ts'
+import { resultMessage } from '../../llm/tool-call.ts'
 import type * as llm from '../../llm/types.ts'
 import { hasSources } from '../../tools/tool-output.ts'
 import type { ToolSource } from '../../tools/tool-source.ts'

@@ -1,7 +1,6 @@
 import { posix } from 'node:path'
 import * as zlib from 'node:zlib'
-import { messageOf } from '../../core/error.ts'
-import { isSkip, skip } from '../skipped.ts'
+import { damaged, isSkip, passwordProtected, skip } from '../skipped.ts'
 import type { Element } from './markup.ts'
 import type { Unpacking } from './unpacking.ts'
 import { parseXml } from './xml.ts'
@@ -113,14 +112,6 @@ function orDamaged<Result>(read: () => Result): Result {
   } catch (error) {
     throw isSkip(error) ? error : damaged(error)
   }
-}
-
-export function damaged(cause: unknown): Error {
-  return skip('corrupt', `The file is damaged or incomplete: ${messageOf(cause)}`, cause)
-}
-
-export function passwordProtected(): Error {
-  return skip('password-protected', 'The file needs a password. Save a copy without one.')
 }
 
 /** The name of the part that `link`, found in the part `from`, points to. */

@@ -1,4 +1,4 @@
-import { damaged } from './archive.ts'
+import { damaged } from '../skipped.ts'
 import type { Unpacking } from './unpacking.ts'
 
 /** A folder in the container of Office 97-2003 and Outlook. Names are matched in any case. */

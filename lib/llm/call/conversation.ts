@@ -1,3 +1,4 @@
+import { resultMessage } from '../tool-call.ts'
 import { extractText } from '../extract-text.ts'
 import { startsTurn } from '../window/fit-messages.ts'
 import type { ChatMessage, MessageContent, MessageContentDetail, ToolCall } from '../types.ts'
@@ -73,7 +74,7 @@ function withResultsInPlace(messages: readonly ChatMessage[]): ChatMessage[] {
     placed.push({ ...message, role: 'assistant', options: { ...message.options, toolCall } })
     for (const { id } of calls) unanswered.set(id, [])
     for (const [index, { id }] of toolCall.entries()) {
-      const slot = resultMessage(id, missingResult, true)
+      const slot = resultMessage(id, { result: missingResult, isError: true })
       unanswered.get(calls[index]!.id)?.push(slot)
       placed.push(slot)
     }
@@ -86,16 +87,12 @@ function withResultsInPlace(messages: readonly ChatMessage[]): ChatMessage[] {
       const slots = unanswered.get(toolResult.id)
       const slot = slots?.shift()
       const id = slot?.options?.toolResult?.id
-      if (slot && id) Object.assign(slot, resultMessage(id, text, toolResult.isError))
+      if (slot && id) Object.assign(slot, resultMessage(id, { ...toolResult, result: text }))
       else if (!slots) placed.push({ role: 'user', content: `A tool returned: ${text}` })
     } else if (toolCall?.length) addCalls(message, toolCall)
     else placed.push(message)
   }
   return placed
-}
-
-function resultMessage(id: string, result: string, isError: boolean): ChatMessage {
-  return { role: 'user', content: result, options: { toolResult: { id, result, isError } } }
 }
 
 /** A replacement depends only on what came before, which keeps the server's prompt cache valid. */

@@ -1,5 +1,4 @@
-import { isRecord, type Json, type JsonObject } from '../../core/json.ts'
-import { parseJson } from '../structured/find-json.ts'
+import { isRecord, type Json, type JsonObject, parseJson } from '../../core/json.ts'
 import { ModelError } from '../errors/model-error.ts'
 import { newCallId, parseArguments } from '../tool-call.ts'
 import type { ToolCall } from '../types.ts'

@@ -1,5 +1,4 @@
-import { isRecord } from '../../core/json.ts'
-import { parseJson } from '../structured/find-json.ts'
+import { isRecord, parseJson } from '../../core/json.ts'
 import {
   type Advice,
   type Callee,

@@ -1,6 +1,5 @@
 import { createParser } from 'eventsource-parser'
-import { isRecord } from '../../core/json.ts'
-import { parseJson } from '../structured/find-json.ts'
+import { isRecord, parseJson } from '../../core/json.ts'
 import {
   type Callee,
   endlessReplyError,

@@ -1,5 +1,4 @@
-import { isRecord, type Json } from '../../core/json.ts'
-import { parseJson } from '../structured/find-json.ts'
+import { isRecord, type Json, parseJson } from '../../core/json.ts'
 import { newCallId, parseArguments } from '../tool-call.ts'
 import type { ToolCall } from '../types.ts'
 import { textOrEmpty } from './wire-values.ts'

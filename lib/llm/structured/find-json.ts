@@ -1,11 +1,4 @@
-/** `JSON.parse`, but `undefined` for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
+import { parseJson } from '../../core/json.ts'
 
 /** Only its content may match blank lines, of which a stuck model writes thousands. */
 const fenced = /```(?:json)?[ \t\r]*\n([^]*?)\n[ \t]*```/

@@ -1,9 +1,10 @@
 import { posix } from 'node:path'
+import { below } from '../../core/below.ts'
 import { projectPath, projectRoot } from '../../core/project-folders.ts'
 import { currentScope } from '../../core/scope.ts'
 import type { TextNodeInit } from '../../documents/index.ts'
 import { type Condition, foldPath, placesKey } from '../stores/condition.ts'
-import { absolute, below, realPathOf } from './paths.ts'
+import { absolute, realPathOf } from './paths.ts'
 
 /**
  * What one user may read. A document follows the rule with the longest prefix of its path below

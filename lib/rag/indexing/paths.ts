@@ -1,17 +1,10 @@
 import { realpathSync } from 'node:fs'
-import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { relative, resolve } from 'node:path'
+import { below } from '../../core/below.ts'
 import type { ListedFile } from '../../documents/list-files.ts'
 
 export function absolute(...segments: string[]): string {
   return resolve(/* turbopackIgnore: true */ ...segments)
-}
-
-/** The path of `file` inside `folder`, with `/` on every system. Undefined if it is outside. */
-export function below(folder: string, file: string): string | undefined {
-  const inside = relative(folder, file)
-  return isAbsolute(inside) || inside.split(sep)[0] === '..'
-    ? undefined
-    : inside.replaceAll(sep, '/')
 }
 
 /** Of a file that is gone, the folders that are left still count. */

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
-import type { JsonObject } from '../../core/json.ts'
-import { parseJson } from '../../llm/structured/find-json.ts'
+import { type JsonObject, parseJson } from '../../core/json.ts'
 import { validateJson } from '../argument-schema.ts'
 import { ToolError } from '../tool-failure.ts'
 

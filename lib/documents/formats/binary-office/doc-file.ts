@@ -1,5 +1,4 @@
-import { skip } from '../../skipped.ts'
-import { damaged, passwordProtected } from '../archive.ts'
+import { damaged, passwordProtected, skip } from '../../skipped.ts'
 import { decodeCodePage } from '../code-pages.ts'
 import type { Storage } from '../compound-file.ts'
 import type { Unpacking } from '../unpacking.ts'

@@ -1,4 +1,4 @@
-import { damaged, passwordProtected } from '../archive.ts'
+import { damaged, passwordProtected } from '../../skipped.ts'
 import { Cursor } from './cursor.ts'
 
 // The records of PowerPoint 97-2003, after Microsoft's specifications [MS-PPT] and [MS-ODRAW].

@@ -1,5 +1,4 @@
-import { skip } from '../../skipped.ts'
-import { passwordProtected } from '../archive.ts'
+import { passwordProtected, skip } from '../../skipped.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { builtInFormat, NumberFormat } from '../sheets/number-format.ts'
 import { type CellStyle, type Font, sharedTexts, type Stretch } from '../sheets/sheet.ts'

@@ -1,6 +1,7 @@
+import { passwordProtected } from '../../skipped.ts'
 import { type Block, paragraph, type Part, type PastedPicture } from '../../blocks.ts'
 import { isBullet, oneLine } from '../../rendering/render-runs.ts'
-import { type Archive, passwordProtected, resolveLink } from '../archive.ts'
+import { type Archive, resolveLink } from '../archive.ts'
 import type { EmbeddedObjects } from '../embedded-objects.ts'
 import { mathMlEquation } from '../inline/equations.ts'
 import { addressOf } from '../inline/fields.ts'

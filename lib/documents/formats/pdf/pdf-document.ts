@@ -1,6 +1,5 @@
 import type { Bytes } from '../../bytes.ts'
-import { skip } from '../../skipped.ts'
-import { passwordProtected } from '../archive.ts'
+import { passwordProtected, skip } from '../../skipped.ts'
 import { withFileAccess } from './file-access.ts'
 import { PdfPage } from './pdf-page.ts'
 import { type Handle, Pdfium } from './pdfium.ts'

@@ -1,4 +1,4 @@
-import { damaged } from '../archive.ts'
+import { damaged } from '../../skipped.ts'
 import { deepestNesting } from '../markup.ts'
 
 export interface Word {

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, sep } from 'node:path'
+import { below } from '../../../core/below.ts'
 import { FlowhostError, messageOf } from '../../../core/error.ts'
 import type { Skipped } from '../../../documents/index.ts'
 import { type ListedFile, listFiles } from '../../../documents/list-files.ts'
-import { absolute, below, withoutPrivateFiles } from '../paths.ts'
+import { absolute, withoutPrivateFiles } from '../paths.ts'
 
 const sourcePrefix = 'file:'
 

@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream'
 import { SingleBar } from 'cli-progress'
 import { messageOf } from '../../../core/error.ts'
 import { withoutSecrets } from '../../../core/log.ts'
+import { printable } from '../../../core/printable.ts'
 import type { Skipped } from '../../../documents/index.ts'
 import type { FileWarning, SyncProgress, SyncReport } from './sync-report.ts'
 
@@ -59,11 +60,6 @@ export function syncDisplay(stream: Writable & { isTTY?: boolean } = process.std
 
 export function summaryOf({ indexed, unchanged, removed, skipped }: SyncReport): string {
   return `Files: ${indexed} indexed, ${unchanged} unchanged, ${removed} removed, ${skipped.length} skipped.`
-}
-
-/** One line that cannot steer a terminal, whatever a file's name or text holds. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\s]+/gu, ' ')
 }
 
 function startBar(stream: Writable, { done, total }: SyncProgress): SingleBar {
