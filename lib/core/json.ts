@@ -35,8 +35,7 @@ export function weigh(value: unknown): number {
 export function copyOf<T>(value: T): T {
   if (typeof value !== 'object' || value === null) return value
   if (Array.isArray(value)) return value.map(copyOf) as T
-  // Assigning to `__proto__` would not make a field, so an object that has one is spread first.
-  const copy = (Object.hasOwn(value, '__proto__') ? { ...value } : {}) as T
-  for (const key in value) copy[key] = copyOf(value[key])
+  const copy = { ...value }
+  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = copyOf(copy[key])
   return copy
 }

@@ -11,6 +11,8 @@ export class KnownMessages {
   readonly transcriptSizes = new Map<string, number>()
   /** Of all messages, on every branch. */
   size = 0
+  /** How many messages there were when it was first kept. */
+  firstCount?: number
   /** How far the store has been read: to this position, and at this revision of the chat. */
   readonly readTo = { position: -1, revision: 0 }
   /** The conversation that was last asked for, as far as it is still right. */
@@ -58,6 +60,14 @@ export class KnownMessages {
 const fewestMessages = 50
 
 /**
+ * Messages that come turn by turn lie scattered in memory, where walking them takes twice as long.
+ * So a chat is read afresh once it has grown by a tenth, which costs little per turn.
+ */
+function isScattered(count: number, firstCount: number): boolean {
+  return count - firstCount > Math.max(100, firstCount / 10)
+}
+
+/**
  * Keeps the long chats that were last written to, so that a new turn reads only what has changed.
  * A chat is taken out for a transaction, and comes back only if that commits.
  */
@@ -82,7 +92,9 @@ export class RecentChats {
   /** `chat` is as it was when `known` was brought up to date. */
   keep({ id, createdAt, revision }: ChatRecord, known: KnownMessages): void {
     known.readTo.revision = revision
-    if (known.byId.size < fewestMessages || known.size > this.#maxBytes) return
+    const count = known.byId.size
+    if (count < fewestMessages || known.size > this.#maxBytes) return
+    if (isScattered(count, (known.firstCount ??= count))) return
     this.#drop(id)
     this.#chats.set(id, { createdAt, known })
     this.#bytes += known.size
