@@ -69,7 +69,7 @@ async function serve(settings: ServerSettings): Promise<RunningServer> {
   if (wantsDevMode(settings.uiConfig)) process.setSourceMapsEnabled(true)
   // The port comes first: a second copy of the app must fail before it touches any run.
   const server = createServer({ keepAliveTimeout: 65_000 })
-  limitHeapGrowth(server)
+  limitHeapGrowth()
   const { port, url } = await listen(server, settings)
   cleanups.push(() => stopListening(server))
 
