@@ -18,8 +18,8 @@ it.each(readdirSync(fixtures))('opens the store of %s whole', async (format) => 
   const ingest = async () => JSON.parse(await runCommand(ingestCommand(), '--json'))
   // A search shows the stored index as it is.
   expect(await runCommand(searchCommand(), 'returned')).toContain('30 days')
-  // Files that an older reader read are read again, once.
-  expect(await ingest()).toMatchObject({ indexed: format === 'format-1' ? 1 : 0, removed: 0 })
+  // An older reader read each sample's file, so it is read again, once.
+  expect(await ingest()).toMatchObject({ indexed: 1, removed: 0 })
   expect(await ingest()).toMatchObject({ indexed: 0, unchanged: 1 })
   const model = await modelForTest(['Done'])
   const api = await startApi(sampleApp(model.llm))
