@@ -1,6 +1,6 @@
 import pg from 'pg'
 import { expect, it } from 'vitest'
-import '../../test/postgres-per-test.ts'
+import '../../../test/postgres-per-test.ts'
 import { openStore } from '../../db/chat-store.ts'
 import { checkRunner } from './check.ts'
 import { checkDatabase } from './database.ts'
