@@ -14,6 +14,10 @@ it('acts as a plain field when it is assigned, copied, wrapped or frozen', () =>
   const body = () => withLazyField({ id: 1 }, 'list', () => ['made'])
   const plain = { id: 1, list: ['made'] }
   expect(Object.assign(body(), { list: [] }).list).toEqual([])
-  expect([{ ...body() }, structuredClone(body()), Object.freeze(body())]).toStrictEqual([plain, plain, plain])
+  expect([{ ...body() }, structuredClone(body()), Object.freeze(body())]).toStrictEqual([
+    plain,
+    plain,
+    plain,
+  ])
   expect([new Proxy(body(), {}).list, Object.create(body()).list]).toEqual([['made'], ['made']])
 })

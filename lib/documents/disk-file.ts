@@ -26,7 +26,13 @@ export class DiskFile implements Bytes {
   copy(target: Uint8Array, targetStart: number, start: number): number {
     const length = Math.max(0, Math.min(target.length - targetStart, this.length - start))
     for (let done = 0; done < length;) {
-      const read = readSync(this.#descriptor, target, targetStart + done, length - done, start + done)
+      const read = readSync(
+        this.#descriptor,
+        target,
+        targetStart + done,
+        length - done,
+        start + done,
+      )
       if (read === 0) throw skip('unreadable', 'The file changed while it was being read.')
       done += read
     }

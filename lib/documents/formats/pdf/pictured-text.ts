@@ -69,7 +69,10 @@ function cornersOf({ left, top, right, bottom }: Box): { x: number; y: number }[
 function hashOf({ pdfium }: PdfPage, { box, images }: Figure): string {
   const hash = createHash('sha1').update(String(Math.round(areaOf(box))))
   for (const { handle } of images) {
-    pdfium.withFilled((...to) => pdfium.api.FPDFImageObj_GetImageDataRaw(handle, ...to), (bytes) => hash.update(bytes))
+    pdfium.withFilled(
+      (...to) => pdfium.api.FPDFImageObj_GetImageDataRaw(handle, ...to),
+      (bytes) => hash.update(bytes),
+    )
   }
   return hash.digest('hex')
 }

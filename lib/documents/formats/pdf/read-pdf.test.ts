@@ -120,7 +120,8 @@ test('only the parts of a PDF that are needed are read, and one that fails is no
   let bytesRead = 0
   const readFailingAt = (place: number) => {
     const copy = (target: Uint8Array, targetStart: number, start: number): number => {
-      if (start <= place && place < start + target.length) throw skip('unreadable', 'The disk failed.')
+      if (start <= place && place < start + target.length)
+        throw skip('unreadable', 'The disk failed.')
       bytesRead += target.length
       return file.copy(target, targetStart, start)
     }
