@@ -12,6 +12,7 @@ export interface Writer {
 
 const shortestWaitMs = 25
 const longestWaitMs = 150
+const lullMs = 2 * shortestWaitMs
 /** Each send costs about as much as any other, so more runs share fewer, larger ones. */
 const waitPerRunMs = 0.15
 
@@ -24,6 +25,7 @@ export class Journal {
   readonly #waiting = new Map<Writer, number>()
   #timer: NodeJS.Timeout | undefined
   #flushing = false
+  #flushedAt = 0
 
   constructor(store: ChatStore, countRuns: () => number) {
     this.#store = store
@@ -40,7 +42,11 @@ export class Journal {
 
   /** Commits after a short wait, in which the run's deltas can merge. */
   soon(writer: Writer): void {
-    if (!this.#waiting.has(writer)) this.#waiting.set(writer, performance.now())
+    if (this.#waiting.has(writer)) return
+    const time = performance.now()
+    // After a lull, waiting would merge little, and cost one more waking of the process.
+    if (time - this.#flushedAt >= lullMs && this.#waiting.size === 0) return this.now(writer)
+    this.#waiting.set(writer, time)
     this.#timer ??= setTimeout(() => this.#release(), shortestWaitMs)
   }
 
@@ -68,6 +74,7 @@ export class Journal {
       if (write) batch.set(write, writer)
     }
     this.#due.clear()
+    this.#flushedAt = performance.now()
     if (batch.size > 0) await this.#commit(batch)
 
     if (this.#due.size > 0) setImmediate(() => void this.#flush())

@@ -1,7 +1,7 @@
 // A model sends a small piece for every token, and taking each one through `fetch` costs more than
 // all that is then done with it. So the pieces of all open replies are passed on together.
 
-const intervalMs = 60
+const intervalMs = 80
 /** The start of a reply is passed on as it comes, since someone waits for the first word. */
 const promptPieces = 20
 const maxHeldBytes = 16 * 1024
