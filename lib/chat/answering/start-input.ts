@@ -71,18 +71,18 @@ function toChatMessages(
   const newestFirst: ChatMessage[] = []
   /** Of the answers since the message at hand. */
   const entries: TranscriptEntry[] = []
-  conversation.toReversed().forEach((message) => {
-    const memory = memories.get(message.id)
+  for (const message of conversation.toReversed()) {
+    const memory = memories.size > 0 ? memories.get(message.id) : undefined
     if (memory?.transcript) entries.unshift(...memory.transcript)
     const content = contents.get(message) ?? getMessageTextContent(message)
-    if (content.length === 0 && newestFirst.length > 0) return
+    if (content.length === 0 && newestFirst.length > 0) continue
 
     const remembered: Remembered = { messageId: message.id, summary: memory?.summary }
     const last = memory?.transcript?.at(-1)
     if (last?.kind === 'turn' && last.calls.length === 0) remembered.options = last.extras
     if (entries.length > 0 && isQuestion(message)) remembered.rounds = pastRounds(entries.splice(0))
     newestFirst.push(remembering({ role: message.role, content }, remembered))
-  })
+  }
   return newestFirst.reverse()
 }
 

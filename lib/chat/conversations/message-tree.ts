@@ -176,7 +176,9 @@ export class MessageTree {
   toUIMessage({ id, parentId, role, parts, metadata }: MessageRecord): UIMessage {
     const siblings = this.#childrenOf(parentId)
     const branches = siblings.length > 1 ? siblings.map((sibling) => sibling.id) : undefined
-    return { id, role, parts, metadata: { ...metadata, branches } }
+    // A client may have sent `branches` of its own.
+    const isRight = branches === metadata.branches
+    return { id, role, parts, metadata: isRight ? metadata : { ...metadata, branches } }
   }
 
   async #load(outlines: MessageOutline[]): Promise<MessageRecord[]> {
